@@ -1,0 +1,38 @@
+# The entry points. Each top-level folder describes its own part in a build.mk.
+
+VERSION := 0.1.0
+BUILD ?= build
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wformat=2 $(WERROR)
+LANGUAGE := -std=c17 -D_GNU_SOURCE -I. -DHIPTUTOR_VERSION='"$(VERSION)"'
+JOBS ?= $(shell nproc)
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) --no-print-directory
+
+# Expanded only in recipes, so that a machine without the packages can still install them.
+package_cflags = $(patsubst -I%,-isystem %,$(shell pkg-config --cflags $(1)))
+package_libs = $(shell pkg-config --libs $(1))
+sources_in = $(sort $(shell find $(1) -name '*.c' 2>/dev/null))
+QUIET := $(if $(V),,@)
+
+.PHONY: all products run test test-full test-programs lint format clean
+.DELETE_ON_ERROR:
+
+all:
+	@scripts/packages.sh build
+	@$(MAKE) $(PARALLEL) products
+
+include simulator/build.mk
+include grader/build.mk
+include tutor/build.mk
+include tests/build.mk
+
+products: $(PRODUCTS)
+	@:
+
+run: all
+	@$(BUILD)/bin/hiptutor
+
+clean:
+	rm -rf $(BUILD)
+
+-include $(shell find $(BUILD) -name '*.d' 2>/dev/null)

@@ -1,0 +1,139 @@
+/* Whole files and folders. */
+#include "grader/base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool read_open_file(int fd, const char *path, size_t limit, struct text *contents,
+                           struct error *error) {
+    struct stat status;
+    if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
+        return error_refuse(error, "%s is not a regular file. Name a file.", path);
+    char chunk[65536];
+    for (size_t total = 0;;) {
+        ssize_t got = read(fd, chunk, sizeof chunk);
+        if (got == 0)
+            return true;
+        if (got < 0 && errno == EINTR)
+            continue;
+        if (got < 0)
+            return error_trouble(error, "Cannot read %s: %s.", path, strerror(errno));
+        total += (size_t)got;
+        if (total > limit)
+            return error_refuse(error,
+                                "%s is larger than the limit of %zu KiB. Is it the right file?",
+                                path, limit / 1024);
+        text_add_bytes(contents, chunk, (size_t)got);
+    }
+}
+
+bool file_read(const char *path, size_t limit, struct text *contents, struct error *error) {
+    /* Without O_NONBLOCK, opening a named pipe would wait for a writer. */
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0)
+        return error_refuse(error, "Cannot read %s: %s. Check the path.", path, strerror(errno));
+    text_add(contents, "");
+    bool done = read_open_file(fd, path, limit, contents, error);
+    close(fd);
+    return done;
+}
+
+static bool write_all(int fd, const char *bytes, size_t length) {
+    while (length > 0) {
+        ssize_t wrote = write(fd, bytes, length);
+        if (wrote < 0 && errno == EINTR)
+            continue;
+        if (wrote < 0)
+            return false;
+        bytes += wrote;
+        length -= (size_t)wrote;
+    }
+    return true;
+}
+
+bool file_write(const char *path, const char *bytes, size_t length, struct error *error) {
+    int folder_length = (int)(file_name(path) - path);
+    char *draft = text_format("%.*s.hiptutor-draft-%08x", folder_length, path, arc4random());
+    int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    struct stat old;
+    if (fd >= 0 && stat(path, &old) == 0)
+        fchmod(fd, old.st_mode & 0777);
+    bool done = fd >= 0 && write_all(fd, bytes, length);
+    int cause = errno;
+    if (fd >= 0 && (close(fd) != 0 || (done && rename(draft, path) != 0))) {
+        cause = errno;
+        done = false;
+    }
+    if (!done) {
+        unlink(draft);
+        error_trouble(error, "Cannot write %s: %s. Check the folder's permissions and free space.",
+                      path, strerror(cause));
+    }
+    free(draft);
+    return done;
+}
+
+bool file_exists(const char *path) {
+    return access(path, F_OK) == 0;
+}
+
+bool file_is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+const char *file_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool file_make_folder(const char *path, struct error *error) {
+    if (file_is_folder(path))
+        return true;
+    char *parent = text_format("%.*s", (int)(file_name(path) - path), path);
+    size_t length = strlen(parent);
+    if (length > 1)
+        parent[length - 1] = '\0';
+    bool done = length <= 1 || file_make_folder(parent, error);
+    free(parent);
+    if (!done || mkdir(path, 0777) == 0)
+        return done;
+    int cause = errno;
+    return file_is_folder(path) ||
+           error_trouble(error,
+                         "Cannot make the folder %s: %s. Choose a place where you can write.", path,
+                         strerror(cause));
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place) {
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void file_remove_tree(const char *path) {
+    enum { OPEN_FOLDERS = 16 };
+    nftw(path, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+}
+
+char *file_installed(const char *relative) {
+    char *prefix = realpath("/proc/self/exe", NULL);
+    /* Test programs lie deeper in the build tree than bin/hiptutor does. */
+    for (char *slash; prefix && (slash = strrchr(prefix, '/'));) {
+        *slash = '\0';
+        char *share = text_format("%s/share/hiptutor", prefix);
+        bool found = file_is_folder(share);
+        free(share);
+        if (found)
+            break;
+    }
+    char *path = text_format("%s/%s", prefix ? prefix : "", relative);
+    free(prefix);
+    return path;
+}

@@ -1,0 +1,23 @@
+/* Whole files and folders. */
+#ifndef GRADER_BASE_FILE_H
+#define GRADER_BASE_FILE_H
+
+#include "grader/base/error.h"
+#include "grader/base/text.h"
+
+/* Adds the file's bytes to `contents`. Refuses all but a regular file of at most `limit` bytes. */
+bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
+/* Replaces the file in one step, so that a reader or a crash finds the old bytes or the new. */
+bool file_write(const char *path, const char *bytes, size_t length, struct error *error);
+bool file_exists(const char *path);
+bool file_is_folder(const char *path);
+/* The last part of a path. */
+const char *file_name(const char *path);
+/* Makes the folder and any missing parents. */
+bool file_make_folder(const char *path, struct error *error);
+/* Removes a tree as far as it can, following no links. */
+void file_remove_tree(const char *path);
+/* A path below the folder that holds bin/, lib/ and share/, wherever that has been moved to. */
+char *file_installed(const char *relative);
+
+#endif

@@ -1,0 +1,135 @@
+/* Strings and growing byte buffers. */
+#include "grader/base/text.h"
+
+#include "grader/base/memory.h"
+
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <string.h>
+
+static void reserve(struct text *text, size_t more) {
+    if (text->length + more < text->capacity)
+        return;
+    text->capacity = text->length + more + 1 + text->capacity;
+    text->bytes = memory_resize(text->bytes, text->capacity, 1);
+}
+
+void text_add_bytes(struct text *text, const char *bytes, size_t length) {
+    reserve(text, length);
+    if (length)
+        memcpy(text->bytes + text->length, bytes, length);
+    text->length += length;
+    text->bytes[text->length] = '\0';
+}
+
+void text_add(struct text *text, const char *string) {
+    text_add_bytes(text, string, strlen(string));
+}
+
+__attribute__((format(printf, 2, 0))) static void
+add_formatted(struct text *text, const char *format, va_list arguments) {
+    va_list again;
+    va_copy(again, arguments);
+    int length = vsnprintf(NULL, 0, format, again);
+    va_end(again);
+    if (length < 0)
+        return;
+    reserve(text, (size_t)length);
+    vsnprintf(text->bytes + text->length, (size_t)length + 1, format, arguments);
+    text->length += (size_t)length;
+}
+
+void text_add_format(struct text *text, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(text, format, arguments);
+    va_end(arguments);
+}
+
+const char *text_string(const struct text *text) {
+    return text->bytes ? text->bytes : "";
+}
+
+char *text_take(struct text *text) {
+    text_add(text, "");
+    char *bytes = text->bytes;
+    *text = (struct text){0};
+    return bytes;
+}
+
+void text_free(struct text *text) {
+    free(text->bytes);
+    *text = (struct text){0};
+}
+
+char *text_copy(const char *string) {
+    if (!string)
+        return NULL;
+    struct text text = {0};
+    text_add(&text, string);
+    return text_take(&text);
+}
+
+char *text_format(const char *format, ...) {
+    struct text text = {0};
+    va_list arguments;
+    va_start(arguments, format);
+    add_formatted(&text, format, arguments);
+    va_end(arguments);
+    return text_take(&text);
+}
+
+bool text_starts_with(const char *string, const char *prefix) {
+    return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+bool text_ends_with(const char *string, const char *suffix) {
+    size_t length = strlen(string), tail = strlen(suffix);
+    return length >= tail && strcmp(string + length - tail, suffix) == 0;
+}
+
+/* The length of the UTF-8 sequence at `bytes`, or 0 if it is broken. The C library's decoder will
+ * not do, since it follows the locale. */
+static size_t decode(const unsigned char *bytes, size_t available, uint32_t *code) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    *code = bytes[0];
+    if (*code < 0x80)
+        return 1;
+    size_t length = *code >= 0xf8   ? 0
+                    : *code >= 0xf0 ? 4
+                    : *code >= 0xe0 ? 3
+                    : *code >= 0xc0 ? 2
+                                    : 0;
+    if (length == 0 || length > available)
+        return 0;
+    *code &= 0x7fu >> length;
+    for (size_t i = 1; i < length; i++) {
+        if ((bytes[i] & 0xc0) != 0x80)
+            return 0;
+        *code = *code << 6 | (bytes[i] & 0x3f);
+    }
+    bool surrogate = *code >= 0xd800 && *code <= 0xdfff;
+    return *code < least[length] || *code > 0x10ffff || surrogate ? 0 : length;
+}
+
+static bool steers_terminal(uint32_t code) {
+    bool control = (code < 0x20 && code != '\t' && code != '\n') || (code >= 0x7f && code < 0xa0);
+    return control || (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
+}
+
+char *text_printable(const char *bytes, size_t length) {
+    struct text text = {0};
+    for (size_t at = 0; at < length;) {
+        if (bytes[at] == '\r' && at + 1 < length && bytes[at + 1] == '\n')
+            at++;
+        uint32_t code;
+        size_t step = decode((const unsigned char *)bytes + at, length - at, &code);
+        if (step == 0 || steers_terminal(code))
+            text_add(&text, "\xef\xbf\xbd");
+        else
+            text_add_bytes(&text, bytes + at, step);
+        at += step ? step : 1;
+    }
+    return text_take(&text);
+}

@@ -1,0 +1,35 @@
+/* Strings and growing byte buffers. Whatever returns char * hands it to the caller to free. */
+#ifndef GRADER_BASE_TEXT_H
+#define GRADER_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Empty when zeroed. Once added to, `bytes` has a NUL after its `length` bytes. */
+struct text {
+    char *bytes;
+    size_t length, capacity;
+};
+
+void text_add(struct text *text, const char *string);
+void text_add_bytes(struct text *text, const char *bytes, size_t length);
+void text_add_format(struct text *text, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+/* The contents, never NULL. */
+const char *text_string(const struct text *text);
+/* The contents, never NULL, leaving the text empty. */
+char *text_take(struct text *text);
+void text_free(struct text *text);
+
+/* NULL stays NULL. */
+char *text_copy(const char *string);
+char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+bool text_starts_with(const char *string, const char *prefix);
+bool text_ends_with(const char *string, const char *suffix);
+
+/* Someone's bytes as valid UTF-8 that cannot steer a terminal: control characters other than tab
+ * and newline, direction overrides and broken sequences become U+FFFD, and CRLF becomes a newline.
+ */
+char *text_printable(const char *bytes, size_t length);
+
+#endif

@@ -1,0 +1,29 @@
+# The grader is a static library. grader/harness is compiled into learners' programs, not into it.
+
+PROGRAM_PACKAGES := jansson lua5.4 libgit2 ncursesw md4c libelf libarchive
+PROGRAM_CFLAGS = $(LANGUAGE) $(call package_cflags,$(PROGRAM_PACKAGES))
+PROGRAM_LIBS = -Wl,--as-needed $(call package_libs,$(PROGRAM_PACKAGES)) -lcsv -lm -pthread
+
+GRADER_SOURCES := $(filter-out grader/harness/%,$(call sources_in,grader simulator/protocol))
+GRADER_LIBRARY := $(BUILD)/obj/libgrader.a
+SHARE := $(BUILD)/share/hiptutor
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	$(QUIET)$(CC) $(PROGRAM_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+
+$(GRADER_LIBRARY): $(GRADER_SOURCES:%.c=$(BUILD)/obj/%.o)
+	@rm -f $@
+	$(QUIET)$(AR) rcs $@ $^
+
+# The build tree has the shape of an installed one, with links in place of copies.
+$(SHARE)/lessons $(SHARE)/templates $(SHARE)/kernels:
+	@mkdir -p $(@D)
+	@ln -sfnr $(@F) $@
+
+$(SHARE)/harness:
+	@mkdir -p $(@D)
+	@ln -sfnr grader/harness $@
+
+PRODUCTS += $(GRADER_LIBRARY) $(addprefix $(SHARE)/,lessons templates kernels harness)

@@ -1,0 +1,36 @@
+/* Included ahead of the learner's file in a strict build, together with
+ *   -Xclang -fsanitize=array-bounds,signed-integer-overflow
+ *   -Xclang -fsanitize-recover=array-bounds,signed-integer-overflow
+ * The functions here do nothing: the simulator recognises calls to them by name. It includes no
+ * header, so that a file which forgets one fails here as it does with plain hipcc. */
+#ifndef HIPTUTOR_MARKS_H
+#define HIPTUTOR_MARKS_H
+#ifdef __HIP__
+#pragma clang system_header
+
+#define HIPTUTOR_MARK(name, ...) \
+    extern "C" __attribute__((host, device, noinline, weak)) void name(__VA_ARGS__) {}
+
+/* The compiler's checks reach the host side too, where these keep them silent. */
+HIPTUTOR_MARK(__ubsan_handle_out_of_bounds, void *, unsigned long)
+HIPTUTOR_MARK(__ubsan_handle_add_overflow, void *, unsigned long, unsigned long)
+HIPTUTOR_MARK(__ubsan_handle_sub_overflow, void *, unsigned long, unsigned long)
+HIPTUTOR_MARK(__ubsan_handle_mul_overflow, void *, unsigned long, unsigned long)
+HIPTUTOR_MARK(__ubsan_handle_divrem_overflow, void *, unsigned long, unsigned long)
+HIPTUTOR_MARK(__ubsan_handle_negate_overflow, void *, unsigned long)
+
+/* In machine code an atomic store is a plain store, and some fences are only a wait. */
+HIPTUTOR_MARK(__hiptutor_mark_fence)
+HIPTUTOR_MARK(__hiptutor_mark_atomic_store)
+#undef HIPTUTOR_MARK
+
+#ifdef __HIP_DEVICE_COMPILE__
+#define __builtin_amdgcn_fence(...) (__hiptutor_mark_fence(), __builtin_amdgcn_fence(__VA_ARGS__))
+#define __atomic_thread_fence(...) (__hiptutor_mark_fence(), __atomic_thread_fence(__VA_ARGS__))
+#define __atomic_store_n(...) (__hiptutor_mark_atomic_store(), __atomic_store_n(__VA_ARGS__))
+#define __atomic_store(...) (__hiptutor_mark_atomic_store(), __atomic_store(__VA_ARGS__))
+#define __hip_atomic_store(...) (__hiptutor_mark_atomic_store(), __hip_atomic_store(__VA_ARGS__))
+#endif
+
+#endif
+#endif

@@ -1,0 +1,42 @@
+# Tests and lint. tests/README.md says how tests are found and how they report.
+
+UNIT_SOURCES := $(wildcard tests/unit/*_test.c)
+UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/obj/%.o,$(wildcard tests/lib/*.c))
+TEST_PROGRAMS += $(UNIT_SOURCES:%.c=$(BUILD)/%)
+.SECONDARY:
+
+$(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(TUTOR_LIBRARY) $(GRADER_LIBRARY)
+	@mkdir -p $(@D)
+	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) $(call package_libs,cmocka) -o $@
+
+test-programs: $(PRODUCTS) $(TEST_PROGRAMS)
+	@:
+
+.PHONY: test-heavy
+test:
+	@scripts/packages.sh build test
+	@$(MAKE) $(PARALLEL) test-programs
+	@BUILD=$(BUILD) tests/run.sh $(TEST_PROGRAMS) $(wildcard tests/e2e/*_test.sh)
+
+# What test-full adds to test.
+test-heavy:
+	@scripts/packages.sh build test full
+	@$(MAKE) $(PARALLEL) test-programs
+	@BUILD=$(BUILD) tests/run.sh $(wildcard tests/full/*_test.sh)
+
+test-full: test
+	@$(MAKE) --no-print-directory test-heavy
+
+# FILES narrows lint and format to some files.
+lint:
+	@scripts/packages.sh build test lint
+	@scripts/lint.sh check $(FILES)
+
+format:
+	@scripts/packages.sh lint
+	@scripts/lint.sh format $(FILES)
+
+.PHONY: print-cflags
+print-cflags:
+	$(info $(PROGRAM_CFLAGS) $(SIMULATOR_CFLAGS) $(WARNINGS))
+	@:
