@@ -1,0 +1,27 @@
+/* Where and how programs are built and run. */
+#ifndef GRADER_SETTINGS_SETTINGS_H
+#define GRADER_SETTINGS_SETTINGS_H
+
+#include "grader/base/error.h"
+#include "grader/base/memory.h"
+
+enum backend { BACKEND_SIM, BACKEND_GPU, BACKEND_SLURM };
+
+/* The defaults when zeroed. It owns its strings, and any may be NULL. */
+struct settings {
+    enum backend backend;
+    bool job_on_sim;    /* a Slurm job uses the simulator, not its node's GPU */
+    char *hipcc, *nvcc; /* the compilers, where they are not found unaided */
+    char *architecture; /* of the real GPU */
+    char *partition, *account, *reservation, *gres, *time;
+    char *job_folder;      /* a folder that the nodes share */
+    ARRAY(char *) modules; /* loaded in a job */
+};
+
+/* As after --on: "sim". */
+const char *backend_name(enum backend backend);
+bool backend_parse(const char *name, enum backend *backend);
+
+void settings_free(struct settings *settings);
+
+#endif
