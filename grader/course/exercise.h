@@ -1,0 +1,111 @@
+/* An exercise as its lesson declares it, its source files, and the tools that it needs. */
+#ifndef GRADER_COURSE_EXERCISE_H
+#define GRADER_COURSE_EXERCISE_H
+
+#include "grader/base/text.h"
+#include "grader/course/signature.h"
+#include "simulator/protocol/finding_kind.h"
+
+struct lesson;
+struct project;
+
+typedef ARRAY(char *) string_list;
+
+/* A set of finding kinds: bit `1 << kind` for each. */
+typedef uint64_t finding_set;
+
+static inline bool finding_set_has(finding_set set, enum finding_kind kind)
+{
+    return (set >> kind & 1) != 0;
+}
+
+/* One exact replacement in a file of the solution. */
+struct edit {
+    char *file; /* in a project; else NULL */
+    char *from, *to;
+};
+
+/* The template, the solution or another answer. answer_read() gives its text. */
+struct answer {
+    char *name;
+    char *path; /* a file, or a project's folder; NULL when it is the solution with `edits` */
+    ARRAY(struct edit) edits;
+    bool right;
+    /* For a wrong one: an error finding must be of one of these kinds. Empty means any. */
+    finding_set fails_with;
+};
+
+/* A program, or a header with its library. */
+struct need {
+    char *program, *header, *library; /* each may be NULL */
+    char *install;                    /* what to install, as in "the package gfortran" */
+    char *stand_in;                   /* a folder of headers to use in its absence, or NULL */
+};
+
+struct case_plan {
+    bool large;  /* runs on the plain build, and rules apply to it; else on the strict build */
+    bool hidden; /* its values are not to be shown, and it is left out of an exported course */
+};
+
+struct rule {
+    char *statement; /* a sentence for the learner */
+    bool budget;     /* it measures a figure, and `statement` names the figure */
+};
+
+struct exercise {
+    const struct lesson *lesson;
+    size_t step; /* its place in the lesson */
+    char *id, *title;
+    char *task;        /* Markdown; may be "" */
+    char *explanation; /* Markdown, for after a pass or beside the solution; may be "" */
+    string_list hints; /* Markdown, mildest first */
+    bool graded;       /* false for a worked example, whose template is its solution */
+
+    /* In a workspace: "exercises/ID.cpp", or for a project the file to open first, such as
+     * "exercises/ID/Makefile". */
+    char *file;
+    struct project *project; /* NULL unless it is a folder of files, at exercises/ID/ */
+    struct answer template, solution;
+    ARRAY(struct answer) answers; /* the other right ones, then the known-wrong ones */
+
+    struct signature entry;
+    /* The small cases in the author's order, then the large. There is at least one large case. */
+    ARRAY(struct case_plan) cases;
+    ARRAY(struct rule) rules;
+    finding_set raised; /* warnings that are errors here */
+    bool on_gpu;        /* kernels must compute the outputs */
+    bool parallel;      /* one thread, or a few, must not do all the work */
+    bool amd_only;
+    ARRAY(struct need) needs;
+
+    /* The answer must pass when built with -D`variant_macro`=VALUE for each of `variants`. */
+    char *variant_macro; /* NULL when there are none */
+    string_list variants;
+    bool compare_times; /* show the time of each variant on the last case */
+};
+
+struct source_file {
+    char *name; /* "ID.cpp", or a path within a project's folder */
+    struct text text;
+};
+
+typedef ARRAY(struct source_file) source_list;
+
+/* All the files of that answer: exactly one unless the exercise is a project. */
+bool answer_read(const struct exercise *exercise, const struct answer *answer, source_list *files,
+                 struct error *error);
+void source_list_free(source_list *files);
+
+/* How this machine meets an exercise's needs. */
+struct provision {
+    char *missing;            /* NULL, or a sentence that says what to install: it is unavailable */
+    string_list compile_flags; /* -I... */
+    string_list link_flags;    /* -L..., -l... */
+    char *note;               /* NULL, or a sentence for the result: a library or its stand-in? */
+};
+
+struct provision exercise_provision(const struct exercise *exercise);
+void provision_free(struct provision *provision);
+void string_list_free(string_list *list);
+
+#endif
