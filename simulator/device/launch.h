@@ -1,0 +1,75 @@
+/* Running kernels. Callers of this and of memory.h take turns: nothing here locks. */
+#ifndef SIMULATOR_DEVICE_LAUNCH_H
+#define SIMULATOR_DEVICE_LAUNCH_H
+
+#include "simulator/device/memory.h"
+#include "simulator/loader/code_object.h"
+
+/* The MI210's limits. */
+enum {
+    DEVICE_COMPUTE_UNITS = 104,
+    DEVICE_SIMDS_PER_UNIT = 4,
+    DEVICE_WAVES_PER_SIMD = 8,
+    DEVICE_MAX_BLOCK_SIZE = 1024,
+    DEVICE_SHARED_BYTES = 65536,
+    DEVICE_CLOCK_KHZ = 1700000,
+};
+
+/* A code object in device memory. Its variables lie at their offsets in module_image(). */
+struct module;
+struct module *module_load(struct code_object *object);
+struct allocation *module_image(const struct module *module);
+
+/* How many blocks of this shape one compute unit holds at once. */
+unsigned launch_blocks_per_unit(const struct kernel *kernel, unsigned block_size,
+                                uint64_t dynamic_shared_bytes);
+
+/* The runtime has checked this against the limits. */
+struct launch_request {
+    struct module *module;
+    const struct kernel *kernel;
+    uint32_t grid[3], block[3]; /* in blocks, and in threads */
+    uint32_t dynamic_shared_bytes;
+    const uint8_t *arguments; /* kernarg_size bytes, with the explicit arguments at their offsets */
+    bool cooperative;
+    uint64_t stack_bytes; /* hipLimitStackSize, or 0 */
+    const struct host_site *site;
+};
+
+enum launch_state {
+    LAUNCH_DONE,
+    LAUNCH_WAITING, /* its threads are polling memory: let the host and other streams run, and come
+                       back */
+    LAUNCH_ABORTED, /* a failed assert or a trap, already reported */
+};
+
+struct launch;
+/* Copies the request. */
+struct launch *launch_begin(const struct launch_request *request);
+/* Runs it, prints what it prints, and reports its findings. After `hang` or `unsupported` it stops
+ * the program. With `skip_launches` it is done at once. */
+enum launch_state launch_advance(struct launch *launch);
+void launch_end(struct launch *launch);
+
+/* Once it is over: */
+
+/* A range that the launch touched. Ranges of one kind may overlap, and come in no order. */
+struct footprint {
+    struct allocation *allocation;
+    uint64_t offset, size;
+    bool written;
+    bool atomic; /* touched only by atomics or volatile reads, which need no wait between them */
+    struct place place;
+};
+/* The caller frees the array. Call it before advancing another launch. It takes time in proportion
+ * to the memory touched; `host_visible_only` leaves out the memory that the host cannot reach. */
+struct footprint *launch_footprint(struct launch *launch, bool host_visible_only, size_t *count);
+
+/* An estimate, from the counts, of the time that the MI210 would take. */
+double launch_seconds(const struct launch *launch);
+
+/* With `counts`, its `launch` record, for the caller to add the keys of an operation to and send.
+ */
+json_t *launch_record(const struct launch *launch);
+
+#endif

@@ -1,0 +1,75 @@
+/* The device's memory. Callers of this and of launch.h take turns: nothing here locks. */
+#ifndef SIMULATOR_DEVICE_MEMORY_H
+#define SIMULATOR_DEVICE_MEMORY_H
+
+#include "simulator/loader/host_site.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum memory_kind {
+    MEMORY_DEVICE,  /* the host faults at `address` */
+    MEMORY_PINNED,  /* the host sees it at `address`, through whole pages that may be protected */
+    MEMORY_MANAGED, /* likewise */
+    MEMORY_REGISTERED, /* the host's own memory: `address` and `bytes` are the same */
+    MEMORY_IMAGE,      /* a code object, with its __device__ and __constant__ variables */
+    MEMORY_INTERNAL,   /* kernel arguments and the like */
+};
+
+/* It outlives its memory, so that a later use can be explained. */
+struct allocation {
+    uint64_t address, size;
+    uint8_t *bytes; /* the simulator's view, never protected; NULL once freed */
+    enum memory_kind kind;
+    uint32_t number; /* counts from 1 */
+    bool freed;
+    const struct host_site *allocated_at, *freed_at;
+    const char *name;            /* the kernel parameter that last pointed to it, or NULL */
+    struct written_map *written; /* NULL when every byte counts as written */
+    struct race_shadow *shadow;
+};
+
+/* Addresses are far apart, page-aligned and not reused. NULL if the host has no room. */
+struct allocation *memory_allocate(enum memory_kind kind, uint64_t size,
+                                   const struct host_site *site);
+/* The range must not overlap a live allocation. */
+struct allocation *memory_register(uint8_t *host, uint64_t size, const struct host_site *site);
+/* A registered allocation is forgotten; any other is kept, as freed. */
+void memory_free(struct allocation *allocation, const struct host_site *site);
+
+/* The allocation, live or freed, that holds the address or has it in its surrounding gap; else
+ * NULL. Safe in a signal handler. */
+struct allocation *memory_near(uint64_t address);
+/* Whether the allocation is live and holds all of the range. */
+static inline bool memory_holds(const struct allocation *allocation, uint64_t address,
+                                uint64_t size) {
+    uint64_t offset = address - allocation->address;
+    return !allocation->freed && offset <= allocation->size && size <= allocation->size - offset;
+}
+/* Whether the host process has anything mapped there. */
+bool memory_is_hosts(uint64_t address);
+
+/* Every allocation, freed ones too, in order of address; NULL past the last. */
+struct allocation *memory_nth(size_t index);
+
+/* With `checks` off, this many bytes on both sides of `bytes` can be read and written. */
+enum { MEMORY_SLACK = 1 << 20 };
+
+/* Transfers keep track of what is written. Their ranges must lie inside live allocations. */
+void memory_write(struct allocation *to, uint64_t offset, const uint8_t *from, uint64_t size);
+void memory_fill(struct allocation *to, uint64_t offset, const uint8_t *pattern,
+                 unsigned pattern_size, uint64_t size);
+void memory_copy(struct allocation *to, uint64_t to_offset, const struct allocation *from,
+                 uint64_t from_offset, uint64_t size);
+
+/* The never-written bytes of a range, by their offsets in the allocation. */
+struct unwritten {
+    uint64_t count, first, last;
+    uint64_t longest_run;
+};
+struct unwritten memory_unwritten(const struct allocation *allocation, uint64_t offset,
+                                  uint64_t size);
+/* The size of the elements that kernels last used it by, or 0. */
+unsigned memory_element_size(const struct allocation *allocation);
+
+#endif

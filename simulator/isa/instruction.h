@@ -1,0 +1,171 @@
+/* A decoded gfx90a instruction. Arithmetic carries its own handler; the device carries out whatever
+ * touches memory, the program counter or other wavefronts, from the description here. */
+#ifndef SIMULATOR_ISA_INSTRUCTION_H
+#define SIMULATOR_ISA_INSTRUCTION_H
+
+#include "simulator/isa/registers.h"
+
+#include <stddef.h>
+
+enum __attribute__((packed)) action {
+    ACTION_UNSUPPORTED, /* unknown, or known and not modelled */
+    ACTION_SCALAR,      /* `execute`; s_getreg and s_setreg too */
+    ACTION_VECTOR,      /* `execute` */
+    ACTION_NOTHING,     /* s_nop, s_setprio, scalar cache control */
+    ACTION_WAIT,        /* s_waitcnt */
+    ACTION_SLEEP,
+    ACTION_CACHE,  /* buffer_wbinvl1, buffer_wbl2, buffer_invl2: what a device-wide fence becomes */
+    ACTION_BRANCH, /* on `condition`, by `offset` bytes from the next instruction */
+    ACTION_GET_PC, /* to dst */
+    ACTION_SET_PC, /* from src[0] */
+    ACTION_CALL,   /* to src[0], or with no source by `offset`; the return address goes to dst */
+    ACTION_BARRIER,
+    ACTION_END,
+    ACTION_TRAP,    /* `offset` is its number; s_sethalt too */
+    ACTION_MESSAGE, /* s_sendmsg */
+    ACTION_CLOCK,   /* s_memtime and s_memrealtime, to dst */
+    ACTION_SCALAR_LOAD,
+    ACTION_LOAD,
+    ACTION_STORE,
+    ACTION_ATOMIC,
+    ACTION_PERMUTE,      /* ds_permute_b32: address in src[0], data in src[1], and `offset` */
+    ACTION_BACK_PERMUTE, /* ds_bpermute_b32, likewise */
+    ACTION_SWIZZLE,      /* ds_swizzle_b32: data in src[0], pattern in `offset` */
+    ACTION_GRID_BARRIER, /* ds_gws_barrier; ds_gws_init is ACTION_NOTHING */
+};
+
+enum __attribute__((packed)) condition {
+    CONDITION_ALWAYS,
+    CONDITION_SCC0,
+    CONDITION_SCC1,
+    CONDITION_VCCZ,
+    CONDITION_VCCNZ,
+    CONDITION_EXECZ,
+    CONDITION_EXECNZ,
+};
+
+/* How an arithmetic instruction's result depends on its sources, for following undefined values. */
+enum __attribute__((packed)) flow {
+    FLOW_COMPUTE,     /* each lane's result is computed from that lane's sources */
+    FLOW_COPY,        /* dst is src[0], bit for bit: moves without modifiers, accvgpr moves */
+    FLOW_PACKED_COPY, /* v_pk_mov_b32: dword i of dst is dword (op_sel >> i & 1) of src[i] */
+    FLOW_SELECT,      /* v_cndmask_b32: src[2] is the mask, and a set bit picks src[1] */
+    FLOW_AND,         /* v_and_b32, s_and_b32, s_and_b64, s_and_saveexec_b64 */
+    FLOW_COMPARE,     /* v_cmp and v_cmpx */
+    FLOW_READ_LANE,   /* src[1] is the lane; v_readfirstlane_b32 has none */
+    FLOW_WRITE_LANE,  /* src[1] is the lane */
+};
+
+enum __attribute__((packed)) operand_kind {
+    OPERAND_NONE,
+    OPERAND_VECTOR,   /* `index` into vgpr; AGPRs begin at FIRST_AGPR */
+    OPERAND_SCALAR,   /* `index` into sgpr */
+    OPERAND_CONSTANT, /* `value`, already widened to the operand's type; apertures too */
+    OPERAND_STATE,    /* scc, vccz or execz, by their number in `index` */
+};
+
+/* The decoder guarantees that index + dwords stays inside the register file. */
+struct operand {
+    uint64_t value;
+    uint16_t index;
+    enum operand_kind kind;
+    uint8_t dwords;
+    bool is_mask; /* a scalar pair with a bit for each lane: a carry, a selector, a comparison */
+};
+
+/* Where the address comes from. Each adds `offset`.
+ *   SPACE_FLAT     src[0], 64 bits
+ *   SPACE_GLOBAL   src[0], 64 bits; or with a scalar base in src[2], that plus src[0]'s 32 bits
+ *   SPACE_SCRATCH  src[0] or src[2], whichever is there
+ *   SPACE_BUFFER   the descriptor in src[2], `scalar_offset`, and src[0]: index, offset or both
+ *   SPACE_SHARED   src[0]
+ *   SPACE_SCALAR   the base in src[0] (a descriptor if 4 dwords), and `scalar_offset`
+ * Data to store or combine is src[1]; loads and returning atomics write dst. */
+enum __attribute__((packed)) space {
+    SPACE_FLAT,
+    SPACE_GLOBAL,
+    SPACE_SCRATCH,
+    SPACE_BUFFER,
+    SPACE_SHARED,
+    SPACE_SCALAR
+};
+
+enum __attribute__((packed)) atomic_operation {
+    ATOMIC_SWAP,
+    ATOMIC_COMPARE_SWAP, /* in every space src[1] is the new value and `data2` the expected one */
+    ATOMIC_ADD,
+    ATOMIC_SUB,
+    ATOMIC_REVERSE_SUB,
+    ATOMIC_INC,
+    ATOMIC_DEC,
+    ATOMIC_MIN_SIGNED,
+    ATOMIC_MAX_SIGNED,
+    ATOMIC_MIN_UNSIGNED,
+    ATOMIC_MAX_UNSIGNED,
+    ATOMIC_AND,
+    ATOMIC_OR,
+    ATOMIC_XOR,
+    ATOMIC_MASK_OR, /* (old & ~src[1]) | data2 */
+    ATOMIC_ADD_FLOAT,
+    ATOMIC_MIN_FLOAT,
+    ATOMIC_MAX_FLOAT,
+    ATOMIC_ADD_HALVES,
+};
+
+/* Which part of its register a byte or short access uses. */
+enum __attribute__((packed)) register_part { PART_WHOLE, PART_LOW_HALF, PART_HIGH_HALF };
+
+struct memory_access {
+    enum space space;
+    uint8_t bytes; /* for one lane, and for one of the two accesses of a pair */
+    bool sign_extend;
+    enum register_part part;
+    bool coherent; /* glc */
+    bool paired;   /* ds_read2 and ds_write2: again at `offset2`, with `data2` or the rest of dst */
+    bool indexed, offset_in_register; /* a buffer's idxen and offen */
+    enum atomic_operation atomic;
+    int32_t offset2; /* in bytes, as `offset` is */
+    struct operand data2, scalar_offset;
+};
+
+/* The parts of a vector instruction's encoding that change its operands. */
+struct modifiers {
+    uint8_t op_sel;
+    bool dpp;
+};
+
+struct instruction;
+typedef void instruction_handler(struct registers *registers,
+                                 const struct instruction *instruction);
+
+struct instruction {
+    instruction_handler *execute;
+    enum action action;
+    uint8_t length; /* in bytes */
+    enum condition condition;
+    enum flow flow;
+    uint8_t flops32, flops64;                /* for each active lane */
+    bool reads_scc, writes_scc, writes_exec; /* writes_exec: through dst or otherwise */
+    int32_t offset;
+    /* Every register read or written is here, implicit ones too, except EXEC, SCC and MODE: an
+     * accumulator is src[2], and vcc is a source or mask_dst. */
+    struct operand dst, mask_dst, src[3];
+    union {
+        struct modifiers modifiers;
+        struct memory_access memory;
+    };
+    const char *name; /* LLVM's mnemonic without an encoding suffix; NULL if unknown */
+};
+
+/* Decodes any bytes at all, reading at most `available`. `length` is always 4 or more. */
+void instruction_decode(const uint8_t *bytes, size_t available, struct instruction *instruction);
+
+/* Writes it as assembly, for people. */
+void instruction_print(const struct instruction *instruction, char *text, size_t size);
+
+/* For a DPP instruction, the lane whose src[0] each lane reads, or -1 where it reads none. Returns
+ * the lanes that the instruction writes. */
+lane_mask instruction_dpp_sources(const struct instruction *instruction, lane_mask exec,
+                                  int8_t sources[LANES]);
+
+#endif

@@ -1,0 +1,17 @@
+/* Where in the host program a call was made. Capturing is cheap; lines are found only when asked
+ * for. */
+#ifndef SIMULATOR_LOADER_HOST_SITE_H
+#define SIMULATOR_LOADER_HOST_SITE_H
+
+#include "simulator/support/report.h"
+
+/* A call stack, interned: equal stacks are one pointer, which lives as long as the process. */
+struct host_site;
+
+const struct host_site *host_site_capture(void);
+
+/* The innermost line of it that is the learner's. NULL gives an unknown place. Any thread may call
+ * it. */
+struct place host_site_place(const struct host_site *site);
+
+#endif

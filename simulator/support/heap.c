@@ -1,0 +1,50 @@
+/* Allocation inside the simulator. */
+#include "simulator/support/heap.h"
+
+#include "simulator/support/report.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+#include <sys/mman.h>
+
+static void *required(void *block) {
+    if (!block)
+        report_out_of_memory();
+    return block;
+}
+
+void *heap_zeroed(size_t count, size_t size) {
+    return required(calloc(count ? count : 1, size));
+}
+
+char *heap_format(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text;
+    int length = vasprintf(&text, format, arguments);
+    va_end(arguments);
+    return required(length < 0 ? NULL : text);
+}
+
+void *heap_grow(void *items, size_t count, size_t *capacity, size_t size) {
+    if (count < *capacity)
+        return items;
+    *capacity = 2 * count + 4;
+    return required(reallocarray(items, *capacity, size));
+}
+
+/* A page fault costs more than clearing a huge page's share of memory does. */
+enum { HUGE_PAGE = 2 << 20 };
+
+void *heap_map(size_t bytes) {
+    void *pages = mmap(NULL, bytes ? bytes : 1, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages != MAP_FAILED && bytes >= HUGE_PAGE)
+        madvise(pages, bytes, MADV_HUGEPAGE);
+    return required(pages == MAP_FAILED ? NULL : pages);
+}
+
+void heap_unmap(void *pages, size_t bytes) {
+    if (pages)
+        munmap(pages, bytes ? bytes : 1);
+}

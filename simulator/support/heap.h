@@ -1,0 +1,31 @@
+/* Allocation inside the simulator. Running out ends the program with status 86 and a `limit`
+ * finding. */
+#ifndef SIMULATOR_SUPPORT_HEAP_H
+#define SIMULATOR_SUPPORT_HEAP_H
+
+#include <stddef.h>
+#include <stdlib.h>
+
+/* Release these with free(). */
+void *heap_zeroed(size_t count, size_t size);
+char *heap_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+/* `items`, moved if need be so that it has room for more than `count`. */
+void *heap_grow(void *items, size_t count, size_t *capacity, size_t size);
+
+/* Zeroed pages that cost nothing until touched. */
+void *heap_map(size_t bytes);
+void heap_unmap(void *pages, size_t bytes);
+
+#define HEAP_NEW(type) ((type *)heap_zeroed(1, sizeof(type)))
+
+/* A growing list, empty when zeroed; free(list.items) releases it. */
+#define LIST(type)              \
+    struct {                    \
+        type *items;            \
+        size_t count, capacity; \
+    }
+#define LIST_ADD(list, ...)                                                                        \
+    ((list).items = heap_grow((list).items, (list).count, &(list).capacity, sizeof *(list).items), \
+     (list).items[(list).count] = (__VA_ARGS__), &(list).items[(list).count++])
+
+#endif
