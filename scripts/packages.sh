@@ -6,7 +6,7 @@ set -euo pipefail
 declare -A groups=(
     [build]="gcc libc6-dev pkg-config hipcc libamdhip64-dev rocm-device-libs libstdc++-12-dev
         libncurses-dev liblua5.4-dev libgit2-dev libjansson-dev libmd4c-dev libelf-dev libdw-dev
-        libmsgpack-dev libarchive-dev libcsv-dev bubblewrap nano"
+        libmsgpack-dev libarchive-dev libcsv-dev nettle-dev bubblewrap nano"
     [test]="libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [full]=""
@@ -22,7 +22,7 @@ done
 # A cluster brings its compiler and libraries as modules, which the package manager does not see.
 build_needs_are_met() {
     command -v hipcc >/dev/null && command -v "${CC:-cc}" >/dev/null &&
-        pkg-config --exists ncursesw lua5.4 libgit2 jansson md4c libelf libdw msgpack libarchive &&
+        pkg-config --exists ncursesw lua5.4 libgit2 jansson md4c libelf libdw msgpack libarchive nettle &&
         "${CC:-cc}" -E -include csv.h -x c /dev/null >/dev/null
 } 2>/dev/null
 

@@ -137,3 +137,53 @@ char *file_installed(const char *relative) {
     free(prefix);
     return path;
 }
+
+char *file_folder(const char *path) {
+    int length = (int)(file_name(path) - path);
+    return length ? text_format("%.*s", length > 1 ? length - 1 : 1, path) : text_copy(".");
+}
+
+static bool is_program(const char *path) {
+    return access(path, X_OK) == 0 && !file_is_folder(path);
+}
+
+char *file_find_program(const char *name) {
+    if (strchr(name, '/'))
+        return is_program(name) ? text_copy(name) : NULL;
+    const char *folders = getenv("PATH");
+    for (folders = folders ? folders : "/usr/bin:/bin"; *folders;) {
+        int length = (int)strcspn(folders, ":");
+        char *path = text_format("%.*s/%s", length, folders, name);
+        if (length && is_program(path))
+            return path;
+        free(path);
+        folders += length + (folders[length] == ':');
+    }
+    return NULL;
+}
+
+bool file_is_tame(const char *path) {
+    static const char tame[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+                               "0123456789_-+./";
+    return *path && *path != '-' && path[strspn(path, tame)] == '\0';
+}
+
+char *file_make_scratch(struct error *error) {
+    const char *parent = getenv("TMPDIR");
+    if (!parent || *parent != '/' || !file_is_tame(parent) || !file_is_folder(parent))
+        parent = "/tmp";
+    char *path = text_format("%s/hiptutor-XXXXXX", parent);
+    if (mkdtemp(path))
+        return path;
+    error_trouble(error, "Cannot make a folder in %s: %s. Set TMPDIR to a place with free space.",
+                  parent, strerror(errno));
+    free(path);
+    return NULL;
+}
+
+char *file_for_user(const char *variable, const char *fallback, const char *relative) {
+    const char *base = getenv(variable), *home = getenv("HOME");
+    if (base && *base == '/')
+        return text_format("%s/%s", base, relative);
+    return home && *home == '/' ? text_format("%s/%s/%s", home, fallback, relative) : NULL;
+}

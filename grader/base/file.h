@@ -19,5 +19,15 @@ bool file_make_folder(const char *path, struct error *error);
 void file_remove_tree(const char *path);
 /* A path below the folder that holds bin/, lib/ and share/, wherever that has been moved to. */
 char *file_installed(const char *relative);
+/* The folder that holds the path's last part: "." if it names none. */
+char *file_folder(const char *path);
+/* Where a shell would find the program, or NULL. */
+char *file_find_program(const char *name);
+/* Whether the path means the same to a shell, and cannot be taken for a flag. */
+bool file_is_tame(const char *path);
+/* A new private folder with a tame, absolute path, for the caller to remove. */
+char *file_make_scratch(struct error *error);
+/* A path below $`variable`, or below `fallback` in the home folder; NULL if there is neither. */
+char *file_for_user(const char *variable, const char *fallback, const char *relative);
 
 #endif

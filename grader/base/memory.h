@@ -30,8 +30,8 @@ void *memory_resize(void *block, size_t count, size_t size);
     } while (0)
 
 /* `item` points to each element in turn. */
-#define ARRAY_EACH(item, array)                          \
-    for (__typeof__((array).items) item = (array).items; \
+#define ARRAY_EACH(item, array)                              \
+    for (__typeof__((array).items + 0) item = (array).items; \
          item && item < (array).items + (array).count; item++)
 
 #define ARRAY_FREE(array) \

@@ -3,8 +3,6 @@
 
 #include "grader/base/memory.h"
 
-#include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -71,13 +69,23 @@ char *text_copy(const char *string) {
     return text_take(&text);
 }
 
-char *text_format(const char *format, ...) {
+char *text_format_list(const char *format, va_list arguments) {
     struct text text = {0};
+    add_formatted(&text, format, arguments);
+    return text_take(&text);
+}
+
+char *text_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    add_formatted(&text, format, arguments);
+    char *string = text_format_list(format, arguments);
     va_end(arguments);
-    return text_take(&text);
+    return string;
+}
+
+void text_replace(char **place, char *string) {
+    free(*place);
+    *place = string;
 }
 
 bool text_starts_with(const char *string, const char *prefix) {
@@ -89,9 +97,17 @@ bool text_ends_with(const char *string, const char *suffix) {
     return length >= tail && strcmp(string + length - tail, suffix) == 0;
 }
 
-/* The length of the UTF-8 sequence at `bytes`, or 0 if it is broken. The C library's decoder will
- * not do, since it follows the locale. */
-static size_t decode(const unsigned char *bytes, size_t available, uint32_t *code) {
+char *text_line(const char *string, int number) {
+    for (; number > 1 && (string = strchr(string, '\n')); number--)
+        string++;
+    if (number != 1 || !string || !*string)
+        return NULL;
+    return text_format("%.*s", (int)strcspn(string, "\n"), string);
+}
+
+/* The C library's decoder will not do, since it follows the locale. */
+size_t text_decode(const char *string, size_t available, uint32_t *code) {
+    const unsigned char *bytes = (const unsigned char *)string;
     static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
     *code = bytes[0];
     if (*code < 0x80)
@@ -124,7 +140,7 @@ char *text_printable(const char *bytes, size_t length) {
         if (bytes[at] == '\r' && at + 1 < length && bytes[at + 1] == '\n')
             at++;
         uint32_t code;
-        size_t step = decode((const unsigned char *)bytes + at, length - at, &code);
+        size_t step = text_decode(bytes + at, length - at, &code);
         if (step == 0 || steers_terminal(code))
             text_add(&text, "\xef\xbf\xbd");
         else

@@ -2,8 +2,10 @@
 #ifndef GRADER_BASE_TEXT_H
 #define GRADER_BASE_TEXT_H
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
 /* Empty when zeroed. Once added to, `bytes` has a NUL after its `length` bytes. */
 struct text {
@@ -24,8 +26,16 @@ void text_free(struct text *text);
 /* NULL stays NULL. */
 char *text_copy(const char *string);
 char *text_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *text_format_list(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
+/* Frees the string at `place`, and puts there one that the caller owned. */
+void text_replace(char **place, char *string);
 bool text_starts_with(const char *string, const char *prefix);
 bool text_ends_with(const char *string, const char *suffix);
+
+/* The length of the UTF-8 sequence at `bytes`, or 0 if it is broken. */
+size_t text_decode(const char *bytes, size_t available, uint32_t *code);
+/* Line `number`, from 1, without its newline; NULL if there is none. */
+char *text_line(const char *string, int number);
 
 /* Someone's bytes as valid UTF-8 that cannot steer a terminal: control characters other than tab
  * and newline, direction overrides and broken sequences become U+FFFD, and CRLF becomes a newline.
