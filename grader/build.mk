@@ -13,6 +13,9 @@ $(BUILD)/obj/%.o: %.c
 	@echo "  CC    $<"
 	$(QUIET)$(CC) $(PROGRAM_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
+# The Lua side of the lesson API is built into the program.
+$(BUILD)/obj/grader/course/lua/library.o: $(wildcard grader/course/api/*.lua)
+
 $(GRADER_LIBRARY): $(GRADER_SOURCES:%.c=$(BUILD)/obj/%.o)
 	@rm -f $@
 	$(QUIET)$(AR) rcs $@ $^

@@ -36,6 +36,7 @@ struct test_case {
     bool checks_printed;
     string_list printed; /* the lines of stdout, in any order */
     bool verified;       /* case_verify() has something to say */
+    const char *variant; /* for the rules: the caller sets it to the variant that it ran */
 };
 
 /* The same exercise, index and seed give the same case on any machine. A fault in the script is

@@ -14,8 +14,7 @@ typedef ARRAY(char *) string_list;
 /* A set of finding kinds: bit `1 << kind` for each. */
 typedef uint64_t finding_set;
 
-static inline bool finding_set_has(finding_set set, enum finding_kind kind)
-{
+static inline bool finding_set_has(finding_set set, enum finding_kind kind) {
     return (set >> kind & 1) != 0;
 }
 
@@ -98,10 +97,10 @@ void source_list_free(source_list *files);
 
 /* How this machine meets an exercise's needs. */
 struct provision {
-    char *missing;            /* NULL, or a sentence that says what to install: it is unavailable */
+    char *missing; /* NULL, or a sentence that says what to install: it is unavailable */
     string_list compile_flags; /* -I... */
     string_list link_flags;    /* -L..., -l... */
-    char *note;               /* NULL, or a sentence for the result: a library or its stand-in? */
+    char *note;                /* NULL, or a sentence for the result: a library or its stand-in? */
 };
 
 struct provision exercise_provision(const struct exercise *exercise);

@@ -1,0 +1,209 @@
+-- Exercises: what they declare, their sizes, and their other answers.
+local schema = require "schema"
+
+local globals = {}
+
+-- A case of more elements than this is too slow for the strict build.
+local SMALL_ELEMENTS <const> = 16384
+
+---@alias Size integer|table a count, or a table of them such as { rows, cols }
+
+local function count_elements(size, what)
+  if type(size) ~= "table" then
+    return schema.amount(schema.integer(size, what), what)
+  end
+  local elements = 1.0
+  for _, extent in next, size do
+    elements = elements * (type(extent) == "number" and extent or 1)
+  end
+  return elements
+end
+
+local function plan_of(size, what)
+  local marked = schema.sealed(size, "size")
+  if marked then
+    return { size = marked.size, elements = marked.elements, large = marked.large, hidden = marked.hidden }
+  end
+  local elements = count_elements(size, what)
+  return { size = size, elements = elements, large = elements > SMALL_ELEMENTS }
+end
+
+local function marker(name, field, value)
+  return function(size)
+    local plan = plan_of(size, "the size given to " .. name)
+    plan[field] = value
+    return schema.seal("size", plan)
+  end
+end
+
+---@type fun(size: Size): Size
+globals.small = marker("small", "large", false)
+---@type fun(size: Size): Size
+globals.large = marker("large", "large", true)
+---@type fun(size: Size): Size
+globals.hidden = marker("hidden", "hidden", true)
+
+---Small cases first. Rules and counts need a large one, so the biggest runs twice if there is none.
+local function order_cases(plans)
+  local cases, biggest = {}, nil
+  for _, large in ipairs { false, true } do
+    for _, plan in ipairs(plans) do
+      if plan.large == large then
+        cases[#cases + 1] = plan
+        biggest = (not biggest or plan.elements >= biggest.elements) and plan or biggest
+      end
+    end
+  end
+  if not cases[#cases].large then
+    cases[#cases + 1] = { size = biggest.size, large = true, hidden = biggest.hidden }
+  end
+  return cases
+end
+
+local vet_edit = schema.record { schema.string, schema.string, file = schema.optional(schema.path) }
+
+---Makes an answer from the solution, by replacing text that occurs in it exactly once.
+---@param spec { [1]: string, [2]: string, file: string? } the old text, the new, and a project's file
+function globals.edit(spec)
+  local edit = vet_edit(spec, "the edit")
+  return schema.seal("edit", { from = edit[1], to = edit[2], file = edit.file })
+end
+
+local function vet_answer(value, what)
+  local answer = { kinds = {}, edits = {} }
+  schema.list_of(function(item, place)
+    local edit = schema.sealed(item, "edit")
+    table.insert(edit and answer.edits or answer.kinds, edit or schema.kind(item, place))
+  end)(value, what)
+  return answer
+end
+
+local function vet_wrong(value, what)
+  local answers = {}
+  for i, entry in ipairs(schema.map_of(schema.name, vet_answer)(value, what)) do
+    answers[i] = { name = entry[1], kinds = entry[2].kinds, edits = entry[2].edits }
+    if #answers[i].kinds == 0 then
+      schema.fail("the wrong answer '%s' must name the kind of finding that it fails with", entry[1])
+    end
+  end
+  return answers
+end
+
+local function vet_right(value, what)
+  local answers = {}
+  local given = type(value) == "string" and { value } or schema.optional(schema.table, {})(value, what)
+  for i, key in ipairs(schema.sorted_keys(given)) do
+    local named = type(key) == "string"
+    answers[i] = { right = true, name = schema.name(named and key or given[key], "a name in " .. what) }
+    answers[i].edits = named and schema.list_of(schema.made_by("edit", "an edit"))(given[key], what) or nil
+  end
+  return answers
+end
+
+---@class Need
+---@field program string? a command that must be on the PATH
+---@field header string? as in an #include
+---@field library string? as after -l
+---@field install string? what to install, as in "the package gfortran"
+---@field stand_in string? a folder below kernels/ with headers to use when `header` is missing
+local vet_need = schema.record {
+  program = schema.optional(schema.matching("^[%w_][%w_.+-]*$", "the name of a program")),
+  header = schema.optional(schema.path),
+  library = schema.optional(schema.matching("^[%w_][%w_+-]*$", "the name of a library")),
+  install = schema.optional(schema.string),
+  stand_in = schema.optional(schema.path),
+}
+
+local function vet_variants(value, what)
+  local word = schema.matching("^[%w_.]+$", "a number or a word")
+  local macros = schema.map_of(schema.matching("^[%a_][%w_]*$", "a macro's name"),
+    schema.list_of(function(item, place)
+      return word(math.type(item) and tostring(item) or item, place)
+    end))(value, what)
+  if #macros > 1 or (macros[1] and #macros[1][2] == 0) then
+    schema.fail("%s must give the values of one macro, as in { BLOCK_SIZE = { 64, 128 } }", what)
+  end
+  return macros[1] and { macro = macros[1][1], values = macros[1][2] }
+end
+
+---@class Tolerance
+---@field relative number? by default 1e-12 for double and 1e-5 for float
+---@field absolute number?
+local vet_bounds = schema.record {
+  relative = schema.optional(schema.amount),
+  absolute = schema.optional(schema.amount),
+}
+
+local function vet_tolerance(value, what)
+  return vet_bounds(type(value) == "number" and { relative = value } or value or {}, what)
+end
+
+---@class Exercise
+---@field id string names templates/ID.cpp, kernels/ID.cpp and kernels/ID/
+---@field entry string the C declaration of the function that is called
+---@field case fun(size: Size, random: Random): table, table the inputs, and what is expected
+---@field sizes Size[]?
+---@field title string? by default the lesson's
+---@field task string?
+---@field hints string[]?
+---@field explanation string?
+---@field tolerance (number|Tolerance)?
+---@field verify (fun(output: table, input: table): boolean, string?)?
+---@field rules Rule[]?
+---@field raise string[]? warnings that fail this exercise
+---@field on_gpu boolean? false if kernels need not compute the outputs
+---@field parallel boolean? false if one thread may do all the work
+---@field amd_only boolean?
+---@field needs Need[]?
+---@field variants table<string, (integer|string)[]>?
+---@field compare_times boolean?
+---@field template_fails (string|string[])? the finding that the untouched template gets
+---@field right table? other right answers: names of files, or name = edits
+---@field wrong table? name = finding kinds and edits
+local vet_exercise = schema.record {
+  id = schema.name,
+  entry = schema.string,
+  case = schema.callable,
+  sizes = schema.list_of(plan_of),
+  title = schema.optional(schema.string),
+  task = schema.optional(schema.string),
+  hints = schema.list_of(schema.string),
+  explanation = schema.optional(schema.string),
+  tolerance = vet_tolerance,
+  verify = schema.optional(schema.callable),
+  rules = schema.list_of(schema.made_by("rule", "a rule or a budget")),
+  raise = schema.list_of(schema.kind),
+  on_gpu = schema.optional(schema.boolean, true),
+  parallel = schema.optional(schema.boolean, true),
+  amd_only = schema.optional(schema.boolean, false),
+  needs = schema.list_of(vet_need),
+  variants = vet_variants,
+  compare_times = schema.optional(schema.boolean, false),
+  template_fails = schema.list_of(schema.kind),
+  right = vet_right,
+  wrong = vet_wrong,
+}
+
+local DEFAULT_SIZES <const> = { 1, 63, 64, 65, 1000, 300007 }
+
+local function declare(spec, what, graded)
+  local exercise = vet_exercise(spec, what)
+  exercise.cases = order_cases(exercise.sizes[1] and exercise.sizes or schema.list_of(plan_of)(DEFAULT_SIZES, what))
+  exercise.kind, exercise.graded, exercise.sizes = "exercise", graded, nil
+  return schema.seal("step", exercise)
+end
+
+---@param spec Exercise
+---@return Step
+function globals.exercise(spec)
+  return declare(spec, "the exercise", true)
+end
+
+---A finished program, kernels/ID.cpp, that the learner can read, change and check. It is not graded.
+---@param spec Exercise
+---@return Step
+function globals.example(spec)
+  return declare(spec, "the example", false)
+end
+
+return { globals = globals }

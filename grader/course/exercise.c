@@ -1,0 +1,159 @@
+/* Loads an exercise from what its lesson declares. */
+#include "grader/course/exercise.h"
+
+#include <string.h>
+
+#include "grader/base/file.h"
+#include "grader/course/loader.h"
+#include "grader/course/reply.h"
+
+static void add_answer(struct exercise *exercise, const char *root, const json_t *declared) {
+    struct answer answer = {.name = reply_string(declared, "name"),
+                            .right = reply_flag(declared, "right"),
+                            .fails_with = reply_kinds(declared, "kinds")};
+    const json_t *edit;
+    REPLY_EACH(edit, json_object_get(declared, "edits"))
+        ARRAY_PUSH(answer.edits,
+                   (struct edit){reply_string(edit, "file"), reply_string(edit, "from"),
+                                 reply_string(edit, "to")});
+    if (answer.edits.count == 0)
+        answer.path = text_format("%s/kernels/%s/%s.cpp", root, exercise->id, answer.name);
+    ARRAY_PUSH(exercise->answers, answer);
+}
+
+static void read_answers(struct exercise *exercise, const char *root, const json_t *declared) {
+    const char *id = exercise->id;
+    exercise->file = text_format("exercises/%s.cpp", id);
+    exercise->solution = (struct answer){.name = text_copy("solution"),
+                                         .path = text_format("%s/kernels/%s.cpp", root, id),
+                                         .right = true};
+    exercise->template = (struct answer){
+        .name = text_copy("template"),
+        .path = text_format("%s/%s/%s.cpp", root, exercise->graded ? "templates" : "kernels", id),
+        .right = !exercise->graded,
+        .fails_with = reply_kinds(declared, "template_fails")};
+    const json_t *answer;
+    REPLY_EACH(answer, json_object_get(declared, "right"))
+        add_answer(exercise, root, answer);
+    REPLY_EACH(answer, json_object_get(declared, "wrong"))
+        add_answer(exercise, root, answer);
+}
+
+static struct need read_need(const char *root, const json_t *declared) {
+    const char *stand_in = json_string_value(json_object_get(declared, "stand_in"));
+    return (struct need){.program = reply_string(declared, "program"),
+                         .header = reply_string(declared, "header"),
+                         .library = reply_string(declared, "library"),
+                         .install = reply_prose(json_object_get(declared, "install")),
+                         .stand_in =
+                             stand_in ? text_format("%s/kernels/%s", root, stand_in) : NULL};
+}
+
+static void read_grading(struct exercise *exercise, const char *root, const json_t *declared) {
+    const json_t *item, *variants = json_object_get(declared, "variants");
+    REPLY_EACH(item, json_object_get(declared, "cases"))
+        ARRAY_PUSH(exercise->cases,
+                   (struct case_plan){reply_flag(item, "large"), reply_flag(item, "hidden")});
+    REPLY_EACH(item, json_object_get(declared, "rules"))
+        ARRAY_PUSH(exercise->rules,
+                   (struct rule){reply_text(item, "statement"), reply_flag(item, "budget")});
+    REPLY_EACH(item, json_object_get(declared, "needs"))
+        ARRAY_PUSH(exercise->needs, read_need(root, item));
+    exercise->raised = reply_kinds(declared, "raise");
+    exercise->on_gpu = reply_flag(declared, "on_gpu");
+    exercise->parallel = reply_flag(declared, "parallel");
+    exercise->amd_only = reply_flag(declared, "amd_only");
+    exercise->variant_macro = reply_string(variants, "macro");
+    exercise->variants = reply_texts(variants, "values");
+    exercise->compare_times = reply_flag(declared, "compare_times");
+}
+
+static bool admit(struct loader *loader, struct exercise *exercise, const json_t *declared) {
+    const struct exercise *twin = course_exercise(loader->course, exercise->id);
+    if (twin)
+        return error_refuse(loader->error, "the id %s is taken by an exercise in %s", exercise->id,
+                            twin->lesson->path);
+    if (!signature_parse(json_string_value(json_object_get(declared, "entry")), &exercise->entry,
+                         loader->error))
+        return false;
+    /* Only the template must exist: a course for students has no solutions. */
+    if (!file_exists(exercise->template.path))
+        return error_refuse(loader->error, "%s needs the file %s", exercise->id,
+                            exercise->template.path);
+    if (exercise->graded)
+        ARRAY_PUSH(loader->course->exercises, exercise);
+    else
+        ARRAY_PUSH(loader->course->examples, exercise);
+    return true;
+}
+
+bool exercise_load(struct loader *loader, struct step *step, const json_t *declared) {
+    struct exercise *exercise = step->exercise = NEW(struct exercise);
+    exercise->lesson = step->lesson;
+    exercise->step = step->index;
+    exercise->id = reply_string(declared, "id");
+    exercise->title = reply_prose(json_object_get(declared, "title"));
+    if (!exercise->title)
+        exercise->title = text_copy(step->lesson->title);
+    exercise->task = reply_text(declared, "task");
+    exercise->explanation = reply_text(declared, "explanation");
+    exercise->hints = reply_texts(declared, "hints");
+    exercise->graded = reply_flag(declared, "graded");
+    read_answers(exercise, loader->root, declared);
+    read_grading(exercise, loader->root, declared);
+    return admit(loader, exercise, declared) ||
+           error_refuse(loader->error, "%s:%d: %s", step->lesson->path,
+                        (int)reply_integer(declared, "line"), loader->error->message);
+}
+
+void string_list_free(string_list *list) {
+    ARRAY_EACH(string, *list)
+        free(*string);
+    ARRAY_FREE(*list);
+}
+
+static void answer_free(struct answer *answer) {
+    ARRAY_EACH(edit, answer->edits) {
+        free(edit->file);
+        free(edit->from);
+        free(edit->to);
+    }
+    ARRAY_FREE(answer->edits);
+    free(answer->name);
+    free(answer->path);
+}
+
+static void need_free(struct need *need) {
+    free(need->program);
+    free(need->header);
+    free(need->library);
+    free(need->install);
+    free(need->stand_in);
+}
+
+void exercise_free(struct exercise *exercise) {
+    if (!exercise)
+        return;
+    answer_free(&exercise->template);
+    answer_free(&exercise->solution);
+    ARRAY_EACH(answer, exercise->answers)
+        answer_free(answer);
+    ARRAY_FREE(exercise->answers);
+    ARRAY_EACH(rule, exercise->rules)
+        free(rule->statement);
+    ARRAY_FREE(exercise->rules);
+    ARRAY_EACH(need, exercise->needs)
+        need_free(need);
+    ARRAY_FREE(exercise->needs);
+    ARRAY_FREE(exercise->cases);
+    signature_free(&exercise->entry);
+    string_list_free(&exercise->hints);
+    string_list_free(&exercise->variants);
+    free(exercise->variant_macro);
+    free(exercise->id);
+    free(exercise->title);
+    free(exercise->task);
+    free(exercise->explanation);
+    free(exercise->file);
+    free(exercise);
+}

@@ -1,0 +1,92 @@
+/* Loads a lesson and its steps from what its script declares. */
+#include <string.h>
+
+#include "grader/base/file.h"
+#include "grader/course/loader.h"
+#include "grader/course/reply.h"
+
+static struct knob read_knob(const json_t *declared) {
+    struct knob knob = {.name = reply_string(declared, "name"),
+                        .initial = reply_integer(declared, "initial"),
+                        .least = reply_integer(declared, "from"),
+                        .most = reply_integer(declared, "to"),
+                        .stride = reply_integer(declared, "step")};
+    const json_t *value;
+    REPLY_EACH(value, json_object_get(declared, "values"))
+        ARRAY_PUSH(knob.values, json_integer_value(value));
+    return knob;
+}
+
+static enum step_kind read_kind(const json_t *declared) {
+    static const char *const names[] = {[STEP_PAGE] = "page",
+                                        [STEP_QUESTION] = "question",
+                                        [STEP_EXERCISE] = "exercise",
+                                        [STEP_FIGURE] = "figure"};
+    for (enum step_kind kind = 0; kind < COUNT_OF(names); kind++)
+        if (strcmp(json_string_value(json_object_get(declared, "kind")), names[kind]) == 0)
+            return kind;
+    return STEP_PAGE;
+}
+
+static bool load_step(struct loader *loader, struct lesson *lesson, const json_t *declared) {
+    struct step added = {.lesson = lesson,
+                         .index = lesson->steps.count,
+                         .kind = read_kind(declared),
+                         .text = reply_text(declared, "text")};
+    const json_t *knob;
+    REPLY_EACH(knob, json_object_get(declared, "knobs"))
+        ARRAY_PUSH(added.knobs, read_knob(knob));
+    ARRAY_PUSH(lesson->steps, added);
+    return added.kind != STEP_EXERCISE ||
+           exercise_load(loader, &lesson->steps.items[added.index], declared);
+}
+
+static bool read_lesson(struct loader *loader, struct lesson *lesson, const json_t *declared) {
+    lesson->title = reply_text(declared, "title");
+    lesson->teaches = reply_kinds(declared, "teaches");
+    loader_add_definitions(loader, lesson->chapter, declared);
+    const json_t *step;
+    REPLY_EACH(step, json_object_get(declared, "items"))
+        if (!load_step(loader, lesson, step))
+            return false;
+    return true;
+}
+
+bool lesson_load(struct loader *loader, struct chapter *chapter, const char *path) {
+    struct lesson *lesson = NEW(struct lesson);
+    ARRAY_PUSH(chapter->lessons, lesson);
+    char *name = loader_id(file_name(path));
+    lesson->chapter = chapter;
+    lesson->id = text_format("%s/%s", chapter->id, name);
+    lesson->path = text_copy(path);
+    free(name);
+
+    const struct lesson *twin = course_lesson(loader->course, lesson->id);
+    if (twin)
+        return error_refuse(loader->error, "%s:1: %s is also the lesson %s; rename one of them",
+                            path, twin->path, lesson->id);
+    ARRAY_PUSH(loader->course->lessons, lesson);
+    lesson->script = script_read(path, loader->error);
+    json_t *declared = lesson->script ? loader_run(loader, lesson->script, "lesson") : NULL;
+    bool loaded = declared && read_lesson(loader, lesson, declared);
+    json_decref(declared);
+    return loaded;
+}
+
+void lesson_free(struct lesson *lesson) {
+    ARRAY_EACH(step, lesson->steps) {
+        ARRAY_EACH(knob, step->knobs) {
+            free(knob->name);
+            ARRAY_FREE(knob->values);
+        }
+        ARRAY_FREE(step->knobs);
+        exercise_free(step->exercise);
+        free(step->text);
+    }
+    ARRAY_FREE(lesson->steps);
+    script_free(lesson->script);
+    free(lesson->id);
+    free(lesson->title);
+    free(lesson->path);
+    free(lesson);
+}

@@ -1,0 +1,28 @@
+/* What the files that load a course share. */
+#ifndef GRADER_COURSE_LOADER_H
+#define GRADER_COURSE_LOADER_H
+
+#include "grader/course/course.h"
+#include "grader/course/lua/script.h"
+
+struct loader {
+    struct course *course;
+    struct interpreter *interpreter;
+    const char *root; /* holds the templates/ and kernels/ of the chapter being loaded */
+    struct error *error;
+};
+
+/* "03-indexing.lua" gives "indexing". */
+char *loader_id(const char *name);
+/* Runs a script that only declares things. `kind` is what it must return. */
+json_t *loader_run(struct loader *loader, const struct script *script, const char *kind);
+void loader_add_definitions(struct loader *loader, const struct chapter *chapter,
+                            const json_t *declared);
+
+/* Each adds to its parent even when it fails, so that freeing the course frees everything. */
+bool lesson_load(struct loader *loader, struct chapter *chapter, const char *path);
+bool exercise_load(struct loader *loader, struct step *step, const json_t *declared);
+void lesson_free(struct lesson *lesson);
+void exercise_free(struct exercise *exercise);
+
+#endif

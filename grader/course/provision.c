@@ -1,0 +1,100 @@
+/* Looks on this machine for the programs and libraries that an exercise needs. */
+#include <string.h>
+#include <unistd.h>
+
+#include "grader/base/file.h"
+#include "grader/course/exercise.h"
+
+/* The first of the colon-separated folders that holds `name` with that access, or NULL. */
+static char *find_folder(const char *folders, const char *name, int mode) {
+    for (const char *at = folders, *end; at && *at; at = end + (*end == ':')) {
+        end = strchrnul(at, ':');
+        char *path = text_format("%.*s/%s", (int)(end - at), at, name);
+        bool found = end > at && access(path, mode) == 0 && !file_is_folder(path);
+        free(path);
+        if (found)
+            return text_format("%.*s", (int)(end - at), at);
+    }
+    return NULL;
+}
+
+static bool has(const char *folders, const char *name, int mode) {
+    char *folder = find_folder(folders, name, mode);
+    bool found = folder != NULL;
+    free(folder);
+    return found;
+}
+
+static void add_folder(struct text *folders, const char *variable, const char *suffix) {
+    const char *value = getenv(variable);
+    if (value && *value)
+        text_add_format(folders, "%s%s:", value, suffix);
+}
+
+/* Adds the flags that reach a header, if it is installed. */
+static bool provide_header(const char *header, struct provision *provision) {
+    struct text folders = {0};
+    add_folder(&folders, "ROCM_PATH", "/include");
+    add_folder(&folders, "CPATH", "");
+    add_folder(&folders, "CPLUS_INCLUDE_PATH", "");
+    text_add(&folders, "/usr/local/include:/usr/include:/opt/rocm/include");
+    char *folder = find_folder(folders.bytes, header, R_OK);
+    text_free(&folders);
+    if (!folder)
+        return false;
+    if (strcmp(folder, "/usr/include") != 0 && strcmp(folder, "/usr/local/include") != 0) {
+        ARRAY_PUSH(provision->compile_flags, text_format("-I%s", folder));
+        ARRAY_PUSH(provision->link_flags, text_format("-L%s/../lib", folder));
+        ARRAY_PUSH(provision->link_flags, text_format("-Wl,-rpath,%s/../lib", folder));
+    }
+    free(folder);
+    return true;
+}
+
+static void add_sentence(char **sentences, char *sentence) {
+    char *joined =
+        text_format("%s%s%s", *sentences ? *sentences : "", *sentences ? " " : "", sentence);
+    free(*sentences);
+    free(sentence);
+    *sentences = joined;
+}
+
+static void lack(struct provision *provision, const struct need *need, const char *what) {
+    add_sentence(&provision->missing, text_format("%s is missing: install %s.", what,
+                                                  need->install ? need->install : "it"));
+}
+
+static void provide(const struct need *need, struct provision *provision) {
+    if (need->program && !has(getenv("PATH"), need->program, X_OK)) {
+        lack(provision, need, need->program);
+    } else if (!need->header || provide_header(need->header, provision)) {
+        if (need->library)
+            ARRAY_PUSH(provision->link_flags, text_format("-l%s", need->library));
+        if (need->header && need->stand_in)
+            add_sentence(&provision->note,
+                         text_format("Built with the installed <%s>.", need->header));
+    } else if (need->stand_in && has(need->stand_in, need->header, R_OK)) {
+        ARRAY_PUSH(provision->compile_flags, text_format("-I%s", need->stand_in));
+        add_sentence(&provision->note,
+                     text_format("<%s> is not installed, so the course's small stand-in was used, "
+                                 "not the real library.",
+                                 need->header));
+    } else {
+        lack(provision, need, need->header);
+    }
+}
+
+struct provision exercise_provision(const struct exercise *exercise) {
+    struct provision provision = {0};
+    ARRAY_EACH(need, exercise->needs)
+        provide(need, &provision);
+    return provision;
+}
+
+void provision_free(struct provision *provision) {
+    string_list_free(&provision->compile_flags);
+    string_list_free(&provision->link_flags);
+    free(provision->missing);
+    free(provision->note);
+    *provision = (struct provision){0};
+}
