@@ -24,7 +24,7 @@ static bool add_main(const struct exercise *exercise, struct text *solution, str
 static bool replace_once(struct text *text, const struct edit *edit, struct error *error) {
     const char *old = text_string(text), *found = strstr(old, edit->from);
     if (!found || !*edit->from || strstr(found + 1, edit->from))
-        return error_refuse(error, "the solution holds '%s' %s", edit->from,
+        return error_refuse(error, "the file holds '%s' %s", edit->from,
                             found ? "more than once; quote more of it" : "nowhere");
     struct text edited = {0};
     text_add_bytes(&edited, old, (size_t)(found - old));
@@ -45,9 +45,9 @@ static bool apply_edit(source_list *files, const struct edit *edit, struct error
 static bool read_single(const struct exercise *exercise, const struct answer *answer,
                         source_list *files, struct error *error) {
     ARRAY_PUSH(*files, (struct source_file){.name = text_copy(file_name(exercise->file))});
+    const struct answer *base = answer->from_template ? &exercise->template : &exercise->solution;
     struct text *text = &files->items[0].text;
-    return file_read(answer->path ? answer->path : exercise->solution.path, LARGEST_SOURCE, text,
-                     error) &&
+    return file_read(answer->path ? answer->path : base->path, LARGEST_SOURCE, text, error) &&
            (answer != &exercise->solution || add_main(exercise, text, error));
 }
 

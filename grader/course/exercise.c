@@ -10,6 +10,7 @@
 static void add_answer(struct exercise *exercise, const char *root, const json_t *declared) {
     struct answer answer = {.name = reply_string(declared, "name"),
                             .right = reply_flag(declared, "right"),
+                            .from_template = reply_flag(declared, "from_template"),
                             .fails_with = reply_kinds(declared, "kinds")};
     const json_t *edit;
     REPLY_EACH(edit, json_object_get(declared, "edits"))

@@ -29,6 +29,7 @@ struct answer {
     char *name;
     char *path; /* a file, or a project's folder; NULL when it is the solution with `edits` */
     ARRAY(struct edit) edits;
+    bool from_template; /* the edits apply to the template instead */
     bool right;
     /* For a wrong one: an error finding must be of one of these kinds. Empty means any. */
     finding_set fails_with;

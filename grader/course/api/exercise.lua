@@ -69,19 +69,27 @@ function globals.edit(spec)
   return schema.seal("edit", { from = edit[1], to = edit[2], file = edit.file })
 end
 
+local vet_parts = schema.record({
+  from = schema.optional(schema.such_that("'template' or 'solution'", function(value)
+    return value == "template" or value == "solution"
+  end)),
+}, function(part, what) return schema.sealed(part, "edit") or schema.kind(part, what) end)
+
 local function vet_answer(value, what)
-  local answer = { kinds = {}, edits = {} }
-  schema.list_of(function(item, place)
-    local edit = schema.sealed(item, "edit")
-    table.insert(edit and answer.edits or answer.kinds, edit or schema.kind(item, place))
-  end)(value, what)
+  local lone = type(value) ~= "table" or schema.sealed(value)
+  local given = vet_parts(lone and { value } or value, what)
+  local answer = { kinds = {}, edits = {}, from_template = given.from == "template" }
+  for _, part in ipairs(given.items) do
+    table.insert(type(part) == "string" and answer.kinds or answer.edits, part)
+  end
   return answer
 end
 
 local function vet_wrong(value, what)
   local answers = {}
   for i, entry in ipairs(schema.map_of(schema.name, vet_answer)(value, what)) do
-    answers[i] = { name = entry[1], kinds = entry[2].kinds, edits = entry[2].edits }
+    answers[i] = entry[2]
+    answers[i].name = entry[1]
     if #answers[i].kinds == 0 then
       schema.fail("the wrong answer '%s' must name the kind of finding that it fails with", entry[1])
     end
@@ -94,8 +102,8 @@ local function vet_right(value, what)
   local given = type(value) == "string" and { value } or schema.optional(schema.table, {})(value, what)
   for i, key in ipairs(schema.sorted_keys(given)) do
     local named = type(key) == "string"
-    answers[i] = { right = true, name = schema.name(named and key or given[key], "a name in " .. what) }
-    answers[i].edits = named and schema.list_of(schema.made_by("edit", "an edit"))(given[key], what) or nil
+    answers[i] = vet_answer(named and given[key] or {}, what)
+    answers[i].right, answers[i].name = true, schema.name(named and key or given[key], "a name in " .. what)
   end
   return answers
 end

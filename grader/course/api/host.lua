@@ -29,11 +29,12 @@ end
 
 local function on_step(kind, work)
   return function(source, request)
-    local step = run_script(source, "lesson").items[request.step]
+    local lesson = run_script(source, "lesson")
+    local step = lesson.items[request.step]
     if not step or step.kind ~= kind then
       schema.fail("step %d is not always a %s; a script must give the same lesson each time", request.step, kind)
     end
-    return work(step, request)
+    return work(step, request, lesson)
   end
 end
 

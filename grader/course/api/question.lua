@@ -78,8 +78,9 @@ end
 
 ---@param step table
 ---@param request { seed: integer, step: integer }
-local function ask(step, request)
-  local random = native.random(request.seed, "question " .. request.step)
+---@param lesson table
+local function ask(step, request, lesson)
+  local random = native.random(request.seed, ("%s %d"):format(lesson.title, request.step))
   local question = step.fixed or schema.at(step.line, vet, step.generate(random), step.is_choice)
   if step.is_choice then
     shuffle_choices(question, random)
