@@ -1,0 +1,1 @@
+return course { title = "GPU programming with HIP" }
