@@ -3,6 +3,7 @@
 #ifndef SIMULATOR_ISA_INSTRUCTION_H
 #define SIMULATOR_ISA_INSTRUCTION_H
 
+#include "simulator/isa/mode.h"
 #include "simulator/isa/registers.h"
 
 #include <stddef.h>
@@ -54,6 +55,7 @@ enum __attribute__((packed)) flow {
     FLOW_COMPARE,     /* v_cmp and v_cmpx */
     FLOW_READ_LANE,   /* src[1] is the lane; v_readfirstlane_b32 has none */
     FLOW_WRITE_LANE,  /* src[1] is the lane */
+    FLOW_SWAP,        /* v_swap_b32 exchanges dst and src[0] */
 };
 
 enum __attribute__((packed)) operand_kind {
@@ -62,15 +64,20 @@ enum __attribute__((packed)) operand_kind {
     OPERAND_SCALAR,   /* `index` into sgpr */
     OPERAND_CONSTANT, /* `value`, already widened to the operand's type; apertures too */
     OPERAND_STATE,    /* scc, vccz or execz, by their number in `index` */
+    OPERAND_STAGED,   /* `lanes`; never decoded, and seen only by vector handlers */
 };
 
 /* The decoder guarantees that index + dwords stays inside the register file. */
 struct operand {
-    uint64_t value;
+    union {
+        uint64_t value;
+        uint32_t *lanes;
+    };
     uint16_t index;
     enum operand_kind kind;
     uint8_t dwords;
     bool is_mask; /* a scalar pair with a bit for each lane: a carry, a selector, a comparison */
+    uint8_t code; /* how a constant was encoded */
 };
 
 /* Where the address comes from. Each adds `offset`.
@@ -120,18 +127,64 @@ struct memory_access {
     uint8_t bytes; /* for one lane, and for one of the two accesses of a pair */
     bool sign_extend;
     enum register_part part;
-    bool coherent; /* glc */
-    bool paired;   /* ds_read2 and ds_write2: again at `offset2`, with `data2` or the rest of dst */
+    bool coherent;  /* glc */
+    bool streaming; /* slc */
+    bool paired; /* ds_read2 and ds_write2: again at `offset2`, with `data2` or the rest of dst */
     bool indexed, offset_in_register; /* a buffer's idxen and offen */
     enum atomic_operation atomic;
     int32_t offset2; /* in bytes, as `offset` is */
     struct operand data2, scalar_offset;
 };
 
+/* The part of a register that an operand is, and what becomes of the rest of a destination. */
+enum __attribute__((packed)) selection {
+    SELECT_BYTE_0,
+    SELECT_BYTE_1,
+    SELECT_BYTE_2,
+    SELECT_BYTE_3,
+    SELECT_WORD_0,
+    SELECT_WORD_1,
+    SELECT_DWORD,
+};
+enum __attribute__((packed)) unused_bits { UNUSED_PAD, UNUSED_SIGN_EXTEND, UNUSED_PRESERVE };
+
 /* The parts of a vector instruction's encoding that change its operands. */
 struct modifiers {
-    uint8_t op_sel;
-    bool dpp;
+    const struct opcode *opcode;
+    uint8_t op_sel, op_sel_hi, neg, neg_hi, abs, sign_extend; /* bit i is for src[i] */
+    uint8_t modified_sources;
+    bool modified_result, clamp;
+    uint8_t omod; /* the result is multiplied by 1, 2, 4 or 0.5 */
+    enum selection select[3], dst_select;
+    enum unused_bits dst_unused;
+    bool dpp, dpp_reads_zero; /* the second is bound_ctrl */
+    uint8_t row_mask, bank_mask;
+    uint16_t dpp_control;
+};
+
+enum __attribute__((packed)) encoding {
+    ENCODING_UNKNOWN,
+    ENCODING_SOP2,
+    ENCODING_SOP1,
+    ENCODING_SOPC,
+    ENCODING_SOPK,
+    ENCODING_SOPP,
+    ENCODING_VOP2,
+    ENCODING_VOP1,
+    ENCODING_VOPC,
+    ENCODING_VOP3,
+    ENCODING_VOP3P,
+    ENCODING_SDWA,
+    ENCODING_DPP,
+    ENCODING_SMEM,
+    ENCODING_DS,
+    ENCODING_FLAT,
+    ENCODING_GLOBAL,
+    ENCODING_SCRATCH,
+    ENCODING_MUBUF,
+    ENCODING_MTBUF,
+    ENCODING_MIMG,
+    ENCODING_COUNT,
 };
 
 struct instruction;
@@ -146,9 +199,12 @@ struct instruction {
     enum flow flow;
     uint8_t flops32, flops64;                /* for each active lane */
     bool reads_scc, writes_scc, writes_exec; /* writes_exec: through dst or otherwise */
+    enum encoding encoding;
+    uint16_t number; /* with the encoding, it finds the row in the table */
     int32_t offset;
     /* Every register read or written is here, implicit ones too, except EXEC, SCC and MODE: an
-     * accumulator is src[2], and vcc is a source or mask_dst. */
+     * accumulator is src[2], and vcc is a source or mask_dst. A comparison has only mask_dst.
+     * Left out: v_div_fmas's vcc, and the old value of a dst that is written in part. */
     struct operand dst, mask_dst, src[3];
     union {
         struct modifiers modifiers;
@@ -167,5 +223,10 @@ void instruction_print(const struct instruction *instruction, char *text, size_t
  * the lanes that the instruction writes. */
 lane_mask instruction_dpp_sources(const struct instruction *instruction, lane_mask exec,
                                   int8_t sources[LANES]);
+
+/* While MODE has MODE_INDEXED, an ACTION_VECTOR instruction runs as the copy that this makes.
+ * Returns false if it is to be skipped, because its dst lies outside the register file. */
+bool instruction_apply_index(const struct registers *registers,
+                             const struct instruction *instruction, struct instruction *indexed);
 
 #endif

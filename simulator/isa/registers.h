@@ -22,7 +22,8 @@ typedef uint64_t lane_mask;
 struct registers {
     uint32_t sgpr[SCALAR_REGISTERS];
     bool scc;
-    uint32_t mode; /* the MODE hardware register: rounding, denormals, DX10 clamp, IEEE */
+    uint32_t mode;        /* the MODE hardware register: rounding, denormals, DX10 clamp, IEEE */
+    uint32_t hardware_id; /* HW_ID: where the wavefront runs */
     alignas(64) uint32_t vgpr[VECTOR_REGISTERS][LANES];
 };
 

@@ -1,0 +1,119 @@
+/* A row of the instruction table, whose text is in table/, a file for each family. */
+#ifndef SIMULATOR_ISA_OPCODE_H
+#define SIMULATOR_ISA_OPCODE_H
+
+#include "simulator/isa/instruction.h"
+
+/* Vector instructions are numbered as VOP3 numbers them, whichever encoding they come in. */
+enum {
+    FIRST_VOPC = 0,
+    FIRST_VOP2 = 256,
+    FIRST_VOP1 = 320,
+    FIRST_VOP3 = 448,
+    FIRST_VOP3P = 896,
+    OPCODE_NUMBERS = 1024,
+};
+#define VOPC(number) (FIRST_VOPC + (number))
+#define VOP2(number) (FIRST_VOP2 + (number))
+#define VOP1(number) (FIRST_VOP1 + (number))
+#define VOP3(number) (number)
+#define VOP3P(number) (FIRST_VOP3P + (number))
+
+enum __attribute__((packed)) value_type {
+    TYPE_NONE,
+    TYPE_U16,
+    TYPE_I16,
+    TYPE_F16,
+    TYPE_U32,
+    TYPE_I32,
+    TYPE_F32,
+    TYPE_U16X2,
+    TYPE_I16X2,
+    TYPE_F16X2,
+    TYPE_U64,
+    TYPE_I64,
+    TYPE_F64,
+    TYPE_WORDS, /* a U64 that its handler sees as two dwords */
+    TYPE_F32X2,
+    TYPE_MASK,
+};
+
+enum opcode_flag {
+    READS_SCC = 1 << 0,
+    SETS_SCC = 1 << 1,
+    TESTS_RESULT = 1 << 2, /* SCC becomes whether the result is other than zero */
+    SETS_EXEC = 1 << 3,
+    READS_DST = 1 << 4, /* the destination is a source too */
+    READS_M0 = 1 << 5,
+    SETS_M0 = 1 << 6,
+    SETS_MASK = 1 << 7,  /* a carry or a comparison, to vcc or another pair */
+    SCALAR_DST = 1 << 8, /* a vector instruction that writes an SGPR */
+    AGPR_DST = 1 << 9,
+    AGPR_SOURCE = 1 << 10,
+    LITERAL_SECOND = 1 << 11, /* a constant follows the instruction, and is src[1] */
+    LITERAL_LAST = 1 << 12,
+    ONE_ENCODING = 1 << 13,   /* has no VOP3, SDWA or DPP form */
+    SELECTS_HALVES = 1 << 14, /* op_sel picks halves of 16-bit operands */
+    KEEPS_HALF = 1 << 15,     /* a 16-bit result leaves the other half, where most clear it */
+    HALVES = SELECTS_HALVES | KEEPS_HALF,
+    HIGH_HALF = 1 << 16,
+    MIXES = 1 << 17,        /* each source is a float or a half, as op_sel_hi says */
+    IGNORES_MODE = 1 << 18, /* floats pass unflushed */
+    SATURATES = 1 << 19,    /* an integer instruction that heeds `clamp` */
+    ONE_FLOP = 1 << 20,
+    TWO_FLOPS = 1 << 21,
+    READS_VCC = 1 << 22, /* as a fourth source, which a result sees in `flag` */
+    STRIDE_64 = 1 << 23,
+    RETURNS = 1 << 24, /* a DS atomic that gives the old value */
+    /* The top bits hold an enum flow. */
+    FLOW_SHIFT = 26,
+};
+#define FLOWS(flow) (FLOW_##flow << FLOW_SHIFT)
+
+struct opcode {
+    const char *name;
+    instruction_handler *handler; /* arithmetic, on operands without modifiers */
+    uint32_t flags;
+    uint16_t number;
+    enum encoding encoding;
+    enum action action;
+    enum condition condition;
+    enum value_type result, sources[3];
+    /* For memory instructions, as in struct memory_access. */
+    uint8_t bytes;
+    bool sign_extend, paired;
+    enum register_part part;
+    enum atomic_operation atomic;
+};
+
+/* Each family ends with a row that has no name. */
+extern const struct opcode scalar_opcodes[], memory_opcodes[], move_opcodes[], integer_opcodes[],
+    float_opcodes[], half_opcodes[], packed_opcodes[], compare_opcodes[];
+
+/* NULL if there is none. All vector instructions are found under ENCODING_VOP3. */
+const struct opcode *opcode_find(enum encoding encoding, unsigned number);
+
+const struct opcode *instruction_opcode(const struct instruction *instruction);
+
+static inline unsigned type_dwords(enum value_type type) {
+    return type == TYPE_NONE ? 0 : type < TYPE_U64 ? 1 : 2;
+}
+
+static inline bool type_is_short(enum value_type type) {
+    return type >= TYPE_U16 && type <= TYPE_F16;
+}
+
+static inline bool type_is_packed(enum value_type type) {
+    return (type >= TYPE_U16X2 && type <= TYPE_F16X2) || type == TYPE_F32X2;
+}
+
+/* The width of each floating-point number in it, or 0 for an integer. */
+static inline unsigned type_float_bits(enum value_type type) {
+    if (type == TYPE_F16 || type == TYPE_F16X2)
+        return 16;
+    if (type == TYPE_F32 || type == TYPE_F32X2)
+        return 32;
+    return type == TYPE_F64 ? 64 : 0;
+}
+
+#endif
