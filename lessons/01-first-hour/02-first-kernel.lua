@@ -12,8 +12,7 @@ return lesson {
     ```cpp
     #include <hip/hip_runtime.h>
 
-    __global__ void wave()
-    {
+    __global__ void wave() {
         printf("I am thread %u\n", threadIdx.x);
     }
     ```

@@ -5,8 +5,7 @@ return lesson {
     opened this chapter. Its body becomes the kernel:
 
     ```cpp
-    __global__ void add(const double *a, const double *b, double *c, int n)
-    {
+    __global__ void add(const double *a, const double *b, double *c, int n) {
         int i = blockIdx.x * blockDim.x + threadIdx.x;
         if (i < n)
             c[i] = a[i] + b[i];

@@ -118,6 +118,9 @@ function Random:permutation(count)
   return order
 end
 
+schema.frame_all(Array)
+schema.frame_all(Random)
+
 local globals = {}
 
 ---@param count integer

@@ -103,6 +103,8 @@ function Run:overlapping(these, those)
   return count
 end
 
+schema.frame_all(Run)
+
 local LISTS <const> = { launch = "launches", copy = "copies", fill = "fills", wait = "waits",
   allocate = "allocations", free = "frees" }
 

@@ -20,6 +20,16 @@ function schema.at(line, work, ...)
   return result
 end
 
+---Lets an error in any of these functions find the script's line, even when it made a tail call.
+---@param functions table
+function schema.frame_all(functions)
+  for name, member in next, functions do
+    if type(member) == "function" and native.line_of(member) > 0 then
+      functions[name] = native.framed(member)
+    end
+  end
+end
+
 ---@param t table
 ---@return any[] keys numbers first, each kind ascending
 function schema.sorted_keys(t)

@@ -1,0 +1,128 @@
+/* Holds the built-in course to its standard, as far as that needs no compiler. */
+#include "tests/lib/scratch_course.h"
+
+#include <string.h>
+
+#include "grader/course/question.h"
+
+enum { WIDEST = 76, SEEDS = 12 };
+
+static struct course *course;
+static int faults;
+
+static void require(bool holds, const struct lesson *lesson, const char *what, const char *detail) {
+    if (!holds) {
+        print_error("%s: %s: %.200s\n", lesson->path, what, detail);
+        faults++;
+    }
+}
+
+static size_t columns(const char *line) {
+    size_t count = 0;
+    for (; *line && *line != '\n'; line++)
+        count += (*line & 0xC0) != 0x80;
+    return count;
+}
+
+static void check_fences(const struct lesson *lesson, const char *text) {
+    bool fenced = false;
+    for (const char *line = text; *line; line += *line == '\n') {
+        fenced ^= text_starts_with(line + strspn(line, " "), "```");
+        require(!fenced || columns(line) <= WIDEST, lesson, "too wide", line);
+        line = strchrnul(line, '\n');
+    }
+    require(!fenced, lesson, "a fence is not closed", text);
+}
+
+static void check_question(const struct step *step) {
+    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+        struct question question;
+        struct error error = {0};
+        const char *reply;
+        require(question_make(step, seed, &question, &error), step->lesson, "fault", error.message);
+        if (!question.ask)
+            return;
+        require(question_judge(&question, question.answer, &reply) == RESPONSE_RIGHT, step->lesson,
+                "its own answer is refused", question.ask);
+        check_fences(step->lesson, question.ask);
+        question_free(&question);
+    }
+}
+
+static void check_drawing(const struct step *step, const int64_t *values) {
+    string_list lines;
+    struct error error = {0};
+    require(figure_draw(step, values, WIDEST, true, &lines, &error), step->lesson, "fault",
+            error.message);
+    ARRAY_EACH(line, lines)
+        require(columns(*line) <= WIDEST, step->lesson, "a figure is too wide", *line);
+    string_list_free(&lines);
+}
+
+/* As it opens, and at every corner of its knobs' ranges. */
+static void check_figure(const struct step *step) {
+    int64_t *values = memory_zeroed(step->knobs.count + 1, sizeof *values);
+    check_drawing(step, NULL);
+    for (size_t corner = 0; corner < (size_t)1 << step->knobs.count; corner++) {
+        for (size_t i = 0; i < step->knobs.count; i++)
+            values[i] = corner >> i & 1 ? step->knobs.items[i].most : step->knobs.items[i].least;
+        check_drawing(step, values);
+    }
+    free(values);
+}
+
+static void check_readable(const struct exercise *exercise, const struct answer *answer) {
+    source_list files;
+    struct error error = {0};
+    require(answer_read(exercise, answer, &files, &error), exercise->lesson, "fault",
+            error.message);
+    source_list_free(&files);
+}
+
+static void check_exercise(const struct exercise *exercise) {
+    const struct lesson *lesson = exercise->lesson;
+    size_t right = 0;
+    check_readable(exercise, &exercise->solution);
+    ARRAY_EACH(answer, exercise->answers) {
+        check_readable(exercise, answer);
+        right += answer->right;
+    }
+    ARRAY_EACH(hint, exercise->hints)
+        check_fences(lesson, *hint);
+    check_fences(lesson, exercise->task);
+    check_fences(lesson, exercise->explanation);
+    if (!exercise->graded)
+        return;
+    require(*exercise->task && *exercise->explanation && exercise->hints.count >= 2, lesson,
+            "needs a task, hints and an explanation", exercise->id);
+    require(right >= 1 && exercise->answers.count - right >= 2, lesson,
+            "needs another right answer and two wrong ones", exercise->id);
+}
+
+static void every_step_is_sound(void **state) {
+    (void)state;
+    struct error error;
+    if (!(course = course_load(NULL, &error)))
+        fail_msg("%s", error.message);
+    ARRAY_EACH(lesson, course->lessons)
+        ARRAY_EACH(step, (*lesson)->steps) {
+            check_fences(*lesson, step->text);
+            if (step->kind == STEP_QUESTION)
+                check_question(step);
+            else if (step->kind == STEP_FIGURE)
+                check_figure(step);
+            else if (step->kind == STEP_EXERCISE)
+                check_exercise(step->exercise);
+        }
+    for (size_t i = 1; i < course->glossary.count; i++)
+        if (strcasecmp(course->glossary.items[i - 1].name, course->glossary.items[i].name) == 0)
+            require(false, course->glossary.items[i].chapter->lessons.items[0],
+                    "its chapter defines a term again", course->glossary.items[i].name);
+    course_free(course);
+    assert_int_equal(faults, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {cmocka_unit_test(every_step_is_sound)};
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
