@@ -1,12 +1,10 @@
-/* A chunk is as many lanes as one of the CPU's vector registers holds. Handlers work through their
- * operands a chunk at a time, so that a scalar source costs one chunk and not 64 lanes. */
+/* A chunk is as many lanes as one of the CPU's vector registers holds. Here is what compilers do
+ * badly with chunks unaided, for each kind of CPU. */
 #ifndef SIMULATOR_ISA_CHUNK_H
 #define SIMULATOR_ISA_CHUNK_H
 
-#include "simulator/isa/floats.h"
+#include "simulator/isa/bits.h"
 #include "simulator/isa/lanes.h"
-#include "simulator/isa/opcode.h"
-#include "simulator/isa/operand.h"
 
 #if defined(__AVX512DQ__)
 enum { CHUNK = 16 };
@@ -15,6 +13,8 @@ enum { CHUNK = 8 };
 #else
 enum { CHUNK = 4 };
 #endif
+
+enum { CHUNKS = LANES / CHUNK };
 
 typedef uint32_t chunk_vector __attribute__((vector_size(CHUNK * sizeof(uint32_t))));
 
@@ -34,106 +34,68 @@ ALWAYS_INLINE lane_mask chunk_to_mask(chunk_vector chunk) {
 #endif
 }
 
-struct chunk_source {
-    const uint32_t *low, *high; /* the present chunk of each dword */
-    size_t step;                /* 0 if every chunk is the same */
-    lane_mask mask;
+/* A chunk of 64-bit values. */
+union wide_chunk {
+    chunk_vector whole[2];
+    uint64_t lane[CHUNK];
 };
 
-ALWAYS_INLINE uint32_t *operand_lanes(struct registers *registers, const struct operand *operand) {
-    return operand->kind == OPERAND_VECTOR ? (uint32_t *)registers->vgpr + operand->index * LANES
-                                           : operand->lanes;
+/* Joins low and high dwords. AVX2 is quicker if the lanes may come out of order, which
+ * chunk_split then undoes. */
+ALWAYS_INLINE void chunk_join(union wide_chunk *wide, chunk_vector low, chunk_vector high,
+                              bool in_order) {
+#if defined(__AVX512DQ__)
+    const __m512i first = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
+    const __m512i second = _mm512_add_epi32(first, _mm512_set1_epi32(8));
+    wide->whole[0] = (chunk_vector)_mm512_permutex2var_epi32((__m512i)low, first, (__m512i)high);
+    wide->whole[1] = (chunk_vector)_mm512_permutex2var_epi32((__m512i)low, second, (__m512i)high);
+#elif defined(__AVX2__)
+    __m256i lows = in_order ? _mm256_permute4x64_epi64((__m256i)low, 0xd8) : (__m256i)low;
+    __m256i highs = in_order ? _mm256_permute4x64_epi64((__m256i)high, 0xd8) : (__m256i)high;
+    wide->whole[0] = (chunk_vector)_mm256_unpacklo_epi32(lows, highs);
+    wide->whole[1] = (chunk_vector)_mm256_unpackhi_epi32(lows, highs);
+#else
+    wide->whole[0] = (chunk_vector)_mm_unpacklo_epi32((__m128i)low, (__m128i)high);
+    wide->whole[1] = (chunk_vector)_mm_unpackhi_epi32((__m128i)low, (__m128i)high);
+#endif
+    (void)in_order;
 }
 
-/* `spare` must last as long as the source does. */
-ALWAYS_INLINE struct chunk_source source_open(struct registers *registers,
-                                              const struct instruction *instruction, unsigned which,
-                                              enum value_type type, union chunk spare[2]) {
-    const struct operand *operand = &instruction->src[which];
-    struct chunk_source source = {spare[0].lane, spare[1].lane, 0, 0};
-    if (type == TYPE_NONE)
-        return source;
-    if (type == TYPE_MASK) {
-        source.mask = operand_pair(registers, operand);
-    } else if (operand->kind == OPERAND_VECTOR || operand->kind == OPERAND_STAGED) {
-        source.low = operand_lanes(registers, operand);
-        source.high = source.low + LANES;
-        source.step = CHUNK;
-    } else {
-        const uint32_t *dwords = operand_bytes(registers, operand);
-        spare[0].whole = (chunk_vector){0} + dwords[0];
-        if (type_dwords(type) == 2)
-            spare[1].whole = (chunk_vector){0} + dwords[1];
-    }
-    if (type == TYPE_F32X2) {
-        const uint32_t *low = source.low, *high = source.high;
-        source.low = instruction->modifiers.op_sel >> which & 1 ? high : low;
-        source.high = instruction->modifiers.op_sel_hi >> which & 1 ? high : low;
-    }
-    return source;
+/* The low dwords, or the high ones. */
+ALWAYS_INLINE chunk_vector chunk_split(const union wide_chunk *wide, bool high, bool in_order) {
+    (void)in_order;
+#if defined(__AVX512DQ__)
+    const __m512i even =
+        _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
+    return (chunk_vector)_mm512_permutex2var_epi32((__m512i)wide->whole[0],
+                                                   _mm512_add_epi32(even, _mm512_set1_epi32(high)),
+                                                   (__m512i)wide->whole[1]);
+#elif defined(__AVX2__)
+    __m256 first = (__m256)wide->whole[0], second = (__m256)wide->whole[1];
+    __m256 dwords =
+        high ? _mm256_shuffle_ps(first, second, 0xdd) : _mm256_shuffle_ps(first, second, 0x88);
+    return in_order ? (chunk_vector)_mm256_permute4x64_epi64((__m256i)dwords, 0xd8)
+                    : (chunk_vector)dwords;
+#else
+    __m128 first = (__m128)wide->whole[0], second = (__m128)wide->whole[1];
+    return (chunk_vector)(high ? _mm_shuffle_ps(first, second, 0xdd)
+                               : _mm_shuffle_ps(first, second, 0x88));
+#endif
 }
 
-ALWAYS_INLINE void source_advance(struct chunk_source *source) {
-    source->low += source->step;
-    source->high += source->step;
-    source->mask >>= CHUNK;
+/* The high dword of each lane's unsigned product. */
+ALWAYS_INLINE chunk_vector chunk_multiply_high(chunk_vector a, chunk_vector b) {
+    typedef uint64_t pairs __attribute__((vector_size(sizeof(chunk_vector))));
+#if defined(__AVX512DQ__)
+#define MULTIPLY_EVEN(a, b) (pairs) _mm512_mul_epu32((__m512i)(a), (__m512i)(b))
+#elif defined(__AVX2__)
+#define MULTIPLY_EVEN(a, b) (pairs) _mm256_mul_epu32((__m256i)(a), (__m256i)(b))
+#else
+#define MULTIPLY_EVEN(a, b) (pairs) _mm_mul_epu32((__m128i)(a), (__m128i)(b))
+#endif
+    pairs even = MULTIPLY_EVEN(a, b), odd = MULTIPLY_EVEN((pairs)a >> 32, (pairs)b >> 32);
+    return (chunk_vector)(even >> 32 | (odd & 0xffffffff00000000));
+#undef MULTIPLY_EVEN
 }
-
-/* For each type of the table: what a lane's value is in C, how it is read, and its two dwords. */
-#define LANE_TYPE(TYPE, c_type, from_dwords, low_dword, high_dword)                     \
-    typedef c_type value_##TYPE;                                                        \
-    ALWAYS_INLINE value_##TYPE read_##TYPE(struct chunk_source source, unsigned lane) { \
-        (void)source, (void)lane;                                                       \
-        return from_dwords;                                                             \
-    }                                                                                   \
-    ALWAYS_INLINE uint32_t low_##TYPE(value_##TYPE value) {                             \
-        return low_dword;                                                               \
-    }                                                                                   \
-    ALWAYS_INLINE uint32_t high_##TYPE(value_##TYPE value) {                            \
-        (void)value;                                                                    \
-        return high_dword;                                                              \
-    }
-#define LOW source.low[lane]
-#define HIGH source.high[lane]
-#define BOTH ((uint64_t)HIGH << 32 | LOW)
-#define PAIR_OF(TYPE, low, high) ((value_##TYPE){low, high})
-
-struct unsigned_pair {
-    uint32_t low, high;
-};
-struct signed_pair {
-    int32_t low, high;
-};
-struct float_pair {
-    float low, high;
-};
-
-static const uint32_t lane_bits[16] = {1,   2,   4,    8,    16,   32,   64,    128,
-                                       256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-
-LANE_TYPE(NONE, uint32_t, 0, value, 0)
-LANE_TYPE(MASK, uint32_t, ((uint32_t)source.mask & lane_bits[lane]) != 0, value, 0)
-LANE_TYPE(U16, uint32_t, LOW & 0xffff, value & 0xffff, 0)
-LANE_TYPE(I16, int32_t, bits_signed_field(LOW, 0, 16), value & 0xffff, 0)
-LANE_TYPE(F16, float, f16_from_bits(LOW), f16_bits(value), 0)
-LANE_TYPE(U32, uint32_t, LOW, value, 0)
-LANE_TYPE(I32, int32_t, (int32_t)LOW, (uint32_t)value, 0)
-LANE_TYPE(F32, float, f32_from_bits(LOW), f32_bits(value), 0)
-LANE_TYPE(U64, uint64_t, BOTH, (uint32_t)value, value >> 32)
-LANE_TYPE(I64, int64_t, (int64_t)BOTH, (uint32_t)value, (uint64_t)value >> 32)
-LANE_TYPE(F64, double, f64_from_bits(BOTH), (uint32_t)f64_bits(value), f64_bits(value) >> 32)
-LANE_TYPE(WORDS, struct unsigned_pair, PAIR_OF(WORDS, LOW, HIGH), value.low, value.high)
-LANE_TYPE(U16X2, struct unsigned_pair, PAIR_OF(U16X2, LOW & 0xffff, LOW >> 16),
-          low_U16(value.low) | value.high << 16, 0)
-LANE_TYPE(I16X2, struct signed_pair, PAIR_OF(I16X2, read_I16(source, lane), (int32_t)LOW >> 16),
-          low_I16(value.low) | (uint32_t)value.high << 16, 0)
-LANE_TYPE(F16X2, struct float_pair, PAIR_OF(F16X2, f16_from_bits(LOW), f16_from_bits(LOW >> 16)),
-          f16_bits(value.low) | f16_bits(value.high) << 16, 0)
-LANE_TYPE(F32X2, struct float_pair, PAIR_OF(F32X2, f32_from_bits(LOW), f32_from_bits(HIGH)),
-          f32_bits(value.low), f32_bits(value.high))
-
-#undef LOW
-#undef HIGH
-#undef BOTH
 
 #endif

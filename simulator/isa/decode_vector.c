@@ -176,8 +176,11 @@ static void choose_handler(struct decoder *decoder) {
         (type_float_bits(opcode->result) && (modifiers->clamp || modifiers->omod));
 
     bool modified = modifiers->modified_sources || modifiers->modified_result;
-    if (modified || reads_state || opcode->flags & SETS_EXEC)
+    bool only_signs = instruction->encoding == ENCODING_VOP3 && !modifiers->op_sel;
+    if (modifiers->modified_result || reads_state || opcode->flags & SETS_EXEC)
         instruction->execute = vector_execute_modified;
+    else if (modified)
+        instruction->execute = only_signs ? vector_execute_signed : vector_execute_modified;
     else
         instruction->execute = vector_plain_handler(instruction);
     enum flow flow = instruction->flow;

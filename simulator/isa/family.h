@@ -7,8 +7,9 @@
  *   CUSTOM(as MIXED, with a handler in place of the result)
  *   WITHOUT_ARITHMETIC(number, name, action)
  *
- * A result may use `clamp` and its own `lane`, and with SETS_MASK it assigns `flag`. */
-#include "simulator/isa/chunk.h"
+ * A result may use `clamp`, its own `lane`, and `upper`, the high dword of the unsigned product of
+ * a and b. With SETS_MASK it assigns `flag`. */
+#include "simulator/isa/source.h"
 #include "simulator/isa/vector.h"
 
 /* The fields of MODE that bear on an operand. */
@@ -25,10 +26,18 @@ ALWAYS_INLINE bool mode_is_unusual(uint32_t mode, enum value_type result, enum v
 
 static __attribute__((noinline, unused)) void
 merge_result(struct registers *registers, const struct operand *dst, const uint32_t *result) {
-    uint32_t *lanes = operand_lanes(registers, dst);
+    uint32_t *lanes = (uint32_t *)operand_chunks(registers, dst);
     lanes_merge(lanes, result, registers_exec(registers));
     if (dst->dwords == 2)
         lanes_merge(lanes + LANES, result + LANES, registers_exec(registers));
+}
+
+/* Whether an instruction minds which lane is where, as it does when it has operands of two widths.
+ */
+ALWAYS_INLINE bool needs_order(enum value_type result, enum value_type a, enum value_type b,
+                               uint32_t flags) {
+    return !type_is_wide(result) || !type_is_wide(a) || (b != TYPE_NONE && !type_is_wide(b)) ||
+           flags & (SETS_MASK | READS_VCC);
 }
 
 #define UNARY(number, name, T, flags, result) MIXED(number, name, T, T, NONE, NONE, flags, result)
@@ -40,49 +49,56 @@ merge_result(struct registers *registers, const struct operand *dst, const uint3
  * with a full EXEC they go straight to the destination. */
 // clang-format off
 #define MIXED(number, name, D, A, B, C, flags, result)                                             \
-    static void name(struct registers *registers, const struct instruction *instruction) {         \
-        if (__builtin_expect(mode_is_unusual(registers->mode, TYPE_##D, TYPE_##A, flags), 0)) {    \
-            vector_execute_modified(registers, instruction);                                       \
-            return;                                                                                \
-        }                                                                                          \
-        union chunk spare[3][2], aside[2 * LANES / CHUNK];                                         \
-        struct chunk_source first = source_open(registers, instruction, 0, TYPE_##A, spare[0]);    \
-        struct chunk_source second = source_open(registers, instruction, 1, TYPE_##B, spare[1]);   \
-        struct chunk_source third = source_open(registers, instruction, 2, TYPE_##C, spare[2]);    \
-        struct chunk_source vcc = {.mask = registers_pair(registers, SGPR_VCC)};                   \
-        const uint32_t clamp = SATURATES & (flags) ? instruction->modifiers.clamp : 0;             \
+    ALWAYS_INLINE void name##_lanes(struct registers *registers,                                   \
+                                    const struct instruction *instruction, uint32_t clamp) {       \
+        union chunk spare[3][2], aside[2 * CHUNKS];                                                \
+        struct source first = source_open(registers, instruction, 0, TYPE_##A, spare[0]);          \
+        struct source second = source_open(registers, instruction, 1, TYPE_##B, spare[1]);         \
+        struct source third = source_open(registers, instruction, 2, TYPE_##C, spare[2]);          \
+        struct source vcc = {spare[0], spare[0], 0, registers_pair(registers, SGPR_VCC)};          \
+        const bool in_order = needs_order(TYPE_##D, TYPE_##A, TYPE_##B, flags);                    \
         lane_mask exec = registers_exec(registers), flagged = 0;                                   \
-        bool direct = TYPE_##D != TYPE_NONE && exec == ALL_LANES;                                  \
-        union chunk *out =                                                                         \
-            direct ? (union chunk *)operand_lanes(registers, &instruction->dst) : aside;           \
-        for (unsigned chunk = 0; chunk < LANES / CHUNK; chunk++) {                                 \
-            union chunk low, high, flags_of_lanes;                                                 \
-            _Pragma("GCC unroll 1")                                                                \
+        bool direct = TYPE_##D != TYPE_NONE && USUALLY(exec == ALL_LANES);                         \
+        union chunk *out = direct ? operand_chunks(registers, &instruction->dst) : aside;          \
+        for (unsigned chunk = 0; chunk < CHUNKS; chunk++) {                                        \
+            struct values as, bs, cs, uppers, old_flags, new_flags, results;                       \
+            source_next(&first, TYPE_##A, in_order, &as);                                          \
+            source_next(&second, TYPE_##B, in_order, &bs);                                         \
+            source_next(&third, TYPE_##C, in_order, &cs);                                          \
+            source_next(&vcc, TYPE_MASK, in_order, &old_flags);                                    \
+            if (MULTIPLIES & (flags))                                                              \
+                uppers.low.whole = chunk_multiply_high(as.low.whole, bs.low.whole);                \
+            _Pragma("GCC unroll 2")                                                                \
             for (unsigned i = 0; i < CHUNK; i++) {                                                 \
-                value_##A a = read_##A(first, i);                                                  \
-                value_##B b = read_##B(second, i);                                                 \
-                value_##C c = read_##C(third, i);                                                  \
+                value_##A a = read_##A(&as, i);                                                    \
+                value_##B b = read_##B(&bs, i);                                                    \
+                value_##C c = read_##C(&cs, i);                                                    \
+                uint32_t upper = MULTIPLIES & (flags) ? read_U32(&uppers, i) : 0;                  \
+                uint32_t flag = READS_VCC & (flags) ? read_MASK(&old_flags, i) : 0;                \
                 uint32_t lane = chunk * CHUNK + i;                                                 \
-                uint32_t flag = READS_VCC & (flags) ? read_MASK(vcc, i) : 0;                       \
-                (void)a, (void)b, (void)c, (void)lane, (void)clamp;                                \
+                (void)a, (void)b, (void)c, (void)upper, (void)lane, (void)clamp;                   \
                 value_##D value = (result);                                                        \
-                low.lane[i] = low_##D(value);                                                      \
-                high.lane[i] = high_##D(value);                                                    \
-                flags_of_lanes.lane[i] = -flag;                                                    \
+                if (TYPE_##D != TYPE_NONE)                                                         \
+                    write_##D(&results, i, value);                                                 \
+                if (SETS_MASK & (flags))                                                           \
+                    write_MASK(&new_flags, i, flag);                                               \
             }                                                                                      \
-            if (TYPE_##D != TYPE_NONE)                                                             \
-                out[chunk].whole = low.whole;                                                      \
-            if (type_dwords(TYPE_##D) == 2)                                                        \
-                out[LANES / CHUNK + chunk].whole = high.whole;                                     \
+            result_store(out + chunk, TYPE_##D, in_order, &results);                               \
             if (SETS_MASK & (flags))                                                               \
-                flagged |= chunk_to_mask(flags_of_lanes.whole) << chunk * CHUNK;                   \
-            source_advance(&first), source_advance(&second), source_advance(&third);               \
-            vcc.mask >>= CHUNK;                                                                    \
+                flagged |= chunk_to_mask(new_flags.low.whole) << chunk * CHUNK;                    \
         }                                                                                          \
         if (TYPE_##D != TYPE_NONE && !direct)                                                      \
-            merge_result(registers, &instruction->dst, aside->lane);                               \
+            merge_result(registers, &instruction->dst, (const uint32_t *)aside);                   \
         if (SETS_MASK & (flags))                                                                   \
             registers_set_pair(registers, instruction->mask_dst.index, flagged & exec);            \
+    }                                                                                              \
+    static void name(struct registers *registers, const struct instruction *instruction) {         \
+        if (RARELY(mode_is_unusual(registers->mode, TYPE_##D, TYPE_##A, flags)))                   \
+            vector_execute_modified(registers, instruction);                                       \
+        else if (SATURATES & (flags) && RARELY(instruction->modifiers.clamp))                      \
+            name##_lanes(registers, instruction, true);                                            \
+        else                                                                                       \
+            name##_lanes(registers, instruction, false);                                           \
     }
 // clang-format on
 #define CUSTOM(...)

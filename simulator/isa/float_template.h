@@ -21,6 +21,12 @@ ALWAYS_INLINE FLOAT NAMED(abs)(FLOAT value) {
     return NAMED(from_bits)(NAMED(bits)(value) & ~SIGN);
 }
 
+/* Compilers turn a chain of conditional expressions into branches, but not a chain of these. */
+ALWAYS_INLINE FLOAT NAMED(pick)(bool condition, FLOAT yes, FLOAT no) {
+    BITS mask = condition ? ~(BITS)0 : 0;
+    return NAMED(from_bits)(((NAMED(bits)(yes) ^ NAMED(bits)(no)) & mask) ^ NAMED(bits)(no));
+}
+
 /* With its bias. */
 ALWAYS_INLINE int32_t NAMED(exponent)(FLOAT value) {
     return (int32_t)(NAMED(bits)(value) >> FRACTION_BITS) & TOP_EXPONENT;
@@ -32,7 +38,7 @@ ALWAYS_INLINE FLOAT NAMED(power)(int32_t exponent) {
 }
 
 ALWAYS_INLINE FLOAT NAMED(flush_below)(FLOAT value, FLOAT least) {
-    return NAMED(abs)(value) < least ? NAMED(from_bits)(NAMED(bits)(value) & SIGN) : value;
+    return NAMED(from_bits)(NAMED(bits)(value) & (NAMED(abs)(value) < least ? SIGN : ~(BITS)0));
 }
 
 ALWAYS_INLINE FLOAT NAMED(flush)(FLOAT value) {
@@ -40,26 +46,26 @@ ALWAYS_INLINE FLOAT NAMED(flush)(FLOAT value) {
 }
 
 ALWAYS_INLINE FLOAT NAMED(quiet)(FLOAT value) {
-    return value != value ? NAMED(from_bits)(NAMED(bits)(value) | QUIET) : value;
+    return NAMED(from_bits)(NAMED(bits)(value) | (value != value ? QUIET : 0));
 }
 
 /* As in IEEE mode: a signalling NaN wins, a quiet one loses, and otherwise `ordered` stands. */
 ALWAYS_INLINE FLOAT NAMED(unless_nan)(FLOAT a, FLOAT b, FLOAT ordered) {
-    FLOAT if_b_is_nan = NAMED(bits)(b) & QUIET ? a : NAMED(quiet)(b);
-    FLOAT if_a_is_nan = NAMED(bits)(a) & QUIET ? NAMED(quiet)(b) : NAMED(quiet)(a);
-    FLOAT if_a_is_not = b != b ? if_b_is_nan : ordered;
-    return a != a ? if_a_is_nan : if_a_is_not;
+    bool a_signals = (a != a) & !(NAMED(bits)(a) & QUIET);
+    bool b_is_quiet = (b != b) & !!(NAMED(bits)(b) & QUIET);
+    FLOAT result = NAMED(pick)(isunordered(a, b), b, ordered);
+    return NAMED(quiet)(NAMED(pick)(a_signals | (b_is_quiet & (a == a)), a, result));
 }
 
 /* Minus zero is less than zero. */
 ALWAYS_INLINE FLOAT NAMED(min)(FLOAT a, FLOAT b) {
-    FLOAT tie = NAMED(from_bits)(NAMED(bits)(a) | NAMED(bits)(b));
-    return NAMED(unless_nan)(a, b, a == b ? tie : LESSER(a, b));
+    FLOAT negative_tie = NAMED(from_bits)(NAMED(bits)(a) | NAMED(bits)(b));
+    return NAMED(unless_nan)(a, b, NAMED(pick)(a == b, negative_tie, NAMED(pick)(a < b, a, b)));
 }
 
 ALWAYS_INLINE FLOAT NAMED(max)(FLOAT a, FLOAT b) {
-    FLOAT tie = NAMED(from_bits)(NAMED(bits)(a) & NAMED(bits)(b));
-    return NAMED(unless_nan)(a, b, a == b ? tie : GREATER(a, b));
+    FLOAT positive_tie = NAMED(from_bits)(NAMED(bits)(a) & NAMED(bits)(b));
+    return NAMED(unless_nan)(a, b, NAMED(pick)(a == b, positive_tie, NAMED(pick)(a > b, a, b)));
 }
 
 /* Whether `classes` has the bit for the value: signalling NaN, quiet NaN, then minus infinity,
@@ -74,7 +80,7 @@ ALWAYS_INLINE bool NAMED(in_class)(FLOAT value, uint32_t classes, FLOAT least_no
 
 /* The parts that frexp gives. Zero, infinity and NaN are their own fraction, with exponent 0. */
 ALWAYS_INLINE FLOAT NAMED(normalised)(FLOAT value) {
-    return NAMED(exponent)(value) ? value : value * NAMED(power)(FRACTION_BITS);
+    return value * NAMED(pick)(NAMED(exponent)(value), 1, NAMED(power)(FRACTION_BITS));
 }
 
 ALWAYS_INLINE int32_t NAMED(frexp_exponent)(FLOAT value) {
@@ -86,7 +92,7 @@ ALWAYS_INLINE int32_t NAMED(frexp_exponent)(FLOAT value) {
 ALWAYS_INLINE FLOAT NAMED(frexp_fraction)(FLOAT value) {
     BITS kept = NAMED(bits)(NAMED(normalised)(value)) & (SIGN | (2 * QUIET - 1));
     FLOAT fraction = NAMED(from_bits)(kept | NAMED(bits)((FLOAT)0.5));
-    return (value != 0) & (NAMED(abs)(value) < INFINITY) ? fraction : value;
+    return NAMED(pick)((value != 0) & (NAMED(abs)(value) < INFINITY), fraction, value);
 }
 
 /* Conversions round towards zero and saturate, and NaN becomes 0. */
@@ -124,14 +130,14 @@ ALWAYS_INLINE FLOAT NAMED(divide_scale)(FLOAT value, FLOAT denominator, FLOAT nu
 ALWAYS_INLINE FLOAT NAMED(divide_fixup)(FLOAT quotient, FLOAT denominator, FLOAT numerator) {
     FLOAT below = NAMED(abs)(denominator), above = NAMED(abs)(numerator);
     bool vanishes = NAMED(exponent)(above) - NAMED(exponent)(below) < -(BIAS + FRACTION_BITS);
-    FLOAT size = quotient != quotient ? INFINITY : NAMED(abs)(quotient);
-    size = (below == INFINITY) | (above == 0) | vanishes ? 0 : size;
-    size = (below == 0) | (above == INFINITY) ? INFINITY : size;
+    FLOAT size = NAMED(pick)(quotient != quotient, INFINITY, NAMED(abs)(quotient));
+    size = NAMED(pick)((below == INFINITY) | (above == 0) | vanishes, 0, size);
+    size = NAMED(pick)((below == 0) | (above == INFINITY), INFINITY, size);
     BITS sign = (NAMED(bits)(denominator) ^ NAMED(bits)(numerator)) & SIGN;
     FLOAT result = NAMED(from_bits)(NAMED(bits)(size) | sign);
-    result = (above == below) & ((above == 0) | (above == INFINITY)) ? -(FLOAT)NAN : result;
-    result = denominator != denominator ? NAMED(quiet)(denominator) : result;
-    return numerator != numerator ? NAMED(quiet)(numerator) : result;
+    result = NAMED(pick)((above == below) & ((above == 0) | (above == INFINITY)), -NAN, result);
+    result = NAMED(pick)(denominator != denominator, denominator, result);
+    return NAMED(quiet)(NAMED(pick)(numerator != numerator, numerator, result));
 }
 
 #undef SIGN

@@ -91,7 +91,7 @@ ALWAYS_INLINE float f32_max3(float a, float b, float c) {
 /* With a NaN among them it is the minimum. */
 ALWAYS_INLINE float f32_median(float a, float b, float c) {
     float low = f32_min(a, b), median = f32_max(low, f32_min(f32_max(a, b), c));
-    return (a != a) | (b != b) | (c != c) ? f32_min(low, c) : median;
+    return f32_pick((a != a) | (b != b) | (c != c), f32_min(low, c), median);
 }
 
 ALWAYS_INLINE float f32_ldexp(float value, int32_t exponent) {
@@ -104,7 +104,7 @@ ALWAYS_INLINE float f32_ldexp(float value, int32_t exponent) {
 /* To [-1, 1] or [0, 1], as a 16-bit fraction. */
 ALWAYS_INLINE uint32_t f32_to_normalised(float value, bool is_signed) {
     int32_t most = is_signed ? INT16_MAX : UINT16_MAX, least = is_signed ? -most : 0;
-    int32_t scaled = f64_to_signed(roundeven((double)value * most));
+    int32_t scaled = f64_to_signed(rint((double)value * most));
     return (uint32_t)BOUNDED(scaled, least, most) & 0xffff;
 }
 

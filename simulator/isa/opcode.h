@@ -58,13 +58,14 @@ enum opcode_flag {
     HALVES = SELECTS_HALVES | KEEPS_HALF,
     HIGH_HALF = 1 << 16,
     MIXES = 1 << 17,        /* each source is a float or a half, as op_sel_hi says */
-    IGNORES_MODE = 1 << 18, /* floats pass unflushed */
+    IGNORES_MODE = 1 << 18, /* its floats are never flushed, and round to nearest */
     SATURATES = 1 << 19,    /* an integer instruction that heeds `clamp` */
     ONE_FLOP = 1 << 20,
     TWO_FLOPS = 1 << 21,
     READS_VCC = 1 << 22, /* as a fourth source, which a result sees in `flag` */
     STRIDE_64 = 1 << 23,
-    RETURNS = 1 << 24, /* a DS atomic that gives the old value */
+    RETURNS = 1 << 24,    /* a DS atomic that gives the old value */
+    MULTIPLIES = 1 << 25, /* its result uses `upper` */
     /* The top bits hold an enum flow. */
     FLOW_SHIFT = 26,
 };

@@ -8,6 +8,9 @@
  * the sources, runs the row's own handler, and finishes the result. */
 instruction_handler vector_execute_modified;
 
+/* A shorter way for a VOP3 instruction whose only modifiers are abs and neg. */
+instruction_handler vector_execute_signed;
+
 /* The fastest handler for an instruction without modifiers. */
 instruction_handler *vector_plain_handler(const struct instruction *instruction);
 

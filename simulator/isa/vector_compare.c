@@ -1,5 +1,5 @@
 /* What table/compare.def computes with. */
-#include "simulator/isa/chunk.h"
+#include "simulator/isa/source.h"
 
 #define LESS(a, b) ((a) < (b))
 #define EQUAL(a, b) ((a) == (b))

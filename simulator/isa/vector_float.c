@@ -1,5 +1,5 @@
 /* What table/float.def computes with. */
-#include "simulator/isa/chunk.h"
+#include "simulator/isa/source.h"
 #include "simulator/isa/transcendental.h"
 
 /* Only the last multiplication may round, so the fraction is scaled in two halves. */
@@ -47,7 +47,7 @@ static double two_over_pi_segment(double angle, unsigned segment) {
 }
 
 ALWAYS_INLINE uint32_t with_byte(uint32_t bytes, uint32_t which, float value) {
-    uint32_t shift = 8 * (which & 3), byte = f32_to_unsigned(roundevenf(value));
+    uint32_t shift = 8 * (which & 3), byte = f32_to_unsigned(rintf(value));
     return (bytes & ~(0xffU << shift)) | LESSER(byte, 255) << shift;
 }
 

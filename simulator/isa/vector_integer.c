@@ -1,6 +1,6 @@
 /* What table/integer.def computes with. */
-#include "simulator/isa/chunk.h"
 #include "simulator/isa/saturate.h"
+#include "simulator/isa/source.h"
 
 /* Carries come from the top bits, since older CPUs cannot compare unsigned vectors. */
 ALWAYS_INLINE uint32_t add(uint32_t a, uint32_t b, uint32_t carry_in, uint32_t clamp,
@@ -33,17 +33,22 @@ ALWAYS_INLINE int32_t multiply_add_i24(int32_t a, int32_t b, int32_t c, uint32_t
     return to_i32((int64_t)i24(a) * i24(b) + c, clamp);
 }
 
-ALWAYS_INLINE value_WORDS multiply_add_wide(uint32_t a, uint32_t b, value_WORDS c,
-                                            uint32_t *carry) {
-    uint32_t low = add(a * b, c.low, 0, 0, carry);
-    return (value_WORDS){low, add((uint32_t)((uint64_t)a * b >> 32), c.high, *carry, 0, carry)};
+/* The high dword of a signed product, from that of the unsigned one. */
+ALWAYS_INLINE uint32_t signed_upper(uint32_t a, uint32_t b, uint32_t upper) {
+    return upper - (b & -(a >> 31)) - (a & -(b >> 31));
+}
+
+ALWAYS_INLINE value_WORDS add_wide(uint32_t low, uint32_t high, value_WORDS c, uint32_t *carry) {
+    low = add(low, c.low, 0, 0, carry);
+    return (value_WORDS){low, add(high, c.high, *carry, 0, carry)};
 }
 
 /* The flag is the sign of the 65-bit sum. */
-ALWAYS_INLINE int64_t multiply_add_wide_signed(int32_t a, int32_t b, int64_t c, uint32_t *sign) {
-    uint64_t product = (uint64_t)((int64_t)a * b), sum = product + (uint64_t)c;
-    *sign = (uint32_t)(((product & (uint64_t)c) | ((product ^ (uint64_t)c) & sum)) >> 63);
-    return (int64_t)sum;
+ALWAYS_INLINE value_WORDS add_wide_signed(uint32_t low, uint32_t high, value_WORDS c,
+                                          uint32_t *sign) {
+    value_WORDS sum = add_wide(low, high, c, sign);
+    *sign ^= (high ^ c.high) >> 31;
+    return sum;
 }
 
 /* The low dword of high:low >> count, for a count below 32. */

@@ -1,7 +1,7 @@
 /* Runs an instruction that has modifiers: abs, neg, clamp, omod, op_sel, SDWA or DPP, or floats
  * that MODE flushes or rounds. Sources that change are staged, so that handlers know none of this.
  */
-#include "simulator/isa/chunk.h"
+#include "simulator/isa/source.h"
 #include "simulator/isa/vector.h"
 
 /* An operand's dwords, laid out as in the register file. */
@@ -87,22 +87,33 @@ static void select_part(uint32_t *row, enum selection selection, bool sign_exten
                                 : bits_field(row[lane], first, width);
 }
 
+static unsigned sign_place(const struct modifiers *modifiers, unsigned which) {
+    return type_is_short(modifiers->opcode->sources[which]) ? 15 : 31;
+}
+
+ALWAYS_INLINE void stage_signed(struct stage *stage, const struct registers *registers,
+                                const struct instruction *instruction, unsigned which) {
+    const struct modifiers *modifiers = &instruction->modifiers;
+    const struct operand *operand = &instruction->src[which];
+    unsigned place = sign_place(modifiers, which), top = operand->dwords - 1U;
+    if (top)
+        load(stage->dwords[0], registers, operand, 0, 0, 0);
+    load(stage->dwords[top], registers, operand, top, sign_if(modifiers->abs, which, place),
+         sign_if(modifiers->neg, which, place));
+}
+
 static void stage_single(struct stage *stage, const struct registers *registers,
                          const struct instruction *instruction, unsigned which) {
     const struct modifiers *modifiers = &instruction->modifiers;
     const struct operand *operand = &instruction->src[which];
-    unsigned place = type_is_short(modifiers->opcode->sources[which]) ? 15 : 31;
-    uint32_t clear = sign_if(modifiers->abs, which, place);
-    uint32_t flip = sign_if(modifiers->neg, which, place);
     bool widens = modifiers->opcode->flags & MIXES && modifiers->op_sel_hi >> which & 1;
-    uint32_t *row = stage->dwords[0];
     if (!widens && modifiers->select[which] == SELECT_DWORD) {
-        if (operand->dwords == 2)
-            load(row, registers, operand, 0, 0, 0);
-        load(stage->dwords[operand->dwords - 1], registers, operand, operand->dwords - 1U, clear,
-             flip);
+        stage_signed(stage, registers, instruction, which);
         return;
     }
+    uint32_t clear = sign_if(modifiers->abs, which, sign_place(modifiers, which));
+    uint32_t flip = sign_if(modifiers->neg, which, sign_place(modifiers, which));
+    uint32_t *row = stage->dwords[0];
     load(row, registers, operand, 0, 0, 0);
     if (widens) {
         unsigned shift = 16 * (modifiers->op_sel >> which & 1);
@@ -165,8 +176,9 @@ static void scale_and_clamp(struct stage *stage, const struct modifiers *modifie
     if (type == TYPE_F64) {
         EACH_LANE(lane) {
             double value = f64_from_bits((uint64_t)high[lane] << 32 | low[lane]);
-            low[lane] = low_F64(SCALED_AND_CLAMPED(value));
-            high[lane] = high_F64(SCALED_AND_CLAMPED(value));
+            uint64_t bits = f64_bits(SCALED_AND_CLAMPED(value));
+            low[lane] = (uint32_t)bits;
+            high[lane] = (uint32_t)(bits >> 32);
         }
     } else if (type_float_bits(type) == 16) {
         EACH_LANE(lane) {
@@ -215,8 +227,8 @@ static void run_handler(struct registers *registers, const struct instruction *p
                                              _MM_ROUND_TOWARD_ZERO};
     const struct opcode *opcode = plain->modifiers.opcode;
     uint32_t mode = registers->mode;
-    unsigned rounding =
-        type_float_bits(opcode->result) ? mode_field(mode, MODE_ROUNDING_SHIFT, opcode->result) : 0;
+    bool rounds = type_float_bits(opcode->result) && !(opcode->flags & IGNORES_MODE);
+    unsigned rounding = rounds ? mode_field(mode, MODE_ROUNDING_SHIFT, opcode->result) : 0;
     registers->mode = MODE_USUAL;
     if (rounding)
         _MM_SET_ROUNDING_MODE(cpu_roundings[rounding]);
@@ -251,4 +263,18 @@ void vector_execute_modified(struct registers *registers, const struct instructi
     if (opcode->flags & SETS_EXEC)
         registers_set_pair(registers, SGPR_EXEC,
                            registers_pair(registers, instruction->mask_dst.index));
+}
+
+void vector_execute_signed(struct registers *registers, const struct instruction *instruction) {
+    if (RARELY((uint8_t)registers->mode != MODE_USUAL)) {
+        vector_execute_modified(registers, instruction);
+        return;
+    }
+    struct instruction plain = *instruction;
+    struct stage sources[3];
+    EACH_LANE_IN(which, instruction->modifiers.modified_sources) {
+        stage_signed(&sources[which], registers, instruction, which);
+        redirect(&plain.src[which], &sources[which]);
+    }
+    instruction->modifiers.opcode->handler(registers, &plain);
 }

@@ -1,5 +1,5 @@
 /* Moves, which are most of what unoptimised code does. */
-#include "simulator/isa/chunk.h"
+#include "simulator/isa/source.h"
 #include "simulator/isa/vector.h"
 
 static uint32_t lane_of_source(const struct registers *registers,
@@ -34,38 +34,69 @@ static void swap(struct registers *registers, const struct instruction *instruct
     lanes_merge(second, saved, registers_exec(registers));
 }
 
-#define FAMILY move_opcodes
-#define FAMILY_TABLE "simulator/isa/table/move.def"
-#include "simulator/isa/family.h"
-
-static void copy_vector(struct registers *registers, const struct instruction *instruction) {
-    uint32_t *to = registers->vgpr[instruction->dst.index];
-    const uint32_t *from = registers->vgpr[instruction->src[0].index];
-    lane_mask exec = registers_exec(registers);
-    if (exec != ALL_LANES) {
-        lanes_merge(to, from, exec);
-        return;
-    }
+ALWAYS_INLINE void copy_row(union chunk *to, const union chunk *from, size_t step) {
 #pragma GCC unroll 16
-    for (unsigned at = 0; at < LANES; at += CHUNK)
-        *(chunk_vector *)(to + at) = *(const chunk_vector *)(from + at);
+    for (size_t chunk = 0; chunk < CHUNKS; chunk++)
+        to[chunk].whole = from[chunk * step].whole;
 }
 
-static void copy_scalar(struct registers *registers, const struct instruction *instruction) {
-    if (registers_exec(registers) != ALL_LANES) {
-        v_mov_b32(registers, instruction);
-        return;
-    }
-    uint32_t *to = registers->vgpr[instruction->dst.index];
-    chunk_vector value = (chunk_vector){0} + operand_dword(registers, &instruction->src[0]);
+ALWAYS_INLINE void write_row(struct registers *registers, union chunk *to,
+                             const union chunk *from) {
+    lane_mask exec = registers_exec(registers);
+    if (USUALLY(exec == ALL_LANES))
+        copy_row(to, from, 1);
+    else
+        lanes_merge((uint32_t *)to, (const uint32_t *)from, exec);
+}
+
+static void move_vector(struct registers *registers, const struct instruction *instruction) {
+    write_row(registers, operand_chunks(registers, &instruction->dst),
+              operand_chunks(registers, &instruction->src[0]));
+}
+
+static void move_scalar(struct registers *registers, const struct instruction *instruction) {
+    union chunk value = {(chunk_vector){0} + operand_dword(registers, &instruction->src[0])};
+    union chunk *to = operand_chunks(registers, &instruction->dst), row[CHUNKS];
+    lane_mask exec = registers_exec(registers);
+    copy_row(USUALLY(exec == ALL_LANES) ? to : row, &value, 0);
+    if (exec != ALL_LANES)
+        lanes_merge((uint32_t *)to, (const uint32_t *)row, exec);
+}
+
+static bool has_lanes(const struct operand *operand) {
+    return operand->kind == OPERAND_VECTOR || operand->kind == OPERAND_STAGED;
+}
+
+static void move(struct registers *registers, const struct instruction *instruction) {
+    (has_lanes(&instruction->src[0]) ? move_vector : move_scalar)(registers, instruction);
+}
+
+static void move_pair(struct registers *registers, const struct instruction *instruction) {
+    union chunk spare[2][2], aside[2 * CHUNKS];
+    struct source low = source_open(registers, instruction, 0, TYPE_F32X2, spare[0]);
+    struct source high = source_open(registers, instruction, 1, TYPE_F32X2, spare[1]);
+    union chunk *to = operand_chunks(registers, &instruction->dst);
+    lane_mask exec = registers_exec(registers);
+    union chunk *out = USUALLY(exec == ALL_LANES) ? to : aside;
 #pragma GCC unroll 16
-    for (unsigned at = 0; at < LANES; at += CHUNK)
-        *(chunk_vector *)(to + at) = value;
+    for (size_t chunk = 0; chunk < CHUNKS; chunk++) {
+        chunk_vector second = high.low[chunk * high.step].whole;
+        out[chunk].whole = low.low[chunk * low.step].whole;
+        out[CHUNKS + chunk].whole = second;
+    }
+    if (out == aside) {
+        write_row(registers, to, aside);
+        write_row(registers, to + CHUNKS, aside + CHUNKS);
+    }
 }
 
 instruction_handler *vector_plain_handler(const struct instruction *instruction) {
     instruction_handler *general = instruction->modifiers.opcode->handler;
-    if (general != v_mov_b32)
+    if (general != move)
         return general;
-    return instruction->src[0].kind == OPERAND_VECTOR ? copy_vector : copy_scalar;
+    return has_lanes(&instruction->src[0]) ? move_vector : move_scalar;
 }
+
+#define FAMILY move_opcodes
+#define FAMILY_TABLE "simulator/isa/table/move.def"
+#include "simulator/isa/family.h"

@@ -1,6 +1,6 @@
 /* What table/packed.def computes with. */
-#include "simulator/isa/chunk.h"
 #include "simulator/isa/saturate.h"
+#include "simulator/isa/source.h"
 
 /* This generation flushes the denormals of dot products. */
 ALWAYS_INLINE float dot_halves(value_F16X2 a, value_F16X2 b, float c) {
