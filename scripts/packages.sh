@@ -6,7 +6,7 @@ set -euo pipefail
 declare -A groups=(
     [build]="gcc libc6-dev pkg-config hipcc libamdhip64-dev rocm-device-libs libstdc++-12-dev
         libncurses-dev liblua5.4-dev libgit2-dev libjansson-dev libmd4c-dev libelf-dev libdw-dev
-        libmsgpack-dev libarchive-dev libcsv-dev nettle-dev bubblewrap nano"
+        libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev nettle-dev bubblewrap nano"
     [test]="libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [full]=""

@@ -1,7 +1,7 @@
 # The simulator: libamdhip64.so.N for each ROCm generation, and each of those for three kinds of CPU.
 # The dynamic loader picks the CPU's build from glibc-hwcaps/.
 
-SIMULATOR_PACKAGES := jansson libelf libdw msgpack
+SIMULATOR_PACKAGES := jansson libelf libdw msgpack libzstd zlib
 SIMULATOR_CFLAGS = $(LANGUAGE) $(call package_cflags,$(SIMULATOR_PACKAGES))
 SIMULATOR_LIBS = -Wl,--as-needed $(call package_libs,$(SIMULATOR_PACKAGES)) -lm -pthread
 # Fused multiply-adds happen only where an instruction asks for one, on every kind of CPU.

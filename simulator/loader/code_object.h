@@ -51,6 +51,15 @@ struct source_frame {
     int line, column;     /* 0 if unknown */
 };
 
+/* Copies and checks an ELF code object of at most `size` bytes. On failure gives NULL, and in
+ * `*problem` a clause that says why, which the caller frees. */
+struct code_object *code_object_open(const uint8_t *bytes, size_t size, char **problem);
+void code_object_close(struct code_object *object);
+
+/* By mangled name; NULL if there is none. */
+const struct kernel *code_object_kernel(const struct code_object *object, const char *symbol);
+const struct code_symbol *code_object_symbol(const struct code_object *object, const char *name);
+
 size_t code_object_image_size(const struct code_object *object);
 /* Fills `image`, which is zeroed, and relocates it to stand at the device address `base`. */
 void code_object_place(const struct code_object *object, uint8_t *image, uint64_t base);

@@ -5,6 +5,8 @@
 
 #include "simulator/support/report.h"
 
+#include <stddef.h>
+
 /* A call stack, interned: equal stacks are one pointer, which lives as long as the process. */
 struct host_site;
 
@@ -13,5 +15,8 @@ const struct host_site *host_site_capture(void);
 /* The innermost line of it that is the learner's. NULL gives an unknown place. Any thread may call
  * it. */
 struct place host_site_place(const struct host_site *site);
+
+/* The return addresses on it, innermost first, from the first one outside the simulator. */
+const uint8_t *host_site_return_address(const struct host_site *site, size_t depth);
 
 #endif

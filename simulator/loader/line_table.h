@@ -1,0 +1,19 @@
+/* Source lines and inline chains from an ELF file's DWARF, for device and host code alike. */
+#ifndef SIMULATOR_LOADER_LINE_TABLE_H
+#define SIMULATOR_LOADER_LINE_TABLE_H
+
+#include "simulator/loader/code_object.h"
+
+#include <libelf.h>
+
+struct line_table;
+
+/* Reads nothing until it is first asked. `elf` must outlive it. */
+struct line_table *line_table_new(Elf *elf);
+void line_table_free(struct line_table *table);
+
+/* As code_object_frames(), but gives none where DWARF is silent. Any thread may call it. */
+size_t line_table_frames(struct line_table *table, uint64_t address, struct source_frame *frames,
+                         size_t most);
+
+#endif
