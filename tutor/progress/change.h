@@ -1,0 +1,41 @@
+/* One commit to a workspace, made so that neither a crash, another writer nor the learner's own use
+ * of git can lose anything. Internal to this folder. */
+#ifndef TUTOR_PROGRESS_CHANGE_H
+#define TUTOR_PROGRESS_CHANGE_H
+
+#include "tutor/progress/repository.h"
+#include "tutor/progress/workspace.h"
+
+#include <signal.h>
+
+struct change {
+    struct workspace *workspace;
+    const char *detour; /* NULL, or why it goes to KEPT_REF: "HEAD is detached" */
+    git_tree *tree;     /* what it builds on; NULL before the first commit */
+
+    char *ref;
+    git_commit *parent;
+    git_index *index; /* a copy of git's, while we hold its lock */
+    ARRAY(git_tree_update) updates;
+    int lock;
+    sigset_t signals;
+};
+
+/* Waits for other writers, and holds back the signals that end a program. Call change_end()
+ * whatever it returns. */
+bool change_begin(struct workspace *workspace, struct change *change, struct error *error);
+/* A later word on a path replaces an earlier one. */
+bool change_put(struct change *change, const char *path, const char *bytes, size_t length,
+                struct error *error);
+void change_put_object(struct change *change, const char *path, const git_oid *id,
+                       git_filemode_t mode);
+void change_remove(struct change *change, const char *path);
+/* Commits, and brings git's index and the files under OWN_FOLDER into line. It writes no other
+ * file, and keeps whatever the learner has staged. */
+bool change_commit(struct change *change, const char *message, struct error *error);
+void change_end(struct change *change);
+
+/* Finishes the change of a writer that was killed, if there is one and we may write. */
+void change_recover(struct workspace *workspace);
+
+#endif

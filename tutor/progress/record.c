@@ -1,0 +1,216 @@
+/* Summing up a record from the names of its entries. */
+#include "tutor/progress/record.h"
+
+#include "tutor/progress/blob.h"
+
+#include <limits.h>
+#include <string.h>
+
+typedef ARRAY(git_oid) id_list;
+
+struct reading {
+    struct record *record;
+    const char *where;
+    id_list commits, shelves; /* those already read */
+    size_t recent;            /* the tally that the last event belonged to */
+};
+
+static bool is_first_sight(id_list *seen, const git_oid *id) {
+    ARRAY_EACH(earlier, *seen)
+        if (git_oid_equal(earlier, id))
+            return false;
+    ARRAY_PUSH(*seen, *id);
+    return true;
+}
+
+/* Events come in runs for one exercise, so the search starts at the last one found. */
+static struct tally *tally_for(struct reading *reading, const char *exercise) {
+    struct record *record = reading->record;
+    for (size_t tried = 0; tried < record->tallies.count; tried++) {
+        if (strcmp(record->tallies.items[reading->recent].exercise, exercise) == 0)
+            return &record->tallies.items[reading->recent];
+        reading->recent = (reading->recent + 1) % record->tallies.count;
+    }
+    reading->recent = record->tallies.count;
+    ARRAY_PUSH(record->tallies, (struct tally){.exercise = text_copy(exercise)});
+    return &record->tallies.items[reading->recent];
+}
+
+static void read_shelf(struct reading *reading, const git_tree *shelf) {
+    for (size_t i = 0, count = git_tree_entrycount(shelf); i < count; i++) {
+        const git_tree_entry *entry = git_tree_entry_byindex(shelf, i);
+        char name[NAME_MAX + 1];
+        struct event event;
+        size_t length = strlen(git_tree_entry_name(entry));
+        if (length >= sizeof name)
+            continue;
+        memcpy(name, git_tree_entry_name(entry), length + 1);
+        if (!event_parse(name, &event))
+            continue;
+        event.exercise = tally_for(reading, event.exercise)->exercise;
+        memcpy(event.object, git_tree_entry_id(entry)->id, sizeof event.object);
+        ARRAY_PUSH(reading->record->events, event);
+    }
+}
+
+static bool damaged(const struct reading *reading, struct error *error) {
+    const git_error *last = git_error_last();
+    return error_trouble(error, "The record in %s cannot be read: %s. `git fsck` there says more.",
+                         reading->where, last ? last->message : "it is damaged");
+}
+
+static bool read_shelves(struct reading *reading, const git_tree *shelves, struct error *error) {
+    enum { MOST_EVENTS = 1000000, MOST_EXERCISES = 5000 };
+    const struct record *record = reading->record;
+    for (size_t i = 0; i < git_tree_entrycount(shelves); i++) {
+        const git_tree_entry *entry = git_tree_entry_byindex(shelves, i);
+        if (git_tree_entry_type(entry) != GIT_OBJECT_TREE ||
+            !is_first_sight(&reading->shelves, git_tree_entry_id(entry)))
+            continue;
+        git_tree *shelf = NULL;
+        if (git_tree_lookup(&shelf, record->repository, git_tree_entry_id(entry)) != 0)
+            return damaged(reading, error);
+        read_shelf(reading, shelf);
+        git_tree_free(shelf);
+        if (record->events.count > MOST_EVENTS || record->tallies.count > MOST_EXERCISES)
+            return error_refuse(error, "The record in %s has over %d entries or %d exercises.",
+                                reading->where, MOST_EVENTS, MOST_EXERCISES);
+    }
+    return true;
+}
+
+static bool format_is_known(const struct reading *reading, const git_tree *own,
+                            struct error *error) {
+    const git_tree_entry *entry = git_tree_entry_byname(own, "format");
+    /* Nearly always it is the blob "1\n", which its id tells without a read. */
+    if (!entry ||
+        git_oid_streq(git_tree_entry_id(entry), "d00491fd7e5bb6fa28c517a0bb32b8b506539d4d") == 0)
+        return true;
+    struct text format = {0};
+    bool known = blob_read(reading->record->repository, entry, &format, error) &&
+                 repository_accepts_format(text_string(&format), reading->where, error);
+    text_free(&format);
+    return known;
+}
+
+static bool read_ref(struct reading *reading, const char *ref, struct error *error) {
+    git_oid commit;
+    if (git_reference_name_to_id(&commit, reading->record->repository, ref) != 0 ||
+        !is_first_sight(&reading->commits, &commit))
+        return true;
+    git_tree *root = repository_tree_of(reading->record->repository, &commit);
+    if (!root)
+        return damaged(reading, error);
+    git_tree *own = repository_subtree(root, OWN_FOLDER);
+    git_tree *shelves = repository_subtree(own, "record");
+    bool done = !own || format_is_known(reading, own, error);
+    done = done && (!shelves || read_shelves(reading, shelves, error));
+    git_tree_free(shelves);
+    git_tree_free(own);
+    git_tree_free(root);
+    return done;
+}
+
+static int by_time(const void *left, const void *right) {
+    const struct event *a = left, *b = right;
+    return a->stamp != b->stamp ? (a->stamp < b->stamp ? -1 : 1) : strcmp(a->id, b->id);
+}
+
+/* One line of history is in order already. Several may each hold the same event. */
+static void put_in_order(struct record *record) {
+    struct event *events = record->events.items;
+    size_t ordered = 1;
+    while (ordered < record->events.count && by_time(&events[ordered - 1], &events[ordered]) < 0)
+        ordered++;
+    if (ordered >= record->events.count)
+        return;
+    qsort(events, record->events.count, sizeof *events, by_time);
+    size_t kept = 1;
+    for (size_t i = 1; i < record->events.count; i++)
+        if (by_time(&events[kept - 1], &events[i]) != 0)
+            events[kept++] = events[i];
+    record->events.count = kept;
+}
+
+static void count_event(struct tally *tally, struct event *event) {
+    if (event->kind == EVENT_HINT && event->number > tally->hints)
+        tally->hints = event->number;
+    tally->saw_solution |= event->kind == EVENT_SOLUTION;
+    if (event->kind != EVENT_ATTEMPT)
+        return;
+    event->number = ++tally->attempts;
+    tally->last_attempt = event;
+    tally->fails += event->verdict == VERDICT_FAIL;
+    if (event->verdict == VERDICT_PASS && tally->passes++ == 0)
+        tally->first_pass = event;
+}
+
+bool record_read_repository(git_repository *repository, const char *where, struct record *record,
+                            struct error *error) {
+    *record = (struct record){.repository = repository};
+    struct reading reading = {.record = record, .where = where};
+    git_strarray refs = {0};
+    bool done = read_ref(&reading, "HEAD", error) &&
+                (git_reference_list(&refs, repository) == 0 || damaged(&reading, error));
+    for (size_t i = 0; done && i < refs.count; i++)
+        if (text_starts_with(refs.strings[i], "refs/heads/") ||
+            text_starts_with(refs.strings[i], "refs/hiptutor/"))
+            done = read_ref(&reading, refs.strings[i], error);
+    git_strarray_dispose(&refs);
+    put_in_order(record);
+    ARRAY_EACH(event, record->events)
+        count_event(tally_for(&reading, event->exercise), event);
+    ARRAY_FREE(reading.commits);
+    ARRAY_FREE(reading.shelves);
+    if (!done)
+        record_free(record);
+    return done;
+}
+
+bool record_read(struct workspace *workspace, struct record *record, struct error *error) {
+    return record_read_repository(workspace->repository, workspace->folder, record, error);
+}
+
+bool record_read_foreign(const char *path, struct record *record, struct error *error) {
+    git_repository *repository = repository_open_foreign(path, error);
+    if (!repository || !record_read_repository(repository, path, record, error)) {
+        git_repository_free(repository);
+        return false;
+    }
+    record->owns_repository = true;
+    return true;
+}
+
+void record_free(struct record *record) {
+    ARRAY_EACH(tally, record->tallies)
+        free(tally->exercise);
+    ARRAY_FREE(record->tallies);
+    ARRAY_FREE(record->events);
+    if (record->owns_repository)
+        git_repository_free(record->repository);
+    *record = (struct record){0};
+}
+
+const struct tally *record_tally(const struct record *record, const char *exercise) {
+    static const struct tally untouched;
+    ARRAY_EACH(tally, record->tallies)
+        if (strcmp(tally->exercise, exercise) == 0)
+            return tally;
+    return &untouched;
+}
+
+const struct event *record_find(const struct record *record, const char *exercise,
+                                const char *key) {
+    if (strcmp(key, "last") == 0)
+        return record_tally(record, exercise)->last_attempt;
+    char *end;
+    long number = strtol(key, &end, 10);
+    ARRAY_EACH(event, record->events) {
+        bool named = *end ? strcmp(event->id, key) == 0
+                          : event->kind == EVENT_ATTEMPT && event->number == number;
+        if (named && strcmp(event->exercise, exercise) == 0 && event->kind != EVENT_HINT &&
+            event->kind != EVENT_SOLUTION)
+            return event;
+    }
+    return NULL;
+}

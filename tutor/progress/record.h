@@ -1,0 +1,54 @@
+/* Reading a learner's record: their own, or anyone's for a review. It is the learner's claim. */
+#ifndef TUTOR_PROGRESS_RECORD_H
+#define TUTOR_PROGRESS_RECORD_H
+
+#include "tutor/progress/event.h"
+#include "tutor/progress/workspace.h"
+
+struct git_repository;
+
+/* All that happened to one exercise. */
+struct tally {
+    char *exercise;
+    int attempts, passes, fails;
+    int hints; /* the furthest one that was shown */
+    bool saw_solution;
+    const struct event *last_attempt, *first_pass; /* or NULL */
+};
+
+/* Empty when zeroed. It gathers HEAD, every branch and our own refs, each event once. */
+struct record {
+    ARRAY(struct event) events; /* oldest first */
+    ARRAY(struct tally) tallies;
+    struct git_repository *repository;
+    bool owns_repository;
+};
+
+/* The record must be freed before the workspace is closed. */
+bool record_read(struct workspace *workspace, struct record *record, struct error *error);
+/* Reads a workspace or a bare repository, whoever owns it. It writes nothing there and obeys none
+ * of its settings. The record keeps a few files open until it is freed. */
+bool record_read_foreign(const char *path, struct record *record, struct error *error);
+/* For other files of this folder. `where` names it in messages. */
+bool record_read_repository(struct git_repository *repository, const char *where,
+                            struct record *record, struct error *error);
+void record_free(struct record *record);
+
+/* Never NULL: an untouched exercise has a tally of zeros. */
+const struct tally *record_tally(const struct record *record, const char *exercise);
+/* An event that holds files, by an attempt's number, by its id, or as "last". NULL if none. */
+const struct event *record_find(const struct record *record, const char *exercise, const char *key);
+
+/* An attempt's result, for the caller to free. */
+bool record_result(const struct record *record, const struct event *event, struct result *result,
+                   struct error *error);
+/* Adds the files that an event holds. Refuses links, odd names and huge files. */
+bool record_files(const struct record *record, const struct event *event, struct snapshot *files,
+                  struct error *error);
+/* Adds to work->files the exercise as it is in a commit: "HEAD", "main~2", "1f2e3d4". */
+bool record_files_at(const struct record *record, const char *revision, struct work *work,
+                     struct error *error);
+/* What changed between two sets of files, as a unified diff in printable text. */
+char *record_diff(const struct snapshot *before, const struct snapshot *after);
+
+#endif
