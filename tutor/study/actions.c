@@ -1,0 +1,77 @@
+/* What a learner does to an exercise. */
+#include "tutor/study/actions.h"
+
+#include <string.h>
+
+uint64_t action_seed(void) {
+    return 1 + arc4random_uniform(999999999);
+}
+
+bool action_record(struct study *study, const struct exercise *exercise,
+                   const struct snapshot *files, struct result *result, struct receipt *receipt,
+                   struct error *error) {
+    struct work work = study_work(exercise);
+    work.files = *files;
+    if (!journal_attempt(study->workspace, &work, result, receipt, error))
+        return error_trouble(error, "This attempt was not recorded. %s", error->message);
+    if (receipt->detour)
+        result_note(result,
+                    "Because %s, this attempt is kept on refs/hiptutor/kept. It counts, and joins "
+                    "your branch with the next one made there.",
+                    receipt->detour);
+    struct error ignored;
+    study_refresh(study, &ignored);
+    return true;
+}
+
+size_t action_hints_shown(const struct study *study, const struct exercise *exercise) {
+    size_t shown = (size_t)record_tally(&study->record, exercise->id)->hints;
+    return shown < exercise->hints.count ? shown : exercise->hints.count;
+}
+
+bool action_hint(struct study *study, const struct exercise *exercise, struct error *error) {
+    size_t shown = action_hints_shown(study, exercise);
+    return shown == exercise->hints.count ||
+           (journal_hint(study->workspace, exercise->id, (int)shown + 1, error) &&
+            study_refresh(study, error));
+}
+
+bool action_solution(struct study *study, const struct exercise *exercise, struct snapshot *files,
+                     struct error *error) {
+    return study_read_answer(exercise, &exercise->solution, files, error) &&
+           (record_tally(&study->record, exercise->id)->saw_solution ||
+            (journal_solution(study->workspace, exercise->id, error) &&
+             study_refresh(study, error)));
+}
+
+bool action_reset(struct study *study, const struct exercise *exercise, struct receipt *saved,
+                  struct error *error) {
+    struct work work = study_work(exercise);
+    bool done = study_read_answer(exercise, &exercise->template, &work.files, error) &&
+                journal_replace(study->workspace, &work, EVENT_RESET, saved, error) &&
+                study_refresh(study, error);
+    snapshot_free(&work.files);
+    return done;
+}
+
+static bool read_version(const struct study *study, const char *key, struct work *work,
+                         struct error *error) {
+    enum { SHORTEST_HASH = 7 };
+    const struct event *event = record_find(&study->record, work->id, key);
+    if (event)
+        return record_files(&study->record, event, &work->files, error);
+    bool is_number = strspn(key, "0123456789") == strlen(key) && strlen(key) < SHORTEST_HASH;
+    return (!is_number && record_files_at(&study->record, key, work, error)) ||
+           error_refuse(error, "%s has no attempt '%s'. `hiptutor history %s` lists them.",
+                        work->id, key, work->id);
+}
+
+bool action_restore(struct study *study, const struct exercise *exercise, const char *key,
+                    struct receipt *saved, struct error *error) {
+    struct work work = study_work(exercise);
+    bool done = read_version(study, key, &work, error) &&
+                journal_replace(study->workspace, &work, EVENT_RESTORE, saved, error) &&
+                study_refresh(study, error);
+    snapshot_free(&work.files);
+    return done;
+}

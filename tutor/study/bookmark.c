@@ -1,0 +1,66 @@
+/* Where the learner is in the course. */
+#include "tutor/study/bookmark.h"
+
+#include "grader/base/file.h"
+#include "grader/base/json.h"
+
+#include <string.h>
+
+struct bookmark bookmark_open(const struct workspace *workspace) {
+    struct bookmark bookmark = {.path = workspace_local_path(workspace, "bookmark.json")};
+    bookmark.json = json_load_file(bookmark.path, 0, NULL);
+    if (!json_is_object(json_object_get(bookmark.json, "finished"))) {
+        json_decref(bookmark.json);
+        bookmark.json = json_pack("{s{}}", "finished");
+    }
+    return bookmark;
+}
+
+void bookmark_close(struct bookmark *bookmark) {
+    json_decref(bookmark->json);
+    free(bookmark->path);
+}
+
+static void save(const struct bookmark *bookmark) {
+    char *text = json_dumps(bookmark->json, JSON_COMPACT);
+    struct error ignored;
+    if (text)
+        file_write(bookmark->path, text, strlen(text), &ignored);
+    free(text);
+}
+
+const struct step *bookmark_place(const struct bookmark *bookmark, const struct course *course) {
+    const struct lesson *lesson = course_lesson(course, json_key_string(bookmark->json, "lesson"));
+    size_t index = (size_t)json_key_integer(bookmark->json, "step");
+    if (!lesson || lesson->steps.count == 0)
+        return NULL;
+    return &lesson->steps.items[index < lesson->steps.count ? index : 0];
+}
+
+void bookmark_move(struct bookmark *bookmark, const struct step *step) {
+    if (bookmark_place(bookmark, step->lesson->chapter->course) == step)
+        return;
+    json_put_text(bookmark->json, "lesson", step->lesson->id);
+    json_object_set_new(bookmark->json, "step", json_integer((json_int_t)step->index));
+    save(bookmark);
+}
+
+static char *key_of(const struct step *step) {
+    return text_format("%s#%zu", step->lesson->id, step->index);
+}
+
+bool bookmark_is_finished(const struct bookmark *bookmark, const struct step *step) {
+    char *key = key_of(step);
+    bool finished = json_is_true(json_object_get(json_object_get(bookmark->json, "finished"), key));
+    free(key);
+    return finished;
+}
+
+void bookmark_finish(struct bookmark *bookmark, const struct step *step) {
+    if (bookmark_is_finished(bookmark, step))
+        return;
+    char *key = key_of(step);
+    json_object_set_new(json_object_get(bookmark->json, "finished"), key, json_true());
+    free(key);
+    save(bookmark);
+}

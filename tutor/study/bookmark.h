@@ -1,0 +1,26 @@
+/* Where the learner is in the course, and what they have read and answered. It belongs to one copy
+ * of a workspace, and is no part of the record. */
+#ifndef TUTOR_STUDY_BOOKMARK_H
+#define TUTOR_STUDY_BOOKMARK_H
+
+#include "tutor/study/study.h"
+
+struct bookmark {
+    char *path;
+    json_t *json;
+};
+
+/* A missing or faulty file is an empty bookmark, and one that cannot be written is only not kept.
+ */
+struct bookmark bookmark_open(const struct workspace *workspace);
+void bookmark_close(struct bookmark *bookmark);
+
+/* NULL on first use, and when the course no longer has that lesson. */
+const struct step *bookmark_place(const struct bookmark *bookmark, const struct course *course);
+void bookmark_move(struct bookmark *bookmark, const struct step *step);
+
+/* A page is done once it was shown, and a question once it was answered. */
+void bookmark_finish(struct bookmark *bookmark, const struct step *step);
+bool bookmark_is_finished(const struct bookmark *bookmark, const struct step *step);
+
+#endif

@@ -1,0 +1,34 @@
+/* The parts of a course and a record that commands and screens both show. */
+#ifndef TUTOR_STUDY_DESCRIBE_H
+#define TUTOR_STUDY_DESCRIBE_H
+
+#include "grader/course/question.h"
+#include "tutor/sheet/sheet.h"
+#include "tutor/study/study.h"
+
+/* A sign, and with `in_words` a word: "✓ passed". */
+void describe_standing(struct line *line, enum standing standing, bool in_words);
+/* A bar that wide, and "3/8". */
+void describe_share(struct line *line, int done, int total, int width);
+/* "1.4 The global index". */
+char *describe_lesson(const struct lesson *lesson);
+
+/* The task, the entry function and the rules. */
+void describe_task(struct sheet *sheet, const struct exercise *exercise);
+/* Counted from 0. */
+void describe_hint(struct sheet *sheet, const struct exercise *exercise, size_t index);
+/* Each choice is an item of the sheet. */
+void describe_question(struct sheet *sheet, const struct question *question);
+/* `values` is as for figure_draw(). A fault in its script is shown in its place. */
+void describe_figure(struct sheet *sheet, const struct step *step, const int64_t *values);
+void describe_definitions(struct sheet *sheet, const definition_list *definitions, bool by_chapter);
+
+/* The lessons that explain the findings, each once, in the findings' order. */
+typedef ARRAY(const struct lesson *) lesson_list;
+lesson_list describe_lessons_for(const struct course *course, const struct findings *findings);
+
+/* A table of all that happened to an exercise, newest last. A row's item is its event's place in
+ * the record, plus 1. */
+void describe_history(struct sheet *sheet, const struct record *record, const char *exercise);
+
+#endif

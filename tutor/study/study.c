@@ -1,0 +1,261 @@
+/* A course and a workspace together. */
+#include "tutor/study/study.h"
+
+#include "grader/base/file.h"
+#include "tutor/study/suggest.h"
+
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+
+struct work study_work(const struct exercise *exercise) {
+    return (struct work){.id = exercise->id, .is_folder = exercise->project != NULL};
+}
+
+bool study_read_answer(const struct exercise *exercise, const struct answer *answer,
+                       struct snapshot *files, struct error *error) {
+    source_list sources = {0};
+    bool done = answer_read(exercise, answer, &sources, error);
+    ARRAY_EACH(source, sources)
+        snapshot_add(files, source->name, text_string(&source->text), source->text.length);
+    source_list_free(&sources);
+    return done;
+}
+
+bool study_read(const struct study *study, const struct exercise *exercise, struct snapshot *files,
+                struct error *error) {
+    struct work work = study_work(exercise);
+    char *relative = work_path(&work), *path = workspace_path(study->workspace, relative);
+    bool done = file_exists(path)
+                    ? snapshot_read(files, path, error)
+                    : error_refuse(error,
+                                   "%s is missing. `hiptutor reset %s` brings back the template, "
+                                   "and `hiptutor restore %s last` your last attempt.",
+                                   path, exercise->id, exercise->id);
+    free(path);
+    free(relative);
+    return done;
+}
+
+static bool provide_templates(struct study *study, struct error *error) {
+    ARRAY(struct work) templates = {0};
+    bool done = true;
+    ARRAY_EACH(lesson, study->course->lessons)
+        ARRAY_EACH(step, (*lesson)->steps) {
+            if (!step->exercise || !done)
+                continue;
+            struct work work = study_work(step->exercise);
+            done = study_read_answer(step->exercise, &step->exercise->template, &work.files, error);
+            ARRAY_PUSH(templates, work);
+        }
+    done = done && workspace_provide(study->workspace, templates.items, templates.count, error);
+    ARRAY_EACH(work, templates)
+        snapshot_free(&work->files);
+    ARRAY_FREE(templates);
+    return done;
+}
+
+static bool load_course(struct study *study, const char *named, struct error *error) {
+    char *note = study->workspace ? workspace_local_path(study->workspace, "course") : NULL;
+    struct text remembered = {0};
+    struct error ignored;
+    if (!named && note && file_read(note, PATH_MAX, &remembered, &ignored))
+        remembered.bytes[strcspn(remembered.bytes, "\n")] = '\0';
+    study->course = course_load(named ? named : remembered.bytes, error);
+    if (!study->course && remembered.bytes)
+        error_refuse(error,
+                     "%s\nThis workspace follows the course in %s. If that has moved, run "
+                     "`hiptutor --course NEW_PLACE init %s`.",
+                     error->message, remembered.bytes, workspace_folder(study->workspace));
+    text_free(&remembered);
+    free(note);
+    return study->course != NULL;
+}
+
+static bool remember_course(const struct study *study, struct error *error) {
+    char *note = workspace_local_path(study->workspace, "course");
+    char *text = text_format("%s\n", study->course->folder);
+    bool done = file_write(note, text, strlen(text), error);
+    free(text);
+    free(note);
+    return done;
+}
+
+static bool open_at(struct study *study, const char *folder, const char *course,
+                    enum study_need need, struct error *error) {
+    bool exists = workspace_exists(folder);
+    bool making = need == STUDY_INIT || (need == STUDY_FIRST_USE && !exists);
+    if (making && need != STUDY_INIT && !workspace_place_is_free(folder))
+        return error_refuse(error,
+                            "%s is not a workspace, and is not empty. To make one there all the "
+                            "same, run `hiptutor init %s`.",
+                            folder, folder);
+    /* A faulty course should leave no empty workspace behind. */
+    if (!exists && making && !load_course(study, course, error))
+        return false;
+    study->workspace = making ? workspace_create(folder, error) : workspace_open(folder, error);
+    if (!study->workspace || (!study->course && !load_course(study, course, error)))
+        return false;
+    /* A workspace that cannot be written to can still be read. */
+    struct error ignored;
+    if (!provide_templates(study, making ? error : &ignored) && making)
+        return false;
+    return (!making || !course || remember_course(study, error)) && study_refresh(study, error);
+}
+
+bool study_open(struct study *study, const char *workspace, const char *course,
+                enum study_need need, struct error *error) {
+    *study = (struct study){0};
+    char *folder = workspace ? text_copy(workspace) : workspace_locate();
+    bool without = need == STUDY_COURSE_ALONE ||
+                   (need == STUDY_ANY_WORKSPACE && !workspace && !workspace_exists(folder));
+    bool done;
+    if (without) {
+        /* Even so, a workspace says which course is meant. */
+        struct error ignored;
+        study->workspace = course ? NULL : workspace_open(folder, &ignored);
+        done = load_course(study, course, error);
+        workspace_close(study->workspace);
+        study->workspace = NULL;
+    } else {
+        done = open_at(study, folder, course, need, error);
+    }
+    free(folder);
+    return done;
+}
+
+bool study_refresh(struct study *study, struct error *error) {
+    struct record fresh;
+    if (!record_read(study->workspace, &fresh, error))
+        return false;
+    record_free(&study->record);
+    study->record = fresh;
+    return true;
+}
+
+void study_close(struct study *study) {
+    ARRAY_EACH(lack, study->lacks)
+        free(lack->missing);
+    ARRAY_FREE(study->lacks);
+    record_free(&study->record);
+    workspace_close(study->workspace);
+    if (study->course)
+        course_free(study->course);
+    *study = (struct study){0};
+}
+
+const struct exercise *study_find(const struct study *study, const char *name,
+                                  struct error *error) {
+    const struct exercise *found = course_exercise(study->course, name);
+    if (found)
+        return found;
+    /* exercises/ID.cpp, exercises/ID/ and exercises/ID/Makefile all name ID. */
+    char *copy = text_copy(name), *rest = copy;
+    for (char *part; (part = strsep(&rest, "/"));) {
+        part[strcspn(part, ".")] = '\0';
+        const struct exercise *named = course_exercise(study->course, part);
+        found = named ? named : found;
+    }
+    free(copy);
+    if (found)
+        return found;
+    struct suggestion suggestion = {.typed = name};
+    ARRAY_EACH(exercise, study->course->exercises)
+        suggestion_offer(&suggestion, (*exercise)->id);
+    ARRAY_EACH(example, study->course->examples)
+        suggestion_offer(&suggestion, (*example)->id);
+    suggestion_refuse(&suggestion, "exercise", "`hiptutor list` names them all.", error);
+    return NULL;
+}
+
+const struct exercise *study_next(struct study *study, const struct exercise *after) {
+    size_t count = study->course->exercises.count, start = 0;
+    for (size_t i = 0; i < count; i++)
+        if (study->course->exercises.items[i] == after)
+            start = i + 1;
+    for (size_t i = 0; i < count; i++) {
+        const struct exercise *exercise = study->course->exercises.items[(start + i) % count];
+        enum standing standing = study_standing(study, exercise);
+        if (standing == STANDING_TODO || standing == STANDING_FAIL)
+            return exercise;
+    }
+    return NULL;
+}
+
+/* When the learner last saved a file that differs from the template, in nanoseconds; or 0. */
+static int64_t time_of_edit(const struct study *study, const struct exercise *exercise) {
+    struct snapshot own = {0}, template = {0};
+    struct work work = study_work(exercise);
+    struct error ignored;
+    int64_t latest = 0;
+    if (study_read(study, exercise, &own, &ignored) &&
+        study_read_answer(exercise, &exercise->template, &template, &ignored))
+        ARRAY_EACH(file, own.files) {
+            const struct snapshot_file *given = snapshot_find(&template, file->name);
+            char *relative = work_file_path(&work, file->name);
+            char *path = workspace_path(study->workspace, relative);
+            struct stat status;
+            if ((!given ||
+                 strcmp(text_string(&given->contents), text_string(&file->contents)) != 0) &&
+                stat(path, &status) == 0) {
+                int64_t time = status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec;
+                latest = time > latest ? time : latest;
+            }
+            free(path);
+            free(relative);
+        }
+    snapshot_free(&own);
+    snapshot_free(&template);
+    return latest;
+}
+
+const struct exercise *study_current(struct study *study, struct error *error) {
+    const struct exercise *current = NULL;
+    int64_t latest = 0;
+    ARRAY_EACH(exercise, study->course->exercises) {
+        int64_t time = study->workspace ? time_of_edit(study, *exercise) : 0;
+        if (time > latest) {
+            latest = time;
+            current = *exercise;
+        }
+    }
+    if (!current && !(current = study_next(study, NULL)))
+        error_refuse(error, "Name an exercise. `hiptutor list` names them all.");
+    return current;
+}
+
+const char *study_missing(struct study *study, const struct exercise *exercise) {
+    if (exercise->needs.count == 0)
+        return NULL;
+    ARRAY_EACH(lack, study->lacks)
+        if (lack->exercise == exercise)
+            return lack->missing;
+    struct provision provision = exercise_provision(exercise);
+    char *missing = text_copy(provision.missing);
+    provision_free(&provision);
+    ARRAY_PUSH(study->lacks, (struct lack){exercise, missing});
+    return missing;
+}
+
+enum standing study_standing(struct study *study, const struct exercise *exercise) {
+    const struct tally *tally = record_tally(&study->record, exercise->id);
+    if (tally->passes > 0)
+        return STANDING_PASS;
+    if (study_missing(study, exercise))
+        return STANDING_UNAVAILABLE;
+    return tally->fails > 0 ? STANDING_FAIL : STANDING_TODO;
+}
+
+const char *standing_name(enum standing standing) {
+    static const char *const names[] = {"todo", "fail", "pass", "unavailable"};
+    return names[standing];
+}
+
+void study_count(struct study *study, const struct chapter *chapter, int *passed, int *total) {
+    *passed = *total = 0;
+    ARRAY_EACH(exercise, study->course->exercises)
+        if (!chapter || (*exercise)->lesson->chapter == chapter) {
+            *passed += record_tally(&study->record, (*exercise)->id)->passes > 0;
+            ++*total;
+        }
+}

@@ -1,0 +1,63 @@
+/* A course and a workspace together. Commands and screens are both views over these calls. */
+#ifndef TUTOR_STUDY_STUDY_H
+#define TUTOR_STUDY_STUDY_H
+
+#include "grader/course/course.h"
+#include "tutor/progress/record.h"
+
+enum study_need {
+    STUDY_COURSE_ALONE,
+    STUDY_ANY_WORKSPACE, /* goes without one, unless one was named */
+    STUDY_WORKSPACE,
+    STUDY_FIRST_USE, /* makes it, unless the folder holds other things */
+    STUDY_INIT,      /* makes it wherever it is */
+};
+
+enum standing { STANDING_TODO, STANDING_FAIL, STANDING_PASS, STANDING_UNAVAILABLE };
+
+struct study {
+    struct course *course;
+    struct workspace *workspace; /* NULL if it goes without */
+    struct record record;
+    ARRAY(struct lack {
+        const struct exercise *exercise;
+        char *missing;
+    })
+    lacks;
+};
+
+/* Either folder may be NULL. A workspace remembers the course that it was made for, and is given
+ * that course's new exercises. Call study_close() whatever it returns. */
+bool study_open(struct study *study, const char *workspace, const char *course,
+                enum study_need need, struct error *error);
+/* Reads the record again. Pointers into the old one end. */
+bool study_refresh(struct study *study, struct error *error);
+void study_close(struct study *study);
+
+/* By its id or its file's path. Refuses others, with the nearest id. */
+const struct exercise *study_find(const struct study *study, const char *name, struct error *error);
+/* The one whose file the learner saved last, or else the first that has not passed. */
+const struct exercise *study_current(struct study *study, struct error *error);
+/* The first after `after` that can be done and has not passed, going round; NULL if none. `after`
+ * may be NULL. */
+const struct exercise *study_next(struct study *study, const struct exercise *after);
+
+/* A pass stays a pass, whatever the learner tries afterwards. */
+enum standing study_standing(struct study *study, const struct exercise *exercise);
+/* As in JSON: "todo". */
+const char *standing_name(enum standing standing);
+/* What to install before it can be checked, or NULL. */
+const char *study_missing(struct study *study, const struct exercise *exercise);
+/* Of the graded exercises of a chapter, or with NULL of the course. */
+void study_count(struct study *study, const struct chapter *chapter, int *passed, int *total);
+
+/* The exercise's place in a workspace, with no files yet. */
+struct work study_work(const struct exercise *exercise);
+/* The learner's files as they are now. */
+bool study_read(const struct study *study, const struct exercise *exercise, struct snapshot *files,
+                struct error *error);
+/* The files of the template, the solution or another answer. */
+bool study_read_answer(const struct exercise *exercise, const struct answer *answer,
+                       struct snapshot *files, struct error *error);
+
+#endif
