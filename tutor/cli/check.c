@@ -1,0 +1,130 @@
+/* hiptutor check */
+#include "tutor/cli/check.h"
+
+#include "grader/run/cancel.h"
+#include "tutor/cli/output.h"
+#include "tutor/sheet/source.h"
+#include "tutor/study/describe.h"
+
+static void print_json(const struct study *study, const struct exercise *exercise,
+                       const struct result *result, const struct receipt *receipt) {
+    json_t *json = result_to_json(result), *finding;
+    json_object_set_new(json, "exercise", json_string(exercise->id));
+    json_object_set_new(json, "recorded", json_boolean(receipt->id[0]));
+    const struct event *event =
+        receipt->id[0] ? record_find(&study->record, exercise->id, receipt->id) : NULL;
+    if (event) {
+        json_object_set_new(json, "attempt", json_integer(event->number));
+        json_object_set_new(json, "id", json_string(event->id));
+    }
+    size_t index;
+    json_array_foreach(json_object_get(json, "findings"), index, finding) {
+        const struct lesson *lesson =
+            course_lesson_teaching(study->course, result->findings.items[index].kind);
+        if (lesson)
+            json_object_set_new(finding, "lesson", json_string(lesson->id));
+    }
+    output_json(json);
+}
+
+static void print_text(const struct invocation *invocation, struct study *study,
+                       const struct exercise *exercise, const struct result *result,
+                       const struct snapshot *files) {
+    struct sheet sheet = sheet_for(stdout);
+    source_add_report(
+        &sheet, result,
+        (struct report_options){.sources = files,
+                                .compiler_output = invocation_has(invocation, "--verbose")});
+    lesson_list lessons = describe_lessons_for(study->course, &result->findings);
+    const struct exercise *next =
+        study->workspace && result->verdict == VERDICT_PASS ? study_next(study, exercise) : NULL;
+    if (lessons.count > 0 || next)
+        sheet_gap(&sheet);
+    ARRAY_EACH(lesson, lessons)
+        sheet_say(&sheet, ROLE_QUIET, "Explained in: hiptutor show %s", (*lesson)->id);
+    if (next)
+        sheet_say(&sheet, ROLE_QUIET, "Next: hiptutor show %s", next->id);
+    ARRAY_FREE(lessons);
+    sheet_print(&sheet, stdout);
+}
+
+enum status check_and_print(const struct invocation *invocation, struct study *study,
+                            const struct exercise *exercise, const struct snapshot *files,
+                            struct error *error) {
+    struct check_request request = {.exercise = exercise,
+                                    .answer = files,
+                                    .seed = action_seed(),
+                                    .settings = &invocation->settings,
+                                    .watcher = output_watcher()};
+    if (!invocation_number(invocation, "--seed", 0, INT64_MAX, &request.seed, error))
+        return error->status;
+    cancel_on_signals();
+    struct result result = check_answer(&request);
+    output_watcher_end();
+    if (result.cancelled)
+        output_end_if_cancelled();
+    /* The commit comes first, so that no verdict is shown and then lost. */
+    struct receipt receipt = {0};
+    struct error unrecorded;
+    bool lost = study->workspace && !result.cancelled &&
+                !action_record(study, exercise, files, &result, &receipt, &unrecorded);
+    if (invocation_has(invocation, "--json"))
+        print_json(study, exercise, &result, &receipt);
+    else
+        print_text(invocation, study, exercise, &result, files);
+    enum status status = lost ? STATUS_COULD_NOT_TELL : verdict_status(result.verdict);
+    result_free(&result);
+    if (lost)
+        output_complain(unrecorded.message);
+    else if (study->workspace && !cancel_requested())
+        workspace_pack(study->workspace);
+    return status;
+}
+
+static enum status check(const struct invocation *invocation, struct study *study,
+                         struct error *error) {
+    const char *file = invocation_value(invocation, "--file");
+    bool named = invocation->operands.count > 0;
+    const struct exercise *exercise = file && !named
+                                          ? study_find(study, file, error)
+                                          : invocation_exercise(invocation, study, error);
+    if (!exercise && file && !named)
+        error_refuse(error, "Say which exercise %s answers: hiptutor check ID --file %s", file,
+                     file);
+    if (!exercise)
+        return error->status;
+    if (!named && !invocation_has(invocation, "--json"))
+        output_say("Checking %s.", exercise->id);
+    struct snapshot files = {0};
+    bool read =
+        file ? snapshot_read(&files, file, error) : study_read(study, exercise, &files, error);
+    enum status status =
+        read ? check_and_print(invocation, study, exercise, &files, error) : error->status;
+    snapshot_free(&files);
+    return status;
+}
+
+static enum status run(const struct invocation *invocation, struct error *error) {
+    bool elsewhere = invocation_has(invocation, "--file");
+    return invocation_with_study(invocation, elsewhere ? STUDY_COURSE_ALONE : STUDY_WORKSPACE,
+                                 check, error);
+}
+
+const struct command command_check = {
+    .name = "check",
+    .operands = "[ID]",
+    .most = 1,
+    .summary = "Grade an exercise and record the attempt",
+    .details = "With no ID, it is the exercise that you saved last.",
+    .flags =
+        (const struct flag[]){
+            {"--file", "F",
+             "Grade this file or folder instead; it needs no workspace, and records nothing"},
+            {"--seed", "N", "Use the inputs of an earlier check"},
+            {"--verbose", NULL, "Also show all that the compiler printed"},
+            FLAG_JSON,
+            {0},
+        },
+    .has_backend = true,
+    .run = run,
+};

@@ -1,0 +1,105 @@
+/* hiptutor run */
+#include "grader/base/file.h"
+#include "grader/judge/program.h"
+#include "grader/run/cancel.h"
+#include "tutor/cli/command.h"
+#include "tutor/cli/output.h"
+#include "tutor/sheet/source.h"
+
+#include <errno.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* The program has the terminal while it runs, so only what it cannot explain itself is told. */
+static void tell(void *context, enum watcher_stage stage, const char *text) {
+    (void)context;
+    if (stage == WATCHER_JOB)
+        output_complain(text);
+}
+
+static bool is_same_file(const char *one, const char *other) {
+    struct stat a, b;
+    return stat(one, &a) == 0 && stat(other, &b) == 0 && a.st_dev == b.st_dev &&
+           a.st_ino == b.st_ino;
+}
+
+/* Not file_write(): the report may go to a pipe or a device, which must not be replaced. */
+static bool write_report(const char *path, const struct result *result, struct error *error) {
+    json_t *json = result_to_json(result);
+    FILE *stream = is_same_file(path, "/dev/stdout") ? stdout : fopen(path, "we");
+    bool done =
+        stream && json_dumpf(json, stream, JSON_INDENT(2)) == 0 && fputc('\n', stream) != EOF;
+    if (stream && stream != stdout)
+        done = fclose(stream) == 0 && done;
+    json_decref(json);
+    return done || error_trouble(error, "Cannot write the report %s: %s.", path, strerror(errno));
+}
+
+static bool report_can_go_to(const char *path, const word_list *files, struct error *error) {
+    ARRAY_EACH(file, *files)
+        if (is_same_file(path, *file))
+            return error_refuse(error, "The report would overwrite %s. Give it another name.",
+                                *file);
+    char *folder = file_folder(path);
+    bool possible = file_is_folder(folder) && !file_is_folder(path);
+    free(folder);
+    return possible ||
+           error_refuse(error, "Cannot write the report %s. Name a file in a folder that exists.",
+                        path);
+}
+
+static enum status run(const struct invocation *invocation, struct error *error) {
+    enum { MOST_BUDGET = 1000000, MOST_THREADS = 1024 };
+    const char *report = invocation_value(invocation, "--report");
+    uint64_t budget = 0, threads = 0;
+    if (!invocation_number(invocation, "--budget", 1, MOST_BUDGET, &budget, error) ||
+        !invocation_number(invocation, "--threads", 1, MOST_THREADS, &threads, error) ||
+        (report && !report_can_go_to(report, &invocation->operands, error)))
+        return error->status;
+    struct program_request request = {.files = invocation->operands.items,
+                                      .flags = invocation->compiler_flags.items,
+                                      .arguments = invocation->arguments.items,
+                                      .budget = (double)budget,
+                                      .threads = (int)threads,
+                                      .settings = &invocation->settings,
+                                      .watcher = {.tell = tell}};
+    cancel_on_signals();
+    struct result result = {0};
+    if (!program_run(&request, &result, error))
+        return error->status;
+    struct sheet sheet = sheet_for(stderr);
+    source_add_report(
+        &sheet, &result,
+        (struct report_options){.findings_only = true,
+                                .compiler_output = invocation_has(invocation, "--verbose")});
+    sheet_print(&sheet, stderr);
+    bool written = !report || write_report(report, &result, error);
+    enum status status = written ? verdict_status(result.verdict) : error->status;
+    result_free(&result);
+    output_end_if_cancelled();
+    return status;
+}
+
+const struct command command_run = {
+    .name = "run",
+    .operands = "FILE... [-- ARGS]",
+    .least = 1,
+    .most = SIZE_MAX,
+    .summary = "Build any HIP program and run it under the checks",
+    .details =
+        "FILE is source code or a built program. The compiler's flags `-D`, `-I`, `-O`, `-l`, "
+        "`-std=` and the like are passed on; without `-O` the build is the strict one, which "
+        "finds the most. The program's input and output pass through, and findings go to "
+        "stderr. It fails on an error finding or a non-zero exit.",
+    .flags =
+        (const struct flag[]){
+            {"--report", "F", "Write the result to F as JSON"},
+            {"--budget", "N", "Let it run N times longer before that counts as a hang"},
+            {"--threads", "N", "Simulate on N cores, not on all"},
+            {"--verbose", NULL, "Also show all that the compiler printed"},
+            {0},
+        },
+    .has_backend = true,
+    .runs_program = true,
+    .run = run,
+};

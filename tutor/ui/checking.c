@@ -1,0 +1,137 @@
+/* The tutor's checks: when they start, and what becomes of their results. */
+#include "tutor/ui/ui.h"
+#include "tutor/ui/views.h"
+
+#include <time.h>
+
+enum { LOOK_MILLISECONDS = 150, SPIN_MILLISECONDS = 120 };
+
+static int64_t milliseconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+}
+
+static void replace_outcome(struct ui *ui, struct outcome outcome) {
+    result_free(&ui->outcome.result);
+    snapshot_free(&ui->outcome.files);
+    ui->outcome = outcome;
+    ui->outcomes++;
+    ui->display.stale = true;
+}
+
+void ui_take_up(struct ui *ui, const struct exercise *exercise) {
+    if (ui->exercise == exercise)
+        return;
+    ui->exercise = exercise;
+    ui->saves = saves_start(ui->study, exercise);
+    const struct record *record = &ui->study->record;
+    const struct event *last = record_tally(record, exercise->id)->last_attempt;
+    struct outcome outcome = {0};
+    struct error ignored;
+    outcome.present = last && record_result(record, last, &outcome.result, &ignored) &&
+                      record_files(record, last, &outcome.files, &ignored);
+    replace_outcome(ui, outcome);
+}
+
+void ui_files_replaced(struct ui *ui) {
+    if (ui->job.exercise == ui->exercise)
+        job_cancel(&ui->job);
+    ui->saves = saves_start(ui->study, ui->exercise);
+    replace_outcome(ui, (struct outcome){0});
+}
+
+static void start_check(struct ui *ui, const struct exercise *exercise) {
+    struct error error;
+    if (!job_start(&ui->job, ui->study, exercise, ui->settings, &error))
+        trouble_view_open(&ui->display, error.message);
+    else if (exercise == ui->exercise)
+        ui->saves.known = saves_digest(&ui->job.files);
+    ui->display.stale = true;
+}
+
+void ui_check(struct ui *ui, const struct exercise *exercise) {
+    line_free(&ui->display.message);
+    if (study_missing(ui->study, exercise)) {
+        display_say(&ui->display, ROLE_WARNING, "%s cannot be checked on this machine.",
+                    exercise->id);
+    } else if (!ui->job.exercise) {
+        start_check(ui, exercise);
+    } else if (ui->job.exercise != exercise || ui->job.cancelled ||
+               saves_start(ui->study, exercise).known != saves_digest(&ui->job.files)) {
+        if (ui->job.exercise == exercise)
+            job_cancel(&ui->job);
+        ui->queued = exercise;
+    }
+}
+
+void ui_cancel_check(struct ui *ui) {
+    ui->queued = NULL;
+    if (ui->job.exercise)
+        job_cancel(&ui->job);
+}
+
+static void announce(struct ui *ui, const struct exercise *exercise, const struct result *result) {
+    struct display *display = &ui->display;
+    if (result->verdict == VERDICT_PASS)
+        display_say(display, ROLE_PASS, "✓ %s passed.", exercise->id);
+    else if (result->verdict == VERDICT_ERROR)
+        display_say(display, ROLE_WARNING, "? %s could not be checked.", exercise->id);
+    else
+        display_say(display, ROLE_FAIL, "✗ %s failed: %s.", exercise->id,
+                    result->findings.count ? finding_kind_title(result->findings.items[0].kind)
+                                           : "see why");
+}
+
+static void take_result(struct ui *ui) {
+    struct job *job = &ui->job;
+    struct error error;
+    if (job->result.cancelled) {
+        if (!ui->queued)
+            display_say(&ui->display, ROLE_TEXT, "The check was cancelled, and is not recorded.");
+    } else {
+        announce(ui, job->exercise, &job->result);
+        if (job->exercise == ui->exercise) {
+            replace_outcome(ui, (struct outcome){true, job->result, job->files});
+            job->result = (struct result){0};
+            job->files = (struct snapshot){0};
+        }
+    }
+    if (job->trouble)
+        trouble_view_open(&ui->display, job->trouble);
+    else if (!study_refresh(ui->study, &error))
+        trouble_view_open(&ui->display, error.message);
+    job_finish(job);
+    ui->display.stale = true;
+}
+
+static void show_progress(struct ui *ui) {
+    struct line *busy = &ui->display.busy;
+    line_free(busy);
+    if (!ui->job.exercise)
+        return;
+    line_add_format(busy, ROLE_KEY, "%c ", "|/-\\"[milliseconds() / SPIN_MILLISECONDS % 4]);
+    line_add_format(busy, ROLE_STRONG, "Checking %s", ui->job.exercise->id);
+    line_add(busy, ROLE_QUIET, " (x cancels) ");
+    line_add(busy, ROLE_TEXT, ui->job.cancelled ? "Stopping" : ui->job.news ? ui->job.news : "");
+}
+
+void ui_tend_checks(struct ui *ui) {
+    if (job_poll(&ui->job))
+        take_result(ui);
+    if (ui->queued && !ui->job.exercise) {
+        start_check(ui, ui->queued);
+        ui->queued = NULL;
+    }
+    if (ui->exercise && milliseconds() - ui->looked_at >= LOOK_MILLISECONDS) {
+        ui->looked_at = milliseconds();
+        if (saves_poll(&ui->saves, ui->study))
+            ui_check(ui, ui->exercise);
+    }
+    show_progress(ui);
+}
+
+void ui_end_checks(struct ui *ui) {
+    job_abandon(&ui->job);
+    replace_outcome(ui, (struct outcome){0});
+}

@@ -1,0 +1,166 @@
+/* The first screen: chapters, lessons and exercises, and how each stands. */
+#include "tutor/sheet/markdown.h"
+#include "tutor/study/describe.h"
+#include "tutor/ui/lesson.h"
+#include "tutor/ui/views.h"
+
+#include <string.h>
+
+enum { RIGHT_COLUMN = 17, BAR_WIDTH = 10 };
+
+/* An item is a row's place in `rows`, plus 1. */
+struct row {
+    const struct chapter *chapter;
+    const struct step *step; /* NULL for the chapter's own row */
+    bool is_exercise;
+    bool unfolded; /* of a chapter's row */
+};
+
+struct outline_view {
+    struct view view;
+    ARRAY(struct row) rows;
+    const struct step *place; /* the bookmark, as of the last layout */
+};
+
+static void end_with(struct line *line, struct line *right, int width) {
+    line_clip(line, width - RIGHT_COLUMN - 1);
+    line_fill(line, ROLE_TEXT, " ", width - RIGHT_COLUMN);
+    line_add_line(line, right);
+    line_free(right);
+}
+
+static void describe_row(struct ui *ui, const struct row *row, struct line *line, int width) {
+    struct line right = {0};
+    if (!row->step) {
+        int passed, total;
+        study_count(ui->study, row->chapter, &passed, &total);
+        line_add(line, ROLE_QUIET, row->unfolded ? " ▾ " : " ▸ ");
+        line_add_format(line, ROLE_HEADING, "%d %s", row->chapter->number, row->chapter->title);
+        if (total > 0)
+            describe_share(&right, passed, total, BAR_WIDTH);
+    } else if (row->is_exercise) {
+        const struct exercise *exercise = row->step->exercise;
+        line_add_format(line, ROLE_CODE, "         %s", exercise->id);
+        if (strcmp(exercise->title, row->step->lesson->title) != 0)
+            line_add_format(line, ROLE_QUIET, "  %s", exercise->title);
+        describe_standing(&right, study_standing(ui->study, exercise), true);
+    } else {
+        size_t done = 0;
+        const struct lesson *lesson = row->step->lesson;
+        ARRAY_EACH(step, lesson->steps)
+            done += lesson_step_is_done(ui, step);
+        char *title = describe_lesson(lesson);
+        line_add_format(line, ROLE_TEXT, "     %s", title);
+        free(title);
+        if (done == lesson->steps.count)
+            line_add(&right, ROLE_ADDED, "✓ done");
+        else if (done > 0)
+            line_add_format(&right, ROLE_QUIET, "%zu of %zu parts", done, lesson->steps.count);
+    }
+    end_with(line, &right, width);
+}
+
+/* Selects the row of that step, and unfolds its chapter. */
+static void go_to(struct outline_view *self, const struct step *step) {
+    ARRAY_EACH(row, self->rows) {
+        row->unfolded |= !row->step && row->chapter == step->lesson->chapter;
+        if (row->step && (row->is_exercise ? row->step == step : row->step->lesson == step->lesson))
+            view_select(&self->view, (int)(row - self->rows.items) + 1);
+    }
+}
+
+static void fill(struct view *view) {
+    struct outline_view *self = (struct outline_view *)view;
+    struct sheet *sheet = &view->main.sheet;
+    const struct step *place = bookmark_place(&view->ui->bookmark, view->ui->study->course);
+    if (place && place != self->place)
+        go_to(self, place);
+    self->place = place;
+    sheet_line(sheet);
+    if (!place) {
+        markdown_add(sheet,
+                     "**Welcome.** Each lesson explains one idea, then asks a question or hands "
+                     "you a small program to finish. You need no GPU: your code can run on a "
+                     "simulated one, which checks every access. Press `Enter` to begin.");
+        sheet_gap(sheet);
+    }
+    bool unfolded = false;
+    ARRAY_EACH(row, self->rows) {
+        if (!row->step && unfolded)
+            sheet_gap(sheet);
+        unfolded = row->step ? unfolded : row->unfolded;
+        if (row->step && !unfolded)
+            continue;
+        struct line *line = sheet_line(sheet);
+        describe_row(view->ui, row, line, sheet->width);
+        line->item = (int)(row - self->rows.items) + 1;
+    }
+}
+
+static bool request(struct view *view, enum request request) {
+    struct outline_view *self = (struct outline_view *)view;
+    if (!view->selected || (request != REQUEST_ENTER && request != REQUEST_RIGHT &&
+                            request != REQUEST_LEFT && request != REQUEST_NEXT))
+        return false;
+    struct row *row = &self->rows.items[view->selected - 1];
+    if (request == REQUEST_NEXT) {
+        const struct exercise *next =
+            study_next(view->ui->study, row->is_exercise ? row->step->exercise : NULL);
+        if (next)
+            go_to(self, &next->lesson->steps.items[next->step]);
+    } else if (request == REQUEST_LEFT) {
+        while (row->step)
+            row--;
+        row->unfolded = false;
+        view_select(view, (int)(row - self->rows.items) + 1);
+    } else if (row->step) {
+        lesson_open(view->ui, row->step, false);
+    } else {
+        row->unfolded = request == REQUEST_RIGHT || !row->unfolded;
+        if (row->unfolded && view->selected < (int)self->rows.count && row[1].step)
+            view_select(view, view->selected + 1);
+    }
+    return true;
+}
+
+static void close_view(struct view *view) {
+    ARRAY_FREE(((struct outline_view *)view)->rows);
+}
+
+static void list_rows(struct outline_view *self, const struct chapter *chapter) {
+    ARRAY_PUSH(self->rows, (struct row){.chapter = chapter});
+    ARRAY_EACH(lesson, chapter->lessons)
+        ARRAY_EACH(step, (*lesson)->steps) {
+            if (step->index == 0)
+                ARRAY_PUSH(self->rows, (struct row){.chapter = chapter, .step = step});
+            if (step->exercise && step->exercise->graded)
+                ARRAY_PUSH(self->rows,
+                           (struct row){.chapter = chapter, .step = step, .is_exercise = true});
+        }
+}
+
+void outline_view_open(struct ui *ui) {
+    static const struct binding bindings[] = {
+        {REQUEST_ENTER, {PRESS_ENTER}, "open", "Open the lesson or exercise; unfold a chapter"},
+        {REQUEST_LEFT, {PRESS_LEFT, 'h'}, NULL, "Fold the chapter"},
+        {REQUEST_NEXT, {'n'}, "next to do", "Go to the next exercise that has not passed"},
+        {REQUEST_SEARCH, {'/'}, "search", "Search all the lessons"},
+        {REQUEST_VIEW_GLOSSARY, {'D'}, "glossary", NULL},
+        {REQUEST_VIEW_REFERENCE, {'K'}, "reference", NULL},
+        {0},
+    };
+    static const struct view_kind kind = {
+        .bindings = bindings, .fill = fill, .request = request, .close = close_view};
+    const struct course *course = ui->study->course;
+    struct outline_view *self = NEW(struct outline_view);
+    self->view = (struct view){.kind = &kind, .title = text_copy(course->title)};
+    ARRAY_EACH(chapter, course->chapters)
+        list_rows(self, *chapter);
+    view_select(&self->view, self->rows.count > 0);
+    if (!bookmark_place(&ui->bookmark, course) && self->rows.count > 1 &&
+        self->rows.items[1].step) {
+        self->rows.items[0].unfolded = true;
+        view_select(&self->view, 2);
+    }
+    display_push(&ui->display, &self->view);
+}

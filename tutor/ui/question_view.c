@@ -1,0 +1,158 @@
+/* The screen of a question. */
+#include "tutor/sheet/markdown.h"
+#include "tutor/study/describe.h"
+#include "tutor/ui/lesson.h"
+
+struct question_view {
+    struct view view;
+    struct question question;
+    char *fault; /* of its script, or NULL */
+    char *given; /* the last answer, or NULL */
+    const char *reply;
+    enum response response;
+    bool settled; /* answered rightly, or revealed */
+    bool reply_is_new;
+};
+
+static void add_reply(struct question_view *self, struct sheet *sheet) {
+    const struct question *question = &self->question;
+    if (self->settled && self->response != RESPONSE_RIGHT)
+        sheet_say(sheet, ROLE_WARNING, "The answer is %s.", question->answer);
+    else if (self->response == RESPONSE_RIGHT)
+        sheet_say(sheet, ROLE_PASS, "✓ %s is right.", self->given);
+    else if (self->response == RESPONSE_WRONG)
+        sheet_say(sheet, ROLE_FAIL, "✗ Not %s.", self->given);
+    markdown_add(sheet, self->settled ? question->explanation : self->reply);
+    sheet_gap(sheet);
+}
+
+static void fill(struct view *view) {
+    struct question_view *self = (struct question_view *)view;
+    struct sheet *sheet = &view->main.sheet;
+    lesson_add_heading(view, "Question");
+    sheet_gap(sheet);
+    if (self->fault) {
+        sheet_say(sheet, ROLE_WARNING, "This question cannot be asked. %s", self->fault);
+        return;
+    }
+    describe_question(sheet, &self->question);
+    sheet_gap(sheet);
+    int reply = (int)sheet->lines.count;
+    if (self->given || self->settled)
+        add_reply(self, sheet);
+    sheet_say(sheet, ROLE_QUIET, "%s",
+              self->settled ? "Press Enter to go on."
+              : self->question.kind == QUESTION_CHOICE
+                  ? "Press a number, or choose with the arrows and Enter."
+              : self->question.kind == QUESTION_NUMBER ? "Type a number and press Enter."
+                                                       : "Type your answer below and press Enter.");
+    if (self->reply_is_new)
+        view_reveal(view, &view->main, reply, (int)sheet->lines.count - 1);
+    self->reply_is_new = false;
+}
+
+static void judge(struct view *view, const char *typed);
+
+static void ask(struct view *view, const char *typed) {
+    display_ask(view->display, "Your answer: ", typed, judge);
+}
+
+static void judge(struct view *view, const char *typed) {
+    struct question_view *self = (struct question_view *)view;
+    text_replace(&self->given, text_copy(typed));
+    self->response = question_judge(&self->question, typed, &self->reply);
+    self->settled = self->response == RESPONSE_RIGHT;
+    self->reply_is_new = true;
+    if (self->settled)
+        bookmark_finish(&view->ui->bookmark, view->step);
+    else if (self->question.kind == QUESTION_TEXT)
+        ask(view, "");
+}
+
+static void choose(struct view *view, int choice) {
+    char *typed = text_format("%d", choice);
+    view->selected = choice;
+    judge(view, typed);
+    free(typed);
+}
+
+static void close_view(struct view *view) {
+    struct question_view *self = (struct question_view *)view;
+    if (!self->fault)
+        question_free(&self->question);
+    free(self->fault);
+    free(self->given);
+}
+
+static void pose(struct question_view *self) {
+    struct view *view = &self->view;
+    *self = (struct question_view){.view = *view, .response = RESPONSE_UNREADABLE};
+    struct error error;
+    if (!question_make(view->step, view->ui->seed + view->step->index, &self->question, &error))
+        self->fault = text_copy(error.message);
+    view->selected = !self->fault && self->question.kind == QUESTION_CHOICE;
+    /* Any letter may start the answer, so none of them can be a command. */
+    if (!self->fault && self->question.kind == QUESTION_TEXT &&
+        !bookmark_is_finished(&view->ui->bookmark, view->step))
+        ask(view, "");
+}
+
+static bool request(struct view *view, enum request request) {
+    struct question_view *self = (struct question_view *)view;
+    if (request == REQUEST_ENTER && (self->settled || self->fault))
+        return lesson_request(view, REQUEST_NEXT);
+    if (request == REQUEST_ENTER && self->question.kind == QUESTION_CHOICE) {
+        choose(view, view->selected);
+    } else if (request == REQUEST_ENTER) {
+        ask(view, "");
+    } else if (request == REQUEST_REVEAL && !self->fault) {
+        self->settled = self->reply_is_new = true;
+    } else if (request == REQUEST_RESET) {
+        view->ui->seed++;
+        close_view(view);
+        pose(self);
+    } else {
+        return lesson_request(view, request);
+    }
+    return true;
+}
+
+static void type(struct view *view, int key) {
+    const struct question_view *self = (struct question_view *)view;
+    const struct question *question = &self->question;
+    if (self->settled || self->fault || key < ' ' || key > '~')
+        return;
+    if (question->kind != QUESTION_CHOICE)
+        ask(view, (char[]){(char)key, '\0'});
+    else if (key >= '1' && key <= '9' && (size_t)(key - '0') <= question->choices.count)
+        choose(view, key - '0');
+}
+
+static bool offers(const struct view *view, enum request request) {
+    const struct question_view *self = (const struct question_view *)view;
+    if (request == REQUEST_RESET)
+        return self->settled;
+    if (request == REQUEST_REVEAL)
+        return self->given && !self->settled;
+    return request != REQUEST_ENTER || !self->settled;
+}
+
+void question_view_open(struct ui *ui, const struct step *step) {
+    static const struct binding bindings[] = {
+        {REQUEST_ENTER, {PRESS_ENTER}, "answer", "Answer; after the right answer, go on"},
+        {REQUEST_REVEAL, {'S'}, "show it", "Show the answer"},
+        {REQUEST_RESET, {'R'}, "ask again", "Ask again, with other numbers"},
+        {0},
+    };
+    static const struct view_kind kind = {.bindings = bindings,
+                                          .shared_bindings = lesson_bindings,
+                                          .fill = fill,
+                                          .request = request,
+                                          .type = type,
+                                          .offers = offers,
+                                          .close = close_view};
+    struct question_view *self = NEW(struct question_view);
+    self->view = (struct view){.kind = &kind, .step = step};
+    display_push(&ui->display, &self->view);
+    pose(self);
+}

@@ -1,0 +1,80 @@
+/* The tutor's main loop. */
+#include "tutor/ui/tutor.h"
+
+#include "tutor/study/actions.h"
+#include "tutor/ui/lesson.h"
+#include "tutor/ui/views.h"
+
+#include <signal.h>
+
+static void search(struct view *view, const char *typed) {
+    search_view_open(view->ui, typed);
+}
+
+static void carry_out(struct ui *ui, enum request request) {
+    if (request == REQUEST_OUTLINE)
+        while (ui->display.view->below)
+            display_pop(&ui->display);
+    else if (request == REQUEST_SEARCH)
+        display_ask(&ui->display, "Search the course: ", "", search);
+    else if (request == REQUEST_CANCEL)
+        ui_cancel_check(ui);
+    else
+        views_open(ui, request);
+}
+
+static void interrupt(struct ui *ui) {
+    if (ui->display.prompt.done)
+        display_end_prompt(&ui->display);
+    else if (ui->job.exercise && !ui->job.cancelled)
+        ui_cancel_check(ui);
+    else
+        ui->display.quitting = true;
+}
+
+static void draw(struct ui *ui) {
+    if (ui->display.stale) {
+        int passed, total;
+        study_count(ui->study, NULL, &passed, &total);
+        text_replace(&ui->display.corner, text_format("%d of %d passed", passed, total));
+    }
+    display_draw(&ui->display);
+}
+
+static void run(struct ui *ui) {
+    enum { BUSY_MILLISECONDS = 100, IDLE_MILLISECONDS = 200 };
+    while (!ui->display.quitting && !terminal_ending()) {
+        ui_tend_checks(ui);
+        draw(ui);
+        struct press press = terminal_read();
+        if (terminal_interrupted())
+            interrupt(ui);
+        else if (press.key == PRESS_NONE)
+            terminal_wait(job_descriptor(&ui->job),
+                          ui->job.exercise ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+        else
+            carry_out(ui, display_press(&ui->display, press));
+    }
+}
+
+bool tutor_run(struct study *study, const struct settings *settings, struct error *error) {
+    if (!terminal_start(error))
+        return false;
+    struct ui ui = {.study = study,
+                    .settings = settings,
+                    .bookmark = bookmark_open(study->workspace),
+                    .seed = action_seed()};
+    ui.display.ui = &ui;
+    outline_view_open(&ui);
+    const struct step *place = bookmark_place(&ui.bookmark, study->course);
+    if (place)
+        lesson_open(&ui, place, false);
+    run(&ui);
+    terminal_stop();
+    ui_end_checks(&ui);
+    display_free(&ui.display);
+    bookmark_close(&ui.bookmark);
+    if (terminal_ending())
+        raise(terminal_ending());
+    return true;
+}

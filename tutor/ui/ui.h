@@ -1,0 +1,48 @@
+/* What the tutor's screens share. */
+#ifndef TUTOR_UI_UI_H
+#define TUTOR_UI_UI_H
+
+#include "tutor/study/bookmark.h"
+#include "tutor/study/saves.h"
+#include "tutor/ui/display.h"
+#include "tutor/ui/job.h"
+
+/* A result, with the files that it is about. Empty when zeroed. */
+struct outcome {
+    bool present;
+    struct result result;
+    struct snapshot files;
+};
+
+struct ui {
+    struct display display;
+    struct study *study;
+    const struct settings *settings;
+    struct bookmark bookmark;
+    uint64_t seed; /* of this sitting's questions */
+
+    /* The exercise that was opened last, or NULL. Its file is watched while the learner reads on.
+     */
+    const struct exercise *exercise;
+    struct saves saves;
+    int64_t looked_at;      /* when, in milliseconds */
+    struct outcome outcome; /* its latest */
+    unsigned outcomes;      /* goes up when that changes */
+
+    struct job job;
+    const struct exercise *queued; /* to be checked when the job has ended */
+};
+
+/* Makes it ui->exercise, with its last attempt as the outcome. */
+void ui_take_up(struct ui *ui, const struct exercise *exercise);
+/* Starts a check of it, or queues one. A running check of the same exercise gives way. */
+void ui_check(struct ui *ui, const struct exercise *exercise);
+void ui_cancel_check(struct ui *ui);
+/* Takes in the job's news, and notices a save. Call it several times a second. */
+void ui_tend_checks(struct ui *ui);
+/* After the tutor itself has replaced ui->exercise's files: that is no save. */
+void ui_files_replaced(struct ui *ui);
+/* Stops any check, and frees the outcome. */
+void ui_end_checks(struct ui *ui);
+
+#endif

@@ -1,0 +1,17 @@
+/* The table of views that a request opens. A view's key stands in the bindings of the screens that
+ * lead to it. */
+#include "tutor/ui/views.h"
+
+static void (*const openers[REQUEST_COUNT])(struct ui *ui) = {
+    [REQUEST_VIEW_GLOSSARY] = glossary_view_open,
+    [REQUEST_VIEW_REFERENCE] = reference_view_open,
+    [REQUEST_VIEW_HISTORY] = history_view_open,
+    [REQUEST_VIEW_COMPILER] = compiler_view_open,
+    [REQUEST_VIEW_EXPLANATION] = explanation_view_open,
+};
+
+bool views_open(struct ui *ui, enum request request) {
+    if (openers[request])
+        openers[request](ui);
+    return openers[request] != NULL;
+}
