@@ -52,8 +52,9 @@ simulator: $(SIMULATOR_LIBRARIES)
 
 PRODUCTS += $(if $(wildcard simulator/runtime/exports.map),$(SIMULATOR_LIBRARIES))
 
-# Tests of its parts link the portable build.
-$(BUILD)/sim/libparts.a: $(COMMON_OBJECTS) $(call lane_objects,x86-64)
+# Tests of its parts link the portable build, less the runtime, which takes over malloc and signals.
+$(BUILD)/sim/libparts.a: $(filter-out $(BUILD)/sim/common/simulator/runtime/%,$(COMMON_OBJECTS)) \
+		$(call lane_objects,x86-64)
 	@rm -f $@
 	$(QUIET)$(AR) rcs $@ $^
 

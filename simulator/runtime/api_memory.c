@@ -1,0 +1,232 @@
+/* HIP's functions that allocate and free memory. */
+#include "simulator/runtime/buffer.h"
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/handle.h"
+#include "simulator/runtime/stream.h"
+
+#include <inttypes.h>
+
+enum { PITCH_ALIGNMENT = 256, ATTACH_GLOBAL = 1, ATTACH_HOST = 2 };
+static const unsigned BOTH_COHERENCIES = 0xc0000000;
+
+static enum hip_error allocate(uint64_t *address, enum memory_kind kind, size_t size,
+                               unsigned flags) {
+    if (!address)
+        return hipErrorInvalidValue;
+    struct buffer *buffer = size ? buffer_allocate(kind, size) : NULL;
+    *address = buffer ? buffer->allocation->address : 0;
+    if (buffer)
+        buffer->flags = flags;
+    return buffer || !size ? hipSuccess : hipErrorOutOfMemory;
+}
+
+HIP_API hipMalloc(uint64_t *address, size_t size) {
+    return CALL(allocate(address, MEMORY_DEVICE, size, 0));
+}
+
+HIP_API hipExtMallocWithFlags(uint64_t *address, size_t size, unsigned flags) {
+    return CALL(allocate(address, MEMORY_DEVICE, size, flags));
+}
+
+static enum hip_error allocate_pinned(uint64_t *address, size_t size, unsigned flags) {
+    return (flags & BOTH_COHERENCIES) == BOTH_COHERENCIES
+               ? hipErrorInvalidValue
+               : allocate(address, MEMORY_PINNED, size, flags);
+}
+
+HIP_API hipHostMalloc(uint64_t *address, size_t size, unsigned flags) {
+    return CALL(allocate_pinned(address, size, flags));
+}
+
+HIP_API hipHostAlloc(uint64_t *address, size_t size, unsigned flags) {
+    return CALL(allocate_pinned(address, size, flags));
+}
+
+HIP_API hipExtHostAlloc(uint64_t *address, size_t size, unsigned flags) {
+    return CALL(allocate_pinned(address, size, flags));
+}
+
+HIP_API hipMallocHost(uint64_t *address, size_t size) {
+    return CALL(allocate_pinned(address, size, 0));
+}
+
+HIP_API hipMemAllocHost(uint64_t *address, size_t size) {
+    return CALL(allocate_pinned(address, size, 0));
+}
+
+HIP_API hipMallocManaged(uint64_t *address, size_t size, unsigned flags) {
+    return CALL(size && (flags == ATTACH_GLOBAL || flags == ATTACH_HOST)
+                    ? allocate(address, MEMORY_MANAGED, size, flags)
+                    : hipErrorInvalidValue);
+}
+
+static enum hip_error allocate_pitched(uint64_t *address, size_t *pitch, struct hip_extent extent) {
+    size_t row = (extent.width + PITCH_ALIGNMENT - 1) / PITCH_ALIGNMENT * PITCH_ALIGNMENT, size;
+    if (!pitch)
+        return hipErrorInvalidValue;
+    if (row < extent.width || __builtin_mul_overflow(row, extent.height, &size) ||
+        __builtin_mul_overflow(size, extent.depth, &size))
+        return hipErrorOutOfMemory;
+    enum hip_error status = allocate(address, MEMORY_DEVICE, size, 0);
+    *pitch = row;
+    if (status == hipSuccess && size)
+        buffer_of(memory_near(*address))->pitched = row != extent.width;
+    return status;
+}
+
+HIP_API hipMallocPitch(uint64_t *address, size_t *pitch, size_t width, size_t height) {
+    return CALL(allocate_pitched(address, pitch, (struct hip_extent){width, height, 1}));
+}
+
+HIP_API hipMemAllocPitch(uint64_t *address, size_t *pitch, size_t width, size_t height,
+                         unsigned element) {
+    return CALL(element == 4 || element == 8 || element == 16
+                    ? allocate_pitched(address, pitch, (struct hip_extent){width, height, 1})
+                    : hipErrorInvalidValue);
+}
+
+HIP_API hipMalloc3D(struct hip_pitched *pitched, struct hip_extent extent) {
+    if (pitched)
+        *pitched = (struct hip_pitched){.width = extent.width, .height = extent.height};
+    return CALL(pitched ? allocate_pitched(&pitched->address, &pitched->pitch, extent)
+                        : hipErrorInvalidValue);
+}
+
+static struct phrase why_not_freeable(uint64_t address, struct allocation *allocation) {
+    if (!allocation)
+        return (struct phrase){"a pointer that no HIP allocation returned"};
+    if (allocation->freed)
+        return finding_phrase("a buffer that was already freed%s",
+                              finding_line(allocation->freed_at).text);
+    if (allocation->kind == MEMORY_REGISTERED)
+        return (struct phrase){"the host's own memory, which was only registered"};
+    const struct buffer *buffer = buffer_of(allocation);
+    if (allocation->kind == MEMORY_IMAGE ||
+        (buffer->permanent && allocation->kind == MEMORY_MANAGED))
+        return (struct phrase){"the address of a variable"};
+    if (address != allocation->address)
+        return finding_phrase("a pointer %" PRId64 " bytes from the start of %s",
+                              (int64_t)(address - allocation->address),
+                              finding_buffer(allocation).text);
+    return (struct phrase){""};
+}
+
+/* ROCm frees pinned and device memory through either call, though HIP's reference forbids it. */
+static struct allocation *find_freeable(uint64_t address, bool pinned) {
+    struct allocation *allocation = buffer_near(address);
+    struct phrase why = why_not_freeable(address, allocation);
+    bool freeable = !*why.text;
+    if (freeable && (allocation->kind == MEMORY_PINNED) == pinned)
+        return allocation;
+    if (freeable)
+        why = finding_buffer(allocation);
+    json_t *finding =
+        finding_at(FINDING_INVALID_FREE, call_site(), "%s was given %s.", call_name(), why.text);
+    if (allocation)
+        finding_relate_allocation(finding, allocation);
+    finding_send(finding, "Each allocation is freed once, through the pointer that it returned, by "
+                          "the call that matches it. Where did this pointer come from?");
+    return freeable ? allocation : NULL;
+}
+
+static enum hip_error release(uint64_t address, bool pinned) {
+    if (!address)
+        return hipSuccess;
+    stream_wait_for_all(true);
+    struct allocation *allocation = find_freeable(address, pinned);
+    if (!allocation)
+        return hipErrorInvalidValue;
+    buffer_free(allocation, call_site());
+    return hipSuccess;
+}
+
+HIP_API hipFree(uint64_t address) {
+    return CALL(release(address, false));
+}
+
+HIP_API hipHostFree(uint64_t address) {
+    return CALL(release(address, true));
+}
+
+HIP_API hipFreeHost(uint64_t address) {
+    return CALL(release(address, true));
+}
+
+static enum hip_error register_host(uint8_t *host, size_t size, unsigned flags) {
+    uint64_t address = (uintptr_t)host;
+    if (!host || !size || size > HIP_DEVICE_BYTES)
+        return hipErrorInvalidValue;
+    if (buffer_holding(address))
+        return hipErrorHostMemoryAlreadyRegistered;
+    if (!memory_is_hosts(address) || !memory_is_hosts(address + size - 1))
+        return hipErrorInvalidValue;
+    struct buffer *buffer = buffer_register(host, size);
+    if (!buffer)
+        return hipErrorHostMemoryAlreadyRegistered;
+    buffer->flags = flags;
+    return hipSuccess;
+}
+
+HIP_API hipHostRegister(uint8_t *host, size_t size, unsigned flags) {
+    return CALL(register_host(host, size, flags));
+}
+
+static enum hip_error unregister_host(uint64_t address) {
+    stream_wait_for_all(true);
+    struct allocation *allocation = buffer_holding(address);
+    if (!allocation || allocation->kind != MEMORY_REGISTERED)
+        return address ? hipErrorHostMemoryNotRegistered : hipErrorInvalidValue;
+    buffer_free(allocation, call_site());
+    return hipSuccess;
+}
+
+HIP_API hipHostUnregister(uint64_t address) {
+    return CALL(unregister_host(address));
+}
+
+/* Memory that a graph allocates is made once, and serves every launch of the graph. */
+static enum hip_error allocate_in_stream(uint64_t *address, size_t size, hip_handle handle) {
+    const struct stream *stream = stream_get(handle);
+    if (!stream)
+        return stream_invalid();
+    enum hip_error status = allocate(address, MEMORY_DEVICE, size, 0);
+    if (status == hipSuccess && size && stream->capture)
+        buffer_of(memory_near(*address))->permanent = true;
+    return status;
+}
+
+HIP_API hipMallocAsync(uint64_t *address, size_t size, hip_handle stream) {
+    return CALL(allocate_in_stream(address, size, stream));
+}
+
+HIP_API hipMallocFromPoolAsync(uint64_t *address, size_t size, hip_handle pool, hip_handle stream) {
+    return CALL(handle_get(HANDLE_POOL, pool) ? allocate_in_stream(address, size, stream)
+                                              : hipErrorInvalidValue);
+}
+
+static enum hip_error free_in_stream(uint64_t address, hip_handle handle) {
+    struct stream *stream = stream_get(handle);
+    if (!stream)
+        return stream_invalid();
+    struct allocation *allocation = address ? find_freeable(address, false) : NULL;
+    if (!allocation)
+        return address ? hipErrorInvalidValue : hipSuccess;
+    if (stream->capture && buffer_of(allocation)->permanent)
+        return hipSuccess;
+    struct work work = work_new(WORK_FREE);
+    work.freed_address = address;
+    stream_add(stream, work);
+    return hipSuccess;
+}
+
+HIP_API hipFreeAsync(uint64_t address, hip_handle stream) {
+    return CALL(free_in_stream(address, stream));
+}
+
+HIP_API hipMemGetInfo(size_t *left, size_t *total) {
+    call_begin(__func__);
+    (void)GIVE(left, buffer_bytes_left());
+    (void)GIVE(total, HIP_DEVICE_BYTES);
+    return call_end(hipSuccess);
+}

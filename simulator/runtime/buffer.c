@@ -1,0 +1,184 @@
+/* The program's allocations. */
+#include "simulator/runtime/buffer.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/guard.h"
+#include "simulator/runtime/in_flight.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+#include <inttypes.h>
+#include <search.h>
+
+/* Of live allocations, in order of address. Overlapping ones compare as equal. */
+static void *buffers;
+static uint64_t bytes_used;
+static size_t host_visible_count;
+
+static int compare(const void *left, const void *right) {
+    const struct allocation *a = ((const struct buffer *)left)->allocation;
+    const struct allocation *b = ((const struct buffer *)right)->allocation;
+    if (a == b)
+        return 0;
+    return a->address + a->size <= b->address ? -1 : b->address + b->size <= a->address;
+}
+
+static struct buffer *find(struct allocation *allocation) {
+    struct buffer **found = tfind(&(struct buffer){.allocation = allocation}, &buffers, compare);
+    return found ? *found : NULL;
+}
+
+struct buffer *buffer_of(struct allocation *allocation) {
+    struct buffer *buffer = find(allocation);
+    if (!buffer) {
+        buffer = HEAP_NEW(struct buffer);
+        buffer->allocation = allocation;
+        tsearch(buffer, &buffers, compare);
+    }
+    return buffer;
+}
+
+struct allocation *buffer_near(uint64_t address) {
+    struct allocation *allocation = memory_near(address);
+    if (allocation && allocation->kind == MEMORY_REGISTERED &&
+        !memory_holds(allocation, address, 1))
+        return NULL;
+    return allocation;
+}
+
+struct allocation *buffer_holding(uint64_t address) {
+    struct allocation *allocation = memory_near(address);
+    return allocation && memory_holds(allocation, address, 1) ? allocation : NULL;
+}
+
+bool buffer_any_host_visible(void) {
+    return host_visible_count;
+}
+
+static uint64_t left_of(uint64_t total) {
+    return total > bytes_used ? total - bytes_used : 0;
+}
+
+uint64_t buffer_bytes_left(void) {
+    uint64_t allowed = options_get()->memory;
+    return left_of(allowed < HIP_DEVICE_BYTES ? allowed : HIP_DEVICE_BYTES);
+}
+
+static struct buffer *adopt(struct allocation *allocation) {
+    struct buffer *buffer = buffer_of(allocation);
+    buffer->call = call_name();
+    host_visible_count += buffer_is_host_visible(allocation);
+    if (allocation->kind != MEMORY_REGISTERED)
+        bytes_used += allocation->size;
+    if (options_get()->counts) {
+        json_t *record = report_record("allocate");
+        report_set_number(record, "allocation", allocation->number);
+        report_set_number(record, "bytes", allocation->size);
+        report_set_text(record, "memory",
+                        allocation->kind == MEMORY_DEVICE    ? "device"
+                        : allocation->kind == MEMORY_MANAGED ? "managed"
+                                                             : "pinned");
+        report_set_place(record, host_site_place(allocation->allocated_at));
+        report_send(record);
+    }
+    return buffer;
+}
+
+struct buffer *buffer_allocate(enum memory_kind kind, uint64_t size) {
+    if (size > left_of(HIP_DEVICE_BYTES))
+        return NULL;
+    struct allocation *allocation =
+        size <= buffer_bytes_left() ? memory_allocate(kind, size, call_site()) : NULL;
+    if (allocation)
+        return adopt(allocation);
+    if (!options_get()->checks)
+        return NULL;
+    finding_send(finding_at(FINDING_LIMIT, call_site(),
+                            "%s asked for %" PRIu64 " bytes with %" PRIu64
+                            " already allocated, which is more than this run can have.",
+                            call_name(), size, bytes_used),
+                 "Is the size what you meant, and is memory freed once it is no longer needed?");
+    report_stop();
+}
+
+struct buffer *buffer_register(uint8_t *host, uint64_t size) {
+    if (find(&(struct allocation){.address = (uintptr_t)host, .size = size}))
+        return NULL;
+    return adopt(memory_register(host, size, call_site()));
+}
+
+void buffer_free(struct allocation *allocation, const struct host_site *site) {
+    struct buffer *buffer = buffer_of(allocation);
+    in_flight_forget(buffer);
+    guard_forget(buffer);
+    if (buffer->call) {
+        host_visible_count -= buffer_is_host_visible(allocation);
+        bytes_used -= allocation->kind == MEMORY_REGISTERED ? 0 : allocation->size;
+    }
+    if (options_get()->counts) {
+        json_t *record = report_record("free");
+        report_set_number(record, "allocation", allocation->number);
+        report_send(record);
+    }
+    tdelete(buffer, &buffers, compare);
+    free(buffer);
+    memory_free(allocation, site);
+}
+
+struct buffer_list {
+    LIST(struct buffer *) list;
+};
+
+static void collect(const void *node, VISIT visit, void *data) {
+    struct buffer *buffer = *(struct buffer *const *)node;
+    if ((visit == postorder || visit == leaf) && buffer->call && !buffer->permanent)
+        LIST_ADD(((struct buffer_list *)data)->list, buffer);
+}
+
+static int compare_sites(const void *left, const void *right) {
+    const struct allocation *a = (*(struct buffer *const *)left)->allocation;
+    const struct allocation *b = (*(struct buffer *const *)right)->allocation;
+    int lines = host_site_place(a->allocated_at).line - host_site_place(b->allocated_at).line;
+    if (lines || a->allocated_at == b->allocated_at)
+        return lines;
+    return (uintptr_t)a->allocated_at < (uintptr_t)b->allocated_at ? -1 : 1;
+}
+
+void buffer_free_all(void) {
+    struct buffer_list all = {0};
+    twalk_r(buffers, collect, &all);
+    for (size_t i = 0; i < all.list.count; i++)
+        buffer_free(all.list.items[i]->allocation, call_site());
+    free(all.list.items);
+}
+
+static void report_leak(const struct buffer *first, size_t count, uint64_t bytes) {
+    if (first->allocation->kind == MEMORY_REGISTERED)
+        return;
+    const struct host_site *site = first->allocation->allocated_at;
+    finding_send(
+        count == 1
+            ? finding_at(FINDING_LEAK, site, "The %" PRIu64 " bytes from this %s were never freed.",
+                         bytes, first->call)
+            : finding_at(FINDING_LEAK, site,
+                         "%zu buffers from this %s, %" PRIu64 " bytes in all, were never freed.",
+                         count, first->call, bytes),
+        "Where is this memory used for the last time?");
+}
+
+void buffer_report_leaks(void) {
+    struct buffer_list all = {0};
+    twalk_r(buffers, collect, &all);
+    struct buffer **items = all.list.items;
+    if (items)
+        qsort(items, all.list.count, sizeof *items, compare_sites);
+    for (size_t first = 0, next; first < all.list.count; first = next) {
+        uint64_t bytes = 0;
+        for (next = first; next < all.list.count && !compare_sites(items + first, items + next);
+             next++)
+            bytes += items[next]->allocation->size;
+        report_leak(items[first], next - first, bytes);
+    }
+    free(items);
+}

@@ -1,0 +1,31 @@
+/* Vector clocks: which operations are certain to be over at some point of a stream or of the host.
+ * Each stream has a lane, and operations have serial numbers that rise across all lanes. */
+#ifndef SIMULATOR_RUNTIME_CLOCK_H
+#define SIMULATOR_RUNTIME_CLOCK_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Empty when zeroed. */
+struct clock {
+    uint64_t *serials; /* the last operation of each lane that is over */
+    size_t lanes;
+    double seconds; /* the estimated time of that point */
+};
+
+static inline uint64_t clock_at(const struct clock *clock, size_t lane) {
+    return lane < clock->lanes ? clock->serials[lane] : 0;
+}
+void clock_set(struct clock *clock, size_t lane, uint64_t serial);
+/* Moves `clock` to the later of the two. */
+void clock_join(struct clock *clock, const struct clock *other);
+/* Whether all that is over at `other` is over at `clock`. */
+bool clock_covers(const struct clock *clock, const struct clock *other);
+void clock_clear(struct clock *clock);
+
+/* What the host has waited for. Its threads share one clock, as they may order each other in ways
+ * that the simulator does not see. */
+struct clock *clock_of_host(void);
+
+#endif

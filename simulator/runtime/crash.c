@@ -1,0 +1,140 @@
+/* What a signal says about the learner's mistake. */
+#include "simulator/runtime/crash.h"
+
+#include "simulator/runtime/buffer.h"
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/host_heap.h"
+#include "simulator/runtime/transfer.h"
+
+#include <dlfcn.h>
+#include <inttypes.h>
+#include <signal.h>
+#include <string.h>
+
+enum { NEAR_NULL = 1 << 16, NEAR_STACK = 1 << 16, MALLOC_HEADER = 16 };
+
+static void report(enum finding_kind kind, const struct allocation *allocation,
+                   struct phrase message, const char *advice) {
+    json_t *finding =
+        report_finding(kind, host_site_place(host_site_capture()), "%s", message.text);
+    if (allocation)
+        finding_relate_allocation(finding, allocation);
+    finding_send(finding, advice);
+}
+
+static void report_allocation(const struct crash *crash, const struct allocation *allocation) {
+    const char *verb = crash->written ? "wrote" : "read";
+    struct phrase buffer = finding_buffer(allocation);
+    uint64_t offset = crash->address - allocation->address;
+    struct phrase part = offset < allocation->size ? finding_range(allocation, offset, 1)
+                         : (int64_t)offset < 0     ? (struct phrase){"before the start"}
+                                                   : (struct phrase){"past the end"};
+    if (host_heap_is_in_free(crash->instruction))
+        report(FINDING_INVALID_FREE, allocation,
+               finding_phrase("free() or delete was given %s.", buffer.text),
+               "They take only what malloc() or new returned. Which call matches this allocation?");
+    else if (!buffer_is_host_visible(allocation))
+        report(FINDING_DEVICE_POINTER_ON_HOST, allocation,
+               finding_phrase("The host %s %s of %s.", verb, part.text, buffer.text),
+               "Only kernels and HIP calls can use that address. Where does the host keep its own "
+               "copy of this data?");
+    else if (allocation->freed)
+        report(FINDING_USE_AFTER_FREE, allocation,
+               finding_phrase("The host %s %s of %s, which was freed%s.", verb, part.text,
+                              buffer.text, finding_line(allocation->freed_at).text),
+               "Where is this buffer used for the last time?");
+    else
+        report(FINDING_OUT_OF_BOUNDS, allocation,
+               finding_phrase("The host %s %s of %s.", verb, part.text, buffer.text),
+               "How many elements does it have, and how far does this index go?");
+}
+
+static void report_transfer(const struct work *work, const struct crash *crash) {
+    const struct transfer *transfer = &work->transfer;
+    bool is_destination = !buffer_near(transfer->to.address) &&
+                          (crash->written || buffer_near(transfer->from.address));
+    uint64_t start = is_destination ? transfer->to.address : transfer->from.address;
+    bool starts_well = memory_is_hosts(start) && crash->address != start;
+    json_t *finding = report_finding(
+        FINDING_OUT_OF_BOUNDS, host_site_place(work->site),
+        starts_well ? "%s copies %" PRIu64 " bytes, which is more than its %s on the host holds."
+                    : "%s copies %" PRIu64 " bytes, but its %s does not point to usable memory.",
+        work->call, transfer_bytes(transfer), is_destination ? "destination" : "source");
+    finding_send(finding, "Where does that pointer get its value, and how many bytes are there?");
+}
+
+static void report_bad_access(const struct crash *crash) {
+    const struct allocation *allocation = crash->code > 0 ? buffer_near(crash->address) : NULL;
+    const char *verb = crash->written ? "wrote" : "read";
+    if (transfer_in_progress())
+        report_transfer(transfer_in_progress(), crash);
+    else if (allocation)
+        report_allocation(crash, allocation);
+    else if (crash->code == SI_KERNEL || crash->code <= 0)
+        report(FINDING_CRASH, NULL, (struct phrase){"The host used a pointer that is no address."},
+               "Where does the pointer on this line get its value?");
+    else if (crash->address - crash->stack + NEAR_STACK < (uint64_t)2 * NEAR_STACK ||
+             (crash->address > crash->stack && !memory_is_hosts(crash->stack)))
+        report(FINDING_CRASH, NULL, (struct phrase){"The host ran out of stack."},
+               "Is there a very large local array, or a recursion that does not end?");
+    else if (crash->address < NEAR_NULL)
+        report(FINDING_CRASH, NULL, finding_phrase("The host %s through a null pointer.", verb),
+               "Where should the pointer on this line get its value?");
+    else
+        report(FINDING_CRASH, NULL,
+               finding_phrase("The host %s memory that is not the program's to %s.", verb,
+                              crash->written ? "write" : "read"),
+               "Is an index on this line out of range, or a pointer not set?");
+}
+
+/* Whether a C library function of this name is on the stack. */
+static bool is_inside(const char *prefix) {
+    const struct host_site *site = host_site_capture();
+    const uint8_t *address;
+    for (size_t depth = 0; (address = host_site_return_address(site, depth)); depth++) {
+        Dl_info info;
+        if (dladdr(address - 1, &info) && info.dli_sname && strstr(info.dli_sname, prefix))
+            return true;
+    }
+    return false;
+}
+
+static void report_abort(void) {
+    if (is_inside("__assert"))
+        report(FINDING_CRASH, NULL, (struct phrase){"An assert failed in the host code."},
+               "Its condition is in the program's error output. What made it false?");
+    else if (is_inside("terminate"))
+        report(FINDING_CRASH, NULL, (struct phrase){"An exception was thrown and never caught."},
+               "The program's error output names it. What made this line throw?");
+    else if (is_inside("free") || is_inside("alloc"))
+        report(
+            FINDING_CRASH, NULL,
+            (struct phrase){"The C library found the host's heap damaged, or a bad pointer freed."},
+            "The cause may be earlier. Is a host array written past its end, or freed twice?");
+    else
+        report(FINDING_CRASH, NULL, (struct phrase){"The program was aborted."},
+               "What does its error output say just before?");
+}
+
+void crash_report(const struct crash *crash) {
+    if (crash->signal == SIGSEGV || crash->signal == SIGBUS)
+        report_bad_access(crash);
+    else if (crash->signal == SIGABRT)
+        report_abort();
+    else if (crash->signal == SIGFPE)
+        report(FINDING_CRASH, NULL, (struct phrase){"The host divided an integer by zero."},
+               "For which input is the divisor on this line 0?");
+    else
+        report(
+            FINDING_CRASH, NULL,
+            (struct phrase){"The host reached a place that the compiler took to be unreachable."},
+            "Does a function end without returning its value?");
+    call_report_unchecked();
+}
+
+void crash_report_endless(void) {
+    report(FINDING_HANG, NULL,
+           (struct phrase){"The host code used up its time, and was here when it was stopped."},
+           "What should end the loop around this line, and does it ever happen?");
+}

@@ -1,0 +1,150 @@
+/* HIP's functions for events. Their times are estimates. */
+#include "simulator/runtime/event.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/graph.h"
+#include "simulator/runtime/handle.h"
+#include "simulator/runtime/queue.h"
+#include "simulator/runtime/result_use.h"
+#include "simulator/runtime/stream.h"
+#include "simulator/support/heap.h"
+
+enum { EVENT_DISABLE_TIMING = 2, EVENT_INTERPROCESS = 4 };
+static const unsigned EVENT_FLAGS = 0xe0000007;
+
+/* So that two events are never at the same instant. */
+static const double SECONDS_TO_RECORD = 1e-6;
+
+struct event {
+    unsigned flags;
+    const struct host_site *recorded_at; /* NULL until it is */
+    struct clock clock;
+    uint64_t captured_in; /* the number of the graph that it was last recorded into, or 0 */
+};
+
+static enum hip_error create(hip_handle *handle, unsigned flags) {
+    if (!handle || flags & ~EVENT_FLAGS ||
+        (flags & EVENT_INTERPROCESS && !(flags & EVENT_DISABLE_TIMING)))
+        return hipErrorInvalidValue;
+    struct event *event = HEAP_NEW(struct event);
+    event->flags = flags;
+    return GIVE(handle, handle_new(HANDLE_EVENT, event));
+}
+
+HIP_API hipEventCreate(hip_handle *event) {
+    return CALL(create(event, 0));
+}
+
+HIP_API hipEventCreateWithFlags(hip_handle *event, unsigned flags) {
+    return CALL(create(event, flags));
+}
+
+HIP_API hipEventDestroy(hip_handle handle) {
+    call_begin(__func__);
+    struct event *event = handle_take(HANDLE_EVENT, handle);
+    if (!event)
+        return call_end(hipErrorInvalidHandle);
+    clock_clear(&event->clock);
+    free(event);
+    return call_end(hipSuccess);
+}
+
+enum hip_error event_record(hip_handle handle, hip_handle stream_handle) {
+    struct event *event = handle_get(HANDLE_EVENT, handle);
+    struct stream *stream = stream_get(stream_handle);
+    if (!event || !stream)
+        return event ? stream_invalid() : hipErrorInvalidHandle;
+    event->captured_in = stream->capture ? stream->capture->number : 0;
+    if (stream->capture)
+        return hipSuccess;
+    stream_point(stream);
+    stream->clock.seconds += SECONDS_TO_RECORD;
+    clock_clear(&event->clock);
+    clock_join(&event->clock, &stream->clock);
+    event->recorded_at = call_site();
+    return hipSuccess;
+}
+
+HIP_API hipEventRecord(hip_handle event, hip_handle stream) {
+    return CALL(event_record(event, stream));
+}
+
+HIP_API hipEventRecordWithFlags(hip_handle event, hip_handle stream, unsigned flags) {
+    return CALL(flags > 1 ? hipErrorInvalidValue : event_record(event, stream));
+}
+
+static enum hip_error make_wait(hip_handle stream_handle, hip_handle handle) {
+    const struct event *event = handle_get(HANDLE_EVENT, handle);
+    struct stream *stream = stream_get(stream_handle);
+    if (!event || !stream)
+        return event ? stream_invalid() : hipErrorInvalidHandle;
+    struct graph *capture = stream_find_capture(event->captured_in);
+    if (capture && !stream->number)
+        return hipErrorStreamCaptureImplicit;
+    if (capture && stream->capture && stream->capture != capture)
+        return hipErrorStreamCaptureMerge;
+    if (capture) {
+        stream->capture = capture;
+        return hipSuccess;
+    }
+    stream_point(stream);
+    clock_join(&stream->clock, &event->clock);
+    return hipSuccess;
+}
+
+HIP_API hipStreamWaitEvent(hip_handle stream, hip_handle event, unsigned flags) {
+    return CALL(flags > 1 ? hipErrorInvalidValue : make_wait(stream, event));
+}
+
+static enum hip_error await(hip_handle handle, bool only_ask) {
+    const struct event *event = handle_get(HANDLE_EVENT, handle);
+    if (!event)
+        return hipErrorInvalidHandle;
+    if (stream_find_capture(event->captured_in))
+        return hipErrorCapturedEvent;
+    if (only_ask)
+        return queue_is_ready(&event->clock) ? hipSuccess : hipErrorNotReady;
+    queue_wait_in_call(&event->clock);
+    return hipSuccess;
+}
+
+HIP_API hipEventSynchronize(hip_handle event) {
+    return CALL(await(event, false));
+}
+
+HIP_API hipEventQuery(hip_handle event) {
+    return CALL(await(event, true));
+}
+
+/* A program that looks at the result may be polling. One that does not goes on with no time. */
+static bool is_over(const struct event *event) {
+    if (clock_covers(clock_of_host(), &event->clock))
+        return true;
+    if (!result_is_dropped(call_site()))
+        return queue_is_ready(&event->clock);
+    json_t *finding = finding_at(FINDING_MISSING_SYNC, call_site(),
+                                 "hipEventElapsedTime was called while the work before the event "
+                                 "recorded%s may still be running, so it gave no time.",
+                                 finding_line(event->recorded_at).text);
+    finding_relate(finding, event->recorded_at, "recorded here");
+    finding_send(finding,
+                 "Recording an event only queues it. When is it certain to have happened?");
+    return false;
+}
+
+static enum hip_error measure(float *milliseconds, hip_handle first, hip_handle second) {
+    struct event *start = handle_get(HANDLE_EVENT, first), *stop = handle_get(HANDLE_EVENT, second);
+    if (!milliseconds)
+        return hipErrorInvalidValue;
+    if (!start || !stop || !start->recorded_at || !stop->recorded_at ||
+        (start->flags | stop->flags) & EVENT_DISABLE_TIMING)
+        return hipErrorInvalidHandle;
+    if (!is_over(stop) || !is_over(start))
+        return hipErrorNotReady;
+    return GIVE(milliseconds, (float)((stop->clock.seconds - start->clock.seconds) * 1e3));
+}
+
+HIP_API hipEventElapsedTime(float *milliseconds, hip_handle start, hip_handle stop) {
+    return CALL(measure(milliseconds, start, stop));
+}

@@ -1,0 +1,110 @@
+/* Wording that the runtime's findings share, and the merging of repeats. */
+#include "simulator/runtime/finding.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum { LONGEST_MESSAGE = 1024 };
+
+struct seen {
+    enum finding_kind kind;
+    uintptr_t site;
+};
+
+static int compare(const void *left, const void *right) {
+    const struct seen *a = left, *b = right;
+    return a->site != b->site ? (a->site < b->site ? -1 : 1) : (int)a->kind - (int)b->kind;
+}
+
+bool finding_is_new(enum finding_kind kind, const struct host_site *site) {
+    static void *all;
+    struct seen key = {kind, (uintptr_t)site};
+    if (!options_get()->checks || tfind(&key, &all, compare))
+        return false;
+    struct seen *seen = HEAP_NEW(struct seen);
+    *seen = key;
+    tsearch(seen, &all, compare);
+    return true;
+}
+
+json_t *finding_at(enum finding_kind kind, const struct host_site *site, const char *format, ...) {
+    call_explained();
+    if (!finding_is_new(kind, site))
+        return NULL;
+    char message[LONGEST_MESSAGE];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    return report_finding(kind, host_site_place(site), "%s", message);
+}
+
+void finding_relate(json_t *finding, const struct host_site *site, const char *note) {
+    if (finding)
+        report_add_related(finding, host_site_place(site), note);
+}
+
+void finding_relate_allocation(json_t *finding, const struct allocation *allocation) {
+    finding_relate(finding, allocation->allocated_at, "allocated here");
+    if (allocation->freed)
+        finding_relate(finding, allocation->freed_at, "freed here");
+}
+
+void finding_send(json_t *finding, const char *advice) {
+    if (!finding)
+        return;
+    report_set_advice(finding, "%s", advice);
+    report_send(finding);
+}
+
+struct phrase finding_phrase(const char *format, ...) {
+    struct phrase phrase;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(phrase.text, sizeof phrase.text, format, arguments);
+    va_end(arguments);
+    return phrase;
+}
+
+struct phrase finding_line(const struct host_site *site) {
+    struct place place = host_site_place(site);
+    return place.file ? finding_phrase(" on line %d", place.line) : (struct phrase){""};
+}
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+struct phrase finding_buffer(const struct allocation *allocation) {
+    static const char *const kinds[] = {
+        [MEMORY_DEVICE] = "device",   [MEMORY_PINNED] = "pinned",
+        [MEMORY_MANAGED] = "managed", [MEMORY_REGISTERED] = "registered",
+        [MEMORY_IMAGE] = "device",    [MEMORY_INTERNAL] = "device"};
+    if (allocation->kind == MEMORY_IMAGE)
+        return (struct phrase){"the program's device variables"};
+    uint64_t size = allocation->size, element = memory_element_size(allocation);
+    const char *kind = kinds[allocation->kind];
+    struct phrase line = finding_line(allocation->allocated_at);
+    if (element > 1 && size % element == 0)
+        return finding_phrase("a %s buffer of %" PRIu64 " element%s (%" PRIu64 " bytes%s%s)", kind,
+                              size / element, plural(size / element), size,
+                              *line.text ? ", allocated" : "", line.text);
+    return finding_phrase("a %s buffer of %" PRIu64 " byte%s%s%s%s", kind, size, plural(size),
+                          *line.text ? " (allocated" : "", line.text, *line.text ? ")" : "");
+}
+
+struct phrase finding_range(const struct allocation *allocation, uint64_t offset, uint64_t size) {
+    uint64_t element = memory_element_size(allocation);
+    if (!element || allocation->size % element)
+        element = 1;
+    const char *unit = element > 1 ? "element" : "byte";
+    uint64_t first = offset / element, last = (offset + size - 1) / element;
+    return first == last ? finding_phrase("%s %" PRIu64, unit, first)
+                         : finding_phrase("%ss %" PRIu64 " to %" PRIu64, unit, first, last);
+}

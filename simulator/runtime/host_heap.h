@@ -1,0 +1,14 @@
+/* The sizes of the host's malloc() and new blocks, so that a copy can be held to them. */
+#ifndef SIMULATOR_RUNTIME_HOST_HEAP_H
+#define SIMULATOR_RUNTIME_HOST_HEAP_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Finds the block that holds the address. Not every block is remembered. */
+bool host_heap_block(uint64_t address, uint64_t *start, uint64_t *size);
+
+/* Whether this instruction is at the start of the C library's free(). */
+bool host_heap_is_in_free(uint64_t instruction);
+
+#endif

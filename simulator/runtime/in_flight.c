@@ -1,0 +1,329 @@
+/* Each buffer keeps, for each stream and kind of access, the last operation to touch each byte.
+ * That is enough, as whatever waits for it has waited for the stream's earlier ones too. */
+#include "simulator/runtime/in_flight.h"
+
+#include "simulator/loader/name.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/guard.h"
+#include "simulator/support/heap.h"
+
+#include <inttypes.h>
+#include <search.h>
+#include <string.h>
+
+/* Bounds the memory that a kernel with scattered accesses can take here. */
+enum { MOST_RANGES_OF_AN_OPERATION = 1 << 20 };
+
+/* Who made an access. */
+struct actor {
+    const struct host_site *site;
+    const struct kernel *kernel; /* or NULL, and then `call` says what it was */
+    const char *call;
+    uint64_t stream_number;
+    struct place place; /* in the kernel */
+};
+
+struct access {
+    uint64_t offset, end, serial;
+    uint64_t value; /* what a kernel left there, if it is no longer than this */
+    struct actor actor;
+};
+
+struct track {
+    size_t lane;
+    bool written, atomic;
+    bool signalled; /* its kernels can tell the host that they are done, without a HIP call */
+    uint64_t newest, retired; /* the last serial added, and the last that was swept away */
+    void *accesses;           /* a tree; they do not overlap */
+};
+
+struct in_flight {
+    LIST(struct track) tracks;
+};
+
+static LIST(struct buffer *) busy;
+
+static int compare(const void *left, const void *right) {
+    const struct access *a = left, *b = right;
+    return a->end <= b->offset ? -1 : b->end <= a->offset;
+}
+
+static struct access *find_any(const struct track *track, uint64_t offset, uint64_t end) {
+    struct access key = {.offset = offset, .end = end};
+    struct access **found = offset < end ? tfind(&key, &track->accesses, compare) : NULL;
+    return found ? *found : NULL;
+}
+
+/* The first access in the range that the clock does not cover. */
+static const struct access *find_open(const struct track *track, uint64_t offset, uint64_t end,
+                                      const struct clock *clock) {
+    uint64_t over = clock_at(clock, track->lane);
+    for (const struct access *access;
+         track->newest > over && (access = find_any(track, offset, end)); offset = access->end) {
+        const struct access *earlier = find_open(track, offset, access->offset, clock);
+        if (earlier || access->serial > over)
+            return earlier ? earlier : access;
+    }
+    return NULL;
+}
+
+static void insert(struct track *track, struct access access) {
+    struct access *kept = HEAP_NEW(struct access);
+    *kept = access;
+    tsearch(kept, &track->accesses, compare);
+}
+
+static void overwrite(struct track *track, struct access access) {
+    for (struct access *old; (old = find_any(track, access.offset, access.end));) {
+        struct access before = *old, after = *old;
+        tdelete(old, &track->accesses, compare);
+        free(old);
+        before.end = access.offset;
+        after.offset = access.end;
+        if (before.offset < before.end)
+            insert(track, before);
+        if (after.offset < after.end)
+            insert(track, after);
+    }
+    insert(track, access);
+    track->newest = access.serial;
+}
+
+static struct track *track_for(struct buffer *buffer, struct track wanted) {
+    if (!buffer->in_flight) {
+        buffer->in_flight = HEAP_NEW(struct in_flight);
+        LIST_ADD(busy, buffer);
+    }
+    for (size_t i = 0; i < buffer->in_flight->tracks.count; i++) {
+        struct track *track = &buffer->in_flight->tracks.items[i];
+        if (track->lane == wanted.lane && track->written == wanted.written &&
+            track->atomic == wanted.atomic && track->signalled == wanted.signalled)
+            return track;
+    }
+    return LIST_ADD(buffer->in_flight->tracks, wanted);
+}
+
+static struct actor actor_of(const struct operation *operation, const struct footprint *range) {
+    const struct work *work = &operation->work;
+    return (struct actor){work->site, work->kind == WORK_LAUNCH ? work->launch.kernel : NULL,
+                          work->call, operation->stream_number, range->place};
+}
+
+static uint64_t value_of(const struct footprint *range) {
+    uint64_t value = 0;
+    if (range->size <= sizeof value)
+        memcpy(&value, range->allocation->bytes + range->offset, range->size);
+    return value;
+}
+
+static bool is_poll(const struct footprint *range) {
+    return range->atomic && !range->written;
+}
+
+void in_flight_add(const struct operation *operation, const struct footprint *ranges,
+                   size_t count) {
+    for (size_t i = 0; i < count && i < MOST_RANGES_OF_AN_OPERATION; i++) {
+        const struct footprint *range = &ranges[i];
+        if (!range->size || range->allocation->freed || is_poll(range))
+            continue;
+        struct buffer *buffer = buffer_of(range->allocation);
+        struct track *track = track_for(buffer, (struct track){.lane = operation->lane,
+                                                               .written = range->written,
+                                                               .atomic = range->atomic,
+                                                               .signalled = operation->signals});
+        overwrite(track,
+                  (struct access){range->offset, range->offset + range->size, operation->serial,
+                                  value_of(range), actor_of(operation, range)});
+        if (!track->signalled)
+            guard_raise(buffer, range->offset, range->size, range->written);
+    }
+    guard_apply();
+}
+
+static struct phrase describe(const struct actor *actor) {
+    struct phrase stream = actor->stream_number
+                               ? finding_phrase("stream %" PRIu64, actor->stream_number)
+                               : (struct phrase){"the null stream"};
+    struct phrase line = finding_line(actor->site);
+    if (!actor->kernel)
+        return finding_phrase("%s%s, in %s,", actor->call, line.text, stream.text);
+    return finding_phrase("%s, launched%s in %s,", kernel_name(actor->kernel), line.text,
+                          stream.text);
+}
+
+static struct phrase describe_overlap(const struct footprint *range, const struct access *other) {
+    const struct allocation *allocation = range->allocation;
+    uint64_t start = range->offset > other->offset ? range->offset : other->offset;
+    uint64_t end =
+        range->offset + range->size < other->end ? range->offset + range->size : other->end;
+    const struct code_object *object = buffer_of(range->allocation)->object;
+    const struct code_symbol *symbol = object ? code_object_symbol_at(object, start) : NULL;
+    if (symbol)
+        return finding_phrase("%s", name_of_symbol(symbol->name));
+    return finding_phrase("%s of %s", finding_range(allocation, start, end - start).text,
+                          finding_buffer(allocation).text);
+}
+
+/* `actor` is NULL for the host. */
+static void report(const struct actor *actor, const struct footprint *range,
+                   const struct track *track, const struct access *other) {
+    const struct host_site *site = actor ? actor->site : host_site_capture();
+    if (!finding_is_new(FINDING_MISSING_SYNC, site))
+        return;
+    bool frees = actor && !actor->kernel && strstr(actor->call, "Free");
+    json_t *finding = report_finding(
+        FINDING_MISSING_SYNC, host_site_place(site), "%s %s %s while %s may still be %s there.",
+        actor ? describe(actor).text : "The host",
+        frees            ? "frees"
+        : range->written ? "writes"
+                         : "reads",
+        describe_overlap(range, other).text, describe(&other->actor).text,
+        track->written ? "writing" : "reading");
+    if (actor && actor->kernel) {
+        report_set_text(finding, "kernel", kernel_name(actor->kernel));
+        report_add_related(finding, actor->place,
+                           range->written ? "it writes here" : "it reads here");
+    }
+    finding_relate(finding, other->actor.site, "the other work was queued here");
+    report_add_related(finding, other->actor.place,
+                       track->written ? "the other writes here" : "the other reads here");
+    finding_relate_allocation(finding, range->allocation);
+    finding_send(finding, actor
+                              ? "Work in different streams may run in any order, or at once. What "
+                                "makes this wait for the other?"
+                              : "That call only queued the work, and returned at once. At what "
+                                "point is it certain to be over?");
+}
+
+/* Kernels may both store one value, such as a flag that says "found". */
+static bool stores_same_value(const struct actor *actor, const struct footprint *range,
+                              const struct track *track, const struct access *other) {
+    return actor && actor->kernel && other->actor.kernel && range->written && track->written &&
+           range->size <= sizeof other->value && range->offset == other->offset &&
+           range->offset + range->size == other->end && value_of(range) == other->value;
+}
+
+static bool report_clash(const struct actor *actor, const struct footprint *range,
+                         const struct clock *clock) {
+    const struct in_flight *state = buffer_of(range->allocation)->in_flight;
+    for (size_t i = 0; state && i < state->tracks.count; i++) {
+        const struct track *track = &state->tracks.items[i];
+        if ((!range->written && !track->written) || (range->atomic && track->atomic) ||
+            (!actor && track->signalled))
+            continue;
+        const struct access *other =
+            find_open(track, range->offset, range->offset + range->size, clock);
+        if (other && !stores_same_value(actor, range, track, other)) {
+            report(actor, range, track, other);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Whether the range is a flag or a lock through which the kernel has heard from another stream. */
+static bool is_signal(const struct footprint *range, const struct clock *clock) {
+    const struct in_flight *state = range->atomic ? buffer_of(range->allocation)->in_flight : NULL;
+    for (size_t i = 0; state && i < state->tracks.count; i++) {
+        const struct track *track = &state->tracks.items[i];
+        if (track->written && (is_poll(range) || track->atomic) &&
+            find_open(track, range->offset, range->offset + range->size, clock))
+            return true;
+    }
+    return false;
+}
+
+void in_flight_check(const struct operation *operation, const struct footprint *ranges,
+                     size_t count) {
+    if (!busy.count || operation->polled)
+        return;
+    for (size_t i = 0; i < count; i++)
+        if (!ranges[i].allocation->freed && is_signal(&ranges[i], &operation->clock))
+            return;
+    for (size_t i = 0; i < count; i++) {
+        struct actor actor = actor_of(operation, &ranges[i]);
+        if (!ranges[i].allocation->freed && report_clash(&actor, &ranges[i], &operation->clock))
+            return;
+    }
+}
+
+bool in_flight_check_host(struct buffer *buffer, uint64_t offset, uint64_t size, bool written,
+                          bool atomic) {
+    struct footprint range = {buffer->allocation, offset, size, written, atomic, {0}};
+    return report_clash(NULL, &range, clock_of_host());
+}
+
+struct sweep {
+    struct buffer *buffer;
+    const struct track *track;
+    LIST(struct access *) over;
+};
+
+static void sweep_access(const void *node, VISIT visit, void *data) {
+    struct sweep *sweep = data;
+    struct access *access = *(struct access *const *)node;
+    if (visit != postorder && visit != leaf)
+        return;
+    if (access->serial <= clock_at(clock_of_host(), sweep->track->lane))
+        LIST_ADD(sweep->over, access);
+    else if (!sweep->track->signalled)
+        guard_raise(sweep->buffer, access->offset, access->end - access->offset,
+                    sweep->track->written);
+}
+
+/* Guards only what is still in flight. */
+static void guard_again(struct buffer *buffer) {
+    guard_lower(buffer);
+    for (size_t i = 0; i < buffer->in_flight->tracks.count; i++) {
+        struct track *track = &buffer->in_flight->tracks.items[i];
+        struct sweep sweep = {.buffer = buffer, .track = track};
+        twalk_r(track->accesses, sweep_access, &sweep);
+        for (size_t j = 0; j < sweep.over.count; j++) {
+            tdelete(sweep.over.items[j], &track->accesses, compare);
+            free(sweep.over.items[j]);
+        }
+        free(sweep.over.items);
+    }
+}
+
+static void retire(struct buffer *buffer) {
+    struct in_flight *state = buffer->in_flight;
+    bool changed = false;
+    for (size_t i = state->tracks.count; i--;) {
+        struct track *track = &state->tracks.items[i];
+        uint64_t over = clock_at(clock_of_host(), track->lane);
+        changed |= over > track->retired;
+        track->retired = over;
+        if (track->newest <= over) {
+            tdestroy(track->accesses, free);
+            *track = state->tracks.items[--state->tracks.count];
+        }
+    }
+    if (changed && buffer->guard)
+        guard_again(buffer);
+}
+
+static void drop_busy(size_t index) {
+    struct buffer *buffer = busy.items[index];
+    for (size_t i = 0; i < buffer->in_flight->tracks.count; i++)
+        tdestroy(buffer->in_flight->tracks.items[i].accesses, free);
+    free(buffer->in_flight->tracks.items);
+    free(buffer->in_flight);
+    buffer->in_flight = NULL;
+    busy.items[index] = busy.items[--busy.count];
+}
+
+void in_flight_retire(void) {
+    for (size_t i = busy.count; i--;) {
+        retire(busy.items[i]);
+        if (!busy.items[i]->in_flight->tracks.count)
+            drop_busy(i);
+    }
+    guard_apply();
+}
+
+void in_flight_forget(struct buffer *buffer) {
+    for (size_t i = busy.count; buffer->in_flight && i--;)
+        if (busy.items[i] == buffer)
+            drop_busy(i);
+}

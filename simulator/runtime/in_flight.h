@@ -1,0 +1,22 @@
+/* The bytes that work has touched and the host has not waited for, and `missing-sync`. */
+#ifndef SIMULATOR_RUNTIME_IN_FLIGHT_H
+#define SIMULATOR_RUNTIME_IN_FLIGHT_H
+
+#include "simulator/runtime/buffer.h"
+#include "simulator/runtime/work.h"
+
+/* Reports the first clash with an operation that this one does not wait for. */
+void in_flight_check(const struct operation *operation, const struct footprint *ranges,
+                     size_t count);
+/* Remembers the ranges, and guards those that the host can reach. */
+void in_flight_add(const struct operation *operation, const struct footprint *ranges, size_t count);
+
+/* Reports it, and gives true, if the host's access to this range clashes with an operation. */
+bool in_flight_check_host(struct buffer *buffer, uint64_t offset, uint64_t size, bool written,
+                          bool atomic);
+
+/* Forgets what the host has now waited for. */
+void in_flight_retire(void);
+void in_flight_forget(struct buffer *buffer);
+
+#endif

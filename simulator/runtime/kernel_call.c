@@ -1,0 +1,159 @@
+/* Checking a launch, and packing its arguments. */
+#include "simulator/runtime/kernel_call.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/settings.h"
+#include "simulator/support/heap.h"
+
+#include <string.h>
+
+enum { EXTRA_BUFFER = 1, EXTRA_SIZE, EXTRA_END };
+
+static enum hip_error refuse(const struct kernel_call *call, enum hip_error status,
+                             struct phrase what, const char *advice) {
+    const char *name = call->function ? kernel_name(call->function->kernel) : NULL;
+    json_t *finding = finding_at(FINDING_INVALID_LAUNCH, call_site(), "%s did not run: %s.",
+                                 name ? name : "The kernel", what.text);
+    if (finding && name)
+        report_set_text(finding, "kernel", name);
+    finding_send(finding, advice);
+    return status;
+}
+
+static double volume(struct dim3 size) {
+    return (double)size.x * size.y * size.z;
+}
+
+static struct phrase shape(struct dim3 size) {
+    if (size.y == 1 && size.z == 1)
+        return finding_phrase("%u", size.x);
+    if (size.z == 1)
+        return finding_phrase("%u x %u = %.0f", size.x, size.y, volume(size));
+    return finding_phrase("%u x %u x %u = %.0f", size.x, size.y, size.z, volume(size));
+}
+
+/* The codes differ between generations, as in ROCm 5.2, 6.2 and 7. */
+static enum hip_error check_shape(const struct kernel_call *call) {
+    struct dim3 grid = call->grid, block = call->block;
+    if (!volume(block))
+        return refuse(call,
+                      hip_generation == 5 ? hipErrorInvalidValue : hipErrorInvalidConfiguration,
+                      finding_phrase("its blocks have %s threads", shape(block).text),
+                      "Each dimension of a block is at least 1. Where does the 0 come from?");
+    if (!volume(grid))
+        return refuse(call,
+                      hip_generation < 7 ? hipErrorInvalidValue : hipErrorInvalidConfiguration,
+                      finding_phrase("its grid has %s blocks", shape(grid).text),
+                      "Each dimension of a grid is at least 1. What does the formula for the grid "
+                      "give when the input is small?");
+    if (volume(block) > DEVICE_MAX_BLOCK_SIZE)
+        return refuse(call,
+                      hip_generation == 6 ? hipErrorInvalidValue : hipErrorInvalidConfiguration,
+                      finding_phrase("its blocks have %s threads, and the MI210 allows at most %d",
+                                     shape(block).text, DEVICE_MAX_BLOCK_SIZE),
+                      "The number of blocks comes first, then the threads in each. How else can "
+                      "these threads be divided?");
+    if ((uint64_t)grid.x * block.x > UINT32_MAX || (uint64_t)grid.y * block.y > UINT32_MAX ||
+        (uint64_t)grid.z * block.z > UINT32_MAX)
+        return refuse(
+            call, hipErrorInvalidConfiguration,
+            finding_phrase("%s blocks of %s threads are more than the 4294967295 threads "
+                           "that one dimension can have",
+                           shape(grid).text, shape(block).text),
+            "Is the number of blocks what you meant? A negative number becomes a huge one.");
+    return hipSuccess;
+}
+
+static enum hip_error check_resources(const struct kernel_call *call) {
+    const struct kernel *kernel = call->function->kernel;
+    unsigned block_size = (unsigned)volume(call->block);
+    uint32_t fixed = kernel->descriptor.group_segment_fixed_size;
+    if (block_size > kernel->max_block_size)
+        return refuse(
+            call, hipErrorLaunchFailure,
+            finding_phrase("its blocks have %s threads, but it was compiled for at most %u",
+                           shape(call->block).text, kernel->max_block_size),
+            "What does the kernel's __launch_bounds__ promise?");
+    if (call->shared_bytes > DEVICE_SHARED_BYTES ||
+        call->shared_bytes + fixed > DEVICE_SHARED_BYTES)
+        return refuse(
+            call, hipErrorInvalidValue,
+            finding_phrase("each block asks for %zu bytes of dynamic shared memory%s, and "
+                           "the MI210 has %d",
+                           call->shared_bytes,
+                           fixed ? finding_phrase(" beside %u static ones", fixed).text : "",
+                           DEVICE_SHARED_BYTES),
+            "The size is for one block, not for the grid. How much does a block need?");
+    if (!call->cooperative)
+        return hipSuccess;
+    unsigned most =
+        DEVICE_COMPUTE_UNITS * launch_blocks_per_unit(kernel, block_size, call->shared_bytes);
+    if (volume(call->grid) > most)
+        return refuse(call, hipErrorCooperativeLaunchTooLarge,
+                      finding_phrase("its cooperative grid has %s blocks, and the MI210 holds only "
+                                     "%u of them at once",
+                                     shape(call->grid).text, most),
+                      "All its blocks must run together. Which call tells how many fit?");
+    return hipSuccess;
+}
+
+static bool pack_extra(void **extra, uint8_t *packed, size_t room) {
+    const uint8_t *buffer = NULL;
+    const size_t *size = NULL;
+    for (; (uintptr_t)extra[0] == EXTRA_BUFFER || (uintptr_t)extra[0] == EXTRA_SIZE; extra += 2) {
+        if ((uintptr_t)extra[0] == EXTRA_BUFFER)
+            buffer = extra[1];
+        else
+            size = extra[1];
+    }
+    if ((uintptr_t)extra[0] != EXTRA_END || !buffer || !size)
+        return false;
+    memcpy(packed, buffer, *size < room ? *size : room);
+    return true;
+}
+
+static bool pack(const struct kernel_call *call, uint8_t *packed) {
+    const struct kernel *kernel = call->function->kernel;
+    if (!kernel->explicit_count)
+        return true;
+    const struct kernel_argument *last = &kernel->arguments[kernel->explicit_count - 1];
+    if (!call->arguments)
+        return call->extra && pack_extra(call->extra, packed, last->offset + last->size);
+    for (size_t i = 0; i < kernel->explicit_count; i++) {
+        if (!call->arguments[i])
+            return false;
+        memcpy(packed + kernel->arguments[i].offset, call->arguments[i], kernel->arguments[i].size);
+    }
+    return !call->extra;
+}
+
+enum hip_error kernel_call_prepare(const struct kernel_call *call, struct work *work) {
+    if (!call->function)
+        return refuse(
+            call, hipErrorInvalidDeviceFunction,
+            (struct phrase){"the function given is not a kernel with code for the device"},
+            "Is it declared __global__, and compiled for the device too?");
+    enum hip_error status = check_shape(call);
+    if (status != hipSuccess || (status = check_resources(call)) != hipSuccess)
+        return status;
+    uint8_t *packed = heap_zeroed(call->function->kernel->kernarg_size, 1);
+    if (!pack(call, packed)) {
+        free(packed);
+        return refuse(call, hipErrorInvalidValue, (struct phrase){"its arguments are missing"},
+                      "The launch takes an array with a pointer to each argument.");
+    }
+    *work = work_new(WORK_LAUNCH);
+    work->launch = (struct launch_request){
+        .module = call->function->module,
+        .kernel = call->function->kernel,
+        .grid = {call->grid.x, call->grid.y, call->grid.z},
+        .block = {call->block.x, call->block.y, call->block.z},
+        .dynamic_shared_bytes = (uint32_t)call->shared_bytes,
+        .arguments = packed,
+        .cooperative = call->cooperative,
+        .stack_bytes = settings_stack_bytes(),
+        .site = work->site,
+    };
+    return hipSuccess;
+}

@@ -1,0 +1,27 @@
+/* The start and the end of the program. */
+#include "simulator/runtime/buffer.h"
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/signals.h"
+#include "simulator/support/options.h"
+
+#include <unistd.h>
+
+static pid_t first_process;
+
+__attribute__((constructor)) static void begin(void) {
+    first_process = getpid();
+    report_send(report_record("start"));
+    signals_install();
+}
+
+/* This runs after the program's own destructors, which may free memory. */
+__attribute__((destructor)) static void end(void) {
+    if (getpid() != first_process)
+        return;
+    call_lock();
+    call_report_unchecked();
+    if (options_get()->checks)
+        buffer_report_leaks();
+    call_report_counts();
+    call_unlock();
+}

@@ -1,0 +1,335 @@
+/* What the compiler's start-up code registers, and HIP's functions for symbols and modules. */
+#include "simulator/runtime/program.h"
+
+#include "simulator/loader/bundle.h"
+#include "simulator/loader/name.h"
+#include "simulator/runtime/buffer.h"
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/handle.h"
+#include "simulator/runtime/stream.h"
+#include "simulator/support/heap.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <link.h>
+#include <search.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+enum { WRAPPER_MAGIC = 0x48495046 };
+
+struct fat_binary_wrapper {
+    uint32_t magic, version;
+    const uint8_t *bundle;
+};
+
+struct binary {
+    const uint8_t *bundle;
+    struct code_object *object; /* NULL until it is used */
+    struct module *module;
+    LIST(struct symbol *) managed;
+};
+
+/* A kernel or a variable. */
+struct symbol {
+    uint64_t host;
+    struct binary *binary;
+    const char *name; /* mangled */
+    size_t size;
+    bool is_variable, is_managed;
+    struct function function; /* of a kernel, once it is used */
+};
+
+static LIST(struct binary *) binaries;
+static void *symbols;
+
+static int compare(const void *left, const void *right) {
+    const struct symbol *a = left, *b = right;
+    return (a->host > b->host) - (a->host < b->host);
+}
+
+static struct symbol *find_symbol(uint64_t host) {
+    struct symbol **found = tfind(&(struct symbol){.host = host}, &symbols, compare);
+    return found ? *found : NULL;
+}
+
+static struct symbol *add_symbol(struct symbol symbol) {
+    struct symbol *kept = find_symbol(symbol.host);
+    if (kept) {
+        *kept = symbol;
+        return kept;
+    }
+    kept = HEAP_NEW(struct symbol);
+    *kept = symbol;
+    tsearch(kept, &symbols, compare);
+    return kept;
+}
+
+struct mapping {
+    uintptr_t address;
+    size_t size;
+};
+
+static int measure_segment(struct dl_phdr_info *info, size_t info_size, void *data) {
+    struct mapping *mapping = data;
+    (void)info_size;
+    for (size_t i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        uintptr_t offset = mapping->address - info->dlpi_addr - segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && offset < segment->p_memsz)
+            mapping->size = segment->p_memsz - offset;
+    }
+    return mapping->size != 0;
+}
+
+/* HIP is given no size with an image. This is how far reading can go without a fault. */
+static size_t readable_size(const uint8_t *bytes) {
+    struct mapping mapping = {(uintptr_t)bytes, 0};
+    if (dl_iterate_phdr(measure_segment, &mapping))
+        return mapping.size;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    if (!maps)
+        return PTRDIFF_MAX - mapping.address;
+    uintptr_t reached = mapping.address, start, end;
+    char access;
+    while (fscanf(maps, "%" SCNxPTR "-%" SCNxPTR " %c%*[^\n]", &start, &end, &access) == 3)
+        if (start <= reached && reached < end && access == 'r')
+            reached = end;
+    fclose(maps);
+    return reached - mapping.address;
+}
+
+static _Noreturn void refuse(const char *why) {
+    finding_send(report_finding(FINDING_UNSUPPORTED, host_site_place(call_site()),
+                                "The simulator cannot run this program's GPU code: %s.", why),
+                 "Build it again with hipcc --offload-arch=gfx90a.");
+    report_stop();
+}
+
+/* Device code reaches a __managed__ variable through a pointer of the same name. */
+static void bind_managed(const struct symbol *variable) {
+    const struct binary *binary = variable->binary;
+    const struct code_symbol *pointer = code_object_symbol(binary->object, variable->name);
+    if (pointer && pointer->size == sizeof variable->host)
+        memory_write(module_image(binary->module), pointer->offset,
+                     (const uint8_t *)&variable->host, sizeof variable->host);
+}
+
+static void load(struct binary *binary, size_t size) {
+    char *problem = NULL;
+    binary->object = bundle_open(binary->bundle, size, &problem);
+    if (!binary->object)
+        refuse(problem);
+    binary->module = module_load(binary->object);
+    buffer_of(module_image(binary->module))->object = binary->object;
+    for (size_t i = 0; i < binary->managed.count; i++)
+        bind_managed(binary->managed.items[i]);
+}
+
+static struct binary *loaded(struct binary *binary) {
+    if (!binary->object && !binary->bundle)
+        refuse("its fat binary is missing or damaged");
+    if (!binary->object)
+        load(binary, readable_size(binary->bundle));
+    return binary;
+}
+
+/* With -fgpu-rdc, several source files register one bundle, and share its variables. */
+EXPORT struct binary *__hipRegisterFatBinary(const struct fat_binary_wrapper *wrapper) {
+    const uint8_t *bundle = wrapper->magic == WRAPPER_MAGIC ? wrapper->bundle : NULL;
+    struct binary *binary = NULL;
+    call_lock();
+    for (size_t i = 0; bundle && i < binaries.count; i++)
+        if (binaries.items[i]->bundle == bundle)
+            binary = binaries.items[i];
+    if (!binary) {
+        binary = *LIST_ADD(binaries, HEAP_NEW(struct binary));
+        binary->bundle = bundle;
+    }
+    call_unlock();
+    return binary;
+}
+
+/* Its symbols stay, as destructors that run later may still use them. */
+EXPORT void __hipUnregisterFatBinary(struct binary *binary) {
+    call_lock();
+    for (size_t i = 0; i < binaries.count; i++)
+        if (binaries.items[i] == binary)
+            binaries.items[i] = binaries.items[--binaries.count];
+    call_unlock();
+}
+
+/* This and the next are passed further arguments, which ROCm ignores too. */
+EXPORT void __hipRegisterFunction(struct binary *binary, uint64_t host, const char *name) {
+    call_lock();
+    add_symbol((struct symbol){.host = host, .binary = binary, .name = name});
+    call_unlock();
+}
+
+EXPORT void __hipRegisterVar(struct binary *binary, uint64_t host, const char *name) {
+    call_lock();
+    add_symbol((struct symbol){.host = host, .binary = binary, .name = name, .is_variable = true});
+    call_unlock();
+}
+
+EXPORT void __hipRegisterManagedVar(struct binary *binary, uint64_t *pointer,
+                                    const uint8_t *initial, const char *name, size_t size) {
+    call_begin(__func__);
+    struct buffer *buffer = buffer_allocate(MEMORY_MANAGED, size ? size : 1);
+    if (!buffer)
+        report_out_of_memory();
+    buffer->permanent = true;
+    buffer->allocation->name = name_of_symbol(name);
+    memory_write(buffer->allocation, 0, initial, size);
+    *pointer = buffer->allocation->address;
+    struct symbol *variable =
+        add_symbol((struct symbol){*pointer, binary, name, size, true, true, {0}});
+    LIST_ADD(binary->managed, variable);
+    if (binary->object)
+        bind_managed(variable);
+    call_end(hipSuccess);
+}
+
+/* Declaring one does no harm; using it is unsupported. */
+EXPORT void __hipRegisterTexture(void) {}
+EXPORT void __hipRegisterSurface(void) {}
+
+const struct function *program_function(const void *host) {
+    struct symbol *symbol = find_symbol((uintptr_t)host);
+    if (!symbol || symbol->is_variable)
+        return NULL;
+    if (!symbol->function.kernel) {
+        const struct binary *binary = loaded(symbol->binary);
+        symbol->function =
+            (struct function){binary->module, code_object_kernel(binary->object, symbol->name)};
+    }
+    return symbol->function.kernel ? &symbol->function : NULL;
+}
+
+const char *program_variable_name(uint64_t host) {
+    const struct symbol *symbol = find_symbol(host);
+    return symbol && symbol->is_variable ? name_of_symbol(symbol->name) : NULL;
+}
+
+/* Either result may be NULL. */
+static bool locate_in(struct binary *binary, const char *name, uint64_t *address, size_t *size) {
+    const struct code_symbol *symbol = code_object_symbol(loaded(binary)->object, name);
+    if (!symbol || symbol->is_function)
+        return false;
+    (void)GIVE(address, module_image(binary->module)->address + symbol->offset);
+    (void)GIVE(size, symbol->size);
+    return true;
+}
+
+static enum hip_error locate(uint64_t host, uint64_t *address, size_t *size) {
+    const struct symbol *symbol = find_symbol(host);
+    if (!symbol || !symbol->is_variable)
+        return hipErrorInvalidSymbol;
+    if (!symbol->is_managed)
+        return locate_in(symbol->binary, symbol->name, address, size) ? hipSuccess
+                                                                      : hipErrorInvalidSymbol;
+    (void)GIVE(address, host);
+    (void)GIVE(size, symbol->size);
+    return hipSuccess;
+}
+
+enum hip_error program_resolve(uint64_t *address, size_t offset, size_t size) {
+    uint64_t host = *address;
+    size_t whole = 0;
+    enum hip_error status = locate(host, address, &whole);
+    *address += offset;
+    if (status != hipSuccess || (offset <= whole && size <= whole - offset))
+        return status;
+    finding_send(finding_at(FINDING_OUT_OF_BOUNDS, call_site(),
+                            "%s copies %zu bytes at offset %zu of %s, which has %zu bytes.",
+                            call_name(), size, offset, program_variable_name(host), whole),
+                 "The size and the offset are in bytes. How large is the variable declared?");
+    return hipErrorInvalidValue;
+}
+
+HIP_API hipGetSymbolAddress(uint64_t *address, uint64_t symbol) {
+    return CALL(address ? locate(symbol, address, NULL) : hipErrorInvalidValue);
+}
+
+HIP_API hipGetSymbolSize(size_t *size, uint64_t symbol) {
+    return CALL(size ? locate(symbol, NULL, size) : hipErrorInvalidValue);
+}
+
+HIP_API hipGetFuncBySymbol(hip_handle *handle, const void *host) {
+    call_begin(__func__);
+    struct function *function = (struct function *)program_function(host);
+    return call_end(function ? GIVE(handle, handle_new(HANDLE_FUNCTION, function))
+                             : hipErrorInvalidDeviceFunction);
+}
+
+static enum hip_error load_module(hip_handle *handle, const uint8_t *image, size_t size) {
+    if (!handle || !image)
+        return hipErrorInvalidValue;
+    if (!bundle_is_recognised(image, size))
+        return hipErrorInvalidImage;
+    struct binary *binary = HEAP_NEW(struct binary);
+    binary->bundle = image;
+    load(binary, size);
+    return GIVE(handle, handle_new(HANDLE_MODULE, binary));
+}
+
+HIP_API hipModuleLoadData(hip_handle *module, const uint8_t *image) {
+    return CALL(load_module(module, image, readable_size(image)));
+}
+
+/* Its further arguments are options for a compiler, which ROCm ignores too. */
+HIP_API hipModuleLoadDataEx(hip_handle *module, const uint8_t *image) {
+    return CALL(load_module(module, image, readable_size(image)));
+}
+
+static enum hip_error load_file(hip_handle *module, const char *path) {
+    int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return path ? hipErrorFileNotFound : hipErrorInvalidValue;
+    struct stat status;
+    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
+    uint8_t *image = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (image == MAP_FAILED)
+        return hipErrorInvalidImage;
+    enum hip_error result = load_module(module, image, size);
+    munmap(image, size);
+    return result;
+}
+
+HIP_API hipModuleLoad(hip_handle *module, const char *path) {
+    return CALL(load_file(module, path));
+}
+
+/* Its code stays, as findings may yet point into it. */
+HIP_API hipModuleUnload(hip_handle module) {
+    return CALL(handle_take(HANDLE_MODULE, module) ? hipSuccess : hipErrorNotFound);
+}
+
+static enum hip_error find_function(hip_handle *handle, hip_handle module, const char *name) {
+    const struct binary *binary = handle_get(HANDLE_MODULE, module);
+    if (!handle || !name)
+        return hipErrorInvalidValue;
+    const struct kernel *kernel = binary ? code_object_kernel(binary->object, name) : NULL;
+    if (!kernel)
+        return binary ? hipErrorNotFound : hipErrorInvalidHandle;
+    struct function *function = HEAP_NEW(struct function);
+    *function = (struct function){binary->module, kernel};
+    return GIVE(handle, handle_new(HANDLE_FUNCTION, function));
+}
+
+HIP_API hipModuleGetFunction(hip_handle *function, hip_handle module, const char *name) {
+    return CALL(find_function(function, module, name));
+}
+
+HIP_API hipModuleGetGlobal(uint64_t *address, size_t *size, hip_handle module, const char *name) {
+    call_begin(__func__);
+    struct binary *binary = handle_get(HANDLE_MODULE, module);
+    if (!binary || !name)
+        return call_end(name ? hipErrorInvalidHandle : hipErrorInvalidValue);
+    return call_end(locate_in(binary, name, address, size) ? hipSuccess : hipErrorNotFound);
+}

@@ -1,0 +1,23 @@
+/* The program's fat binaries, and the kernels and variables that it has registered from them. A
+ * binary is opened when it is first used; one that cannot be ends the program as `unsupported`. */
+#ifndef SIMULATOR_RUNTIME_PROGRAM_H
+#define SIMULATOR_RUNTIME_PROGRAM_H
+
+#include "simulator/device/launch.h"
+#include "simulator/runtime/hip.h"
+
+struct function {
+    struct module *module;
+    const struct kernel *kernel;
+};
+
+/* By the address that stands for a kernel on the host. NULL if there is none. */
+const struct function *program_function(const void *host);
+
+/* Replaces the host's address of a variable with the device's address of `offset` in it, checking
+ * that `size` bytes fit there. */
+enum hip_error program_resolve(uint64_t *address, size_t offset, size_t size);
+/* The name of the device variable that this host address stands for, or NULL. */
+const char *program_variable_name(uint64_t host);
+
+#endif

@@ -1,0 +1,183 @@
+/* The operations that are not over yet. */
+#include "simulator/runtime/queue.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/in_flight.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+#include <pthread.h>
+#include <time.h>
+
+enum { SHORTEST_PAUSE_US = 50, LONGEST_PAUSE_US = 4000 };
+
+/* How long a callback gets to finish before its caller goes on, and after how long a program may
+ * take queued work to be over. */
+static const double A_MOMENT = 0.05;
+
+struct entry {
+    struct operation *operation;
+    struct entry *next;
+};
+
+/* A stream's operations that are not over, oldest first. */
+struct lane {
+    struct entry *first, *last;
+};
+
+static LIST(struct lane) lanes;
+static size_t stuck_count;
+static bool has_pump;
+static double last_added_at;
+
+static double now(void) {
+    struct timespec time;
+    clock_gettime(CLOCK_MONOTONIC, &time);
+    return (double)time.tv_sec + (double)time.tv_nsec * 1e-9;
+}
+
+/* Whether the clock covers an operation that is not over, other than `self`. */
+static bool is_held_up(const struct clock *clock, const struct operation *self) {
+    for (size_t lane = 0; stuck_count && lane < lanes.count; lane++) {
+        const struct entry *first = lanes.items[lane].first;
+        if (first && first->operation != self && first->operation->serial <= clock_at(clock, lane))
+            return true;
+    }
+    return false;
+}
+
+static void release(struct operation *operation) {
+    work_release(&operation->work);
+    clock_clear(&operation->clock);
+    json_decref(operation->after);
+    free(operation);
+}
+
+/* Gives each stream a turn. True if anything ended. */
+static bool advance_all(void) {
+    size_t before = stuck_count;
+    for (size_t i = 0; i < lanes.count; i++) {
+        struct lane *lane = &lanes.items[i];
+        for (struct entry *entry; (entry = lane->first);) {
+            struct operation *operation = entry->operation;
+            if (is_held_up(&operation->clock, operation) || !work_advance(operation))
+                break;
+            lane->first = entry->next;
+            if (lane->first && lane->first->operation->clock.seconds < operation->clock.seconds)
+                lane->first->operation->clock.seconds = operation->clock.seconds;
+            stuck_count--;
+            release(operation);
+            free(entry);
+        }
+    }
+    return stuck_count < before;
+}
+
+/* Keeps kernels going while the host is busy elsewhere. */
+static void *pump(void *unused) {
+    call_lock();
+    for (long pause = SHORTEST_PAUSE_US; stuck_count;
+         pause += pause < LONGEST_PAUSE_US ? pause : 0) {
+        call_pause(pause);
+        if (advance_all())
+            pause = SHORTEST_PAUSE_US;
+    }
+    has_pump = false;
+    call_unlock();
+    return unused;
+}
+
+static void start_pump(void) {
+    if (has_pump || !stuck_count)
+        return;
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, pump, NULL) != 0)
+        report_out_of_memory();
+    pthread_detach(thread);
+    has_pump = true;
+}
+
+static void postpone(struct operation *operation) {
+    while (lanes.count <= operation->lane)
+        LIST_ADD(lanes, (struct lane){0});
+    struct lane *lane = &lanes.items[operation->lane];
+    struct entry *entry = HEAP_NEW(struct entry);
+    entry->operation = operation;
+    *(lane->first ? &lane->last->next : &lane->first) = entry;
+    lane->last = entry;
+    stuck_count++;
+    operation->alone = false;
+    if (operation->work.kind == WORK_TRANSFER)
+        operation->work.transfer.recheck = true;
+}
+
+/* The clock is copied, as its owner may be destroyed while other threads run. */
+static void finish(const struct clock *clock, double deadline) {
+    if (!is_held_up(clock, NULL))
+        return;
+    struct clock copy = {0};
+    clock_join(&copy, clock);
+    while (is_held_up(&copy, NULL) && (!deadline || now() < deadline))
+        if (!advance_all())
+            call_pause(SHORTEST_PAUSE_US);
+    if (!deadline)
+        queue_host_knows(&copy);
+    clock_clear(&copy);
+}
+
+double queue_add(struct operation *operation) {
+    bool over = !is_held_up(&operation->clock, NULL) && work_advance(operation);
+    double end = operation->clock.seconds;
+    if (over) {
+        release(operation);
+    } else {
+        postpone(operation);
+        if (operation->callback_state == CALLBACK_RUNNING)
+            finish(&operation->clock, now() + A_MOMENT);
+        start_pump();
+    }
+    last_added_at = now();
+    return end;
+}
+
+void queue_host_knows(const struct clock *clock) {
+    bool is_news = !clock_covers(clock_of_host(), clock);
+    clock_join(clock_of_host(), clock);
+    if (!is_news)
+        return;
+    work_retire();
+    in_flight_retire();
+}
+
+void queue_wait(const struct clock *clock) {
+    if (is_held_up(clock, NULL))
+        finish(clock, 0);
+    else
+        queue_host_knows(clock);
+}
+
+void queue_wait_in_call(const struct clock *clock) {
+    queue_wait(clock);
+    if (!options_get()->counts)
+        return;
+    json_t *record = report_record("wait");
+    report_set_text(record, "call", call_name());
+    report_set_place(record, host_site_place(call_site()));
+    report_send(record);
+}
+
+bool queue_is_ready(const struct clock *clock) {
+    static struct clock asked;
+    if (is_held_up(clock, NULL))
+        advance_all();
+    if (is_held_up(clock, NULL))
+        return false;
+    if (clock_covers(clock_of_host(), clock))
+        return true;
+    bool first_time = !clock_covers(&asked, clock);
+    clock_join(&asked, clock);
+    if (first_time && now() - last_added_at < A_MOMENT)
+        return false;
+    queue_wait_in_call(clock);
+    return true;
+}

@@ -1,0 +1,161 @@
+/* The signal handlers. Explaining a crash needs the heap, which may be what is broken, so a second
+ * fault or a long silence falls back on a finding that is written in advance. */
+#include "simulator/runtime/signals.h"
+
+#include "simulator/protocol/channel.h"
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/crash.h"
+#include "simulator/runtime/guard.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+enum { HANDLER_STACK = 1 << 20, SECONDS_TO_EXPLAIN = 5 };
+enum { TRAP_FLAG = 0x100, FAULT_WAS_WRITE = 2, FAULT_WAS_FETCH = 16, LOCK_PREFIX = 0xf0 };
+
+static struct sigaction displaced[NSIG];
+static _Atomic int dying_of;
+static _Thread_local bool explaining;
+
+static _Noreturn void die(void) {
+    if (dying_of == SIGXCPU)
+        _exit(CHANNEL_STOPPED_STATUS);
+    signal(dying_of, SIG_DFL);
+    raise(dying_of);
+    _exit(CHANNEL_STOPPED_STATUS);
+}
+
+static void give_up(int number) {
+#define FALLBACK(kind, message)                                                                   \
+    "{\"record\":\"finding\",\"kind\":\"" kind "\",\"severity\":\"error\",\"message\":\"" message \
+    "\"}\n"
+    const char *line =
+        dying_of == SIGXCPU
+            ? FALLBACK("hang", "The host code used up its time.")
+            : FALLBACK("crash", "The program crashed with its heap damaged, as by a write beyond a "
+                                "host array or a second free.");
+    (void)number;
+    int report = options_get()->report;
+    syscall(SYS_write, report >= 0 ? report : STDERR_FILENO, line, strlen(line));
+    die();
+}
+
+/* Returns only in the first thread to fail, and only once. */
+static void begin_dying(int number) {
+    int none = 0;
+    if (explaining)
+        give_up(number);
+    if (!atomic_compare_exchange_strong(&dying_of, &none, number))
+        for (;;)
+            pause();
+    explaining = true;
+    signal(SIGALRM, give_up);
+    alarm(SECONDS_TO_EXPLAIN);
+}
+
+static bool is_handler(const struct sigaction *action) {
+    return action->sa_handler != SIG_DFL && action->sa_handler != SIG_IGN;
+}
+
+static bool steps_over_guard(const siginfo_t *info, greg_t *registers) {
+    if (info->si_code != SEGV_ACCERR || registers[REG_ERR] & FAULT_WAS_FETCH)
+        return false;
+    const uint8_t *instruction = (const uint8_t *)registers[REG_RIP];
+    bool atomic = instruction[instruction[0] == 0x66] == LOCK_PREFIX;
+    enum guard_outcome outcome =
+        guard_fault((uintptr_t)info->si_addr, registers[REG_ERR] & FAULT_WAS_WRITE, atomic);
+    if (outcome == GUARD_STEP)
+        registers[REG_EFL] |= TRAP_FLAG;
+    return outcome != GUARD_NOT_OURS;
+}
+
+static bool is_ours(int number, const siginfo_t *info, greg_t *registers) {
+    if (number == SIGSEGV)
+        return steps_over_guard(info, registers);
+    if (number != SIGTRAP || !guard_stepped())
+        return false;
+    registers[REG_EFL] &= ~TRAP_FLAG;
+    return true;
+}
+
+/* A call through a bad pointer has pushed its return address, and nothing else. */
+static void step_back_from_bad_call(const siginfo_t *info, greg_t *registers) {
+    if (info->si_code <= 0 || (uintptr_t)info->si_addr != (uintptr_t)registers[REG_RIP])
+        return;
+    registers[REG_RIP] = *(const greg_t *)registers[REG_RSP] - 1;
+    registers[REG_RSP] += sizeof(greg_t);
+}
+
+static void on_fault(int number, siginfo_t *info, void *context) {
+    greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    int saved_errno = errno;
+    bool ours = !explaining && is_ours(number, info, registers);
+    errno = saved_errno;
+    if (ours)
+        return;
+    if (is_handler(&displaced[number]) && !explaining &&
+        !(number == SIGSEGV && memory_near((uintptr_t)info->si_addr))) {
+        if (displaced[number].sa_flags & SA_SIGINFO)
+            displaced[number].sa_sigaction(number, info, context);
+        else
+            displaced[number].sa_handler(number);
+        return;
+    }
+    begin_dying(number);
+    if (number == SIGSEGV)
+        step_back_from_bad_call(info, registers);
+    crash_report(&(struct crash){
+        .signal = number,
+        .code = info->si_code,
+        .address = (uintptr_t)info->si_addr,
+        .instruction = (uint64_t)registers[REG_RIP],
+        .stack = (uint64_t)registers[REG_RSP],
+        .written = registers[REG_ERR] & FAULT_WAS_WRITE,
+    });
+    if (ftrylockfile(stdout) == 0)
+        fflush(stdout);
+    die();
+}
+
+/* The kernel gives this to whichever thread is running, and ours know no line of the learner's. */
+static void on_time_up(int number, siginfo_t *info, void *context) {
+    (void)info;
+    (void)context;
+    if (dying_of)
+        return;
+    if (gettid() != getpid() && !host_site_place(host_site_capture()).file) {
+        tgkill(getpid(), getpid(), number);
+        return;
+    }
+    begin_dying(number);
+    crash_report_endless();
+    report_stop();
+}
+
+static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
+    struct sigaction action = {.sa_sigaction = handler,
+                               .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+    struct sigaction old;
+    if (sigaction(number, &action, &old) == 0 && old.sa_sigaction != handler)
+        displaced[number] = old;
+}
+
+void signals_install(void) {
+    static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+    sigaltstack(&(stack_t){.ss_sp = heap_map(HANDLER_STACK), .ss_size = HANDLER_STACK}, NULL);
+    handle(SIGXCPU, on_time_up);
+    for (size_t i = 0; options_get()->checks && i < sizeof faults / sizeof *faults; i++)
+        handle(faults[i], on_fault);
+}
+
+void signals_claim(void) {
+    handle(SIGSEGV, on_fault);
+    handle(SIGTRAP, on_fault);
+}

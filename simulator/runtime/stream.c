@@ -1,0 +1,147 @@
+/* Streams. The null stream waits for all blocking streams, and they wait for it. */
+#include "simulator/runtime/stream.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/graph.h"
+#include "simulator/runtime/handle.h"
+#include "simulator/runtime/queue.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+enum { HANDLE_OF_LEGACY = 1, HANDLE_OF_THREAD = 2 };
+
+/* The host's time to queue one operation: a round figure. */
+static const double SECONDS_TO_QUEUE = 2e-6;
+
+static struct stream null_stream;
+/* The other streams, by lane less one. A destroyed stream leaves NULL, and its lane is reused. */
+static LIST(struct stream *) streams;
+static size_t non_blocking_count;
+
+hip_handle stream_create(unsigned flags, int priority) {
+    static uint64_t created;
+    size_t index = 0;
+    while (index < streams.count && streams.items[index])
+        index++;
+    if (index == streams.count)
+        LIST_ADD(streams, NULL);
+    struct stream *stream = streams.items[index] = HEAP_NEW(struct stream);
+    *stream = (struct stream){
+        .number = ++created, .lane = index + 1, .flags = flags, .priority = priority};
+    if (flags & STREAM_NON_BLOCKING) {
+        non_blocking_count++;
+        work_expect_company();
+    }
+    return handle_new(HANDLE_STREAM, stream);
+}
+
+void stream_destroy(struct stream *stream) {
+    if (!clock_covers(clock_of_host(), &stream->clock))
+        queue_wait_in_call(&stream->clock);
+    non_blocking_count -= stream->flags & STREAM_NON_BLOCKING;
+    streams.items[stream->lane - 1] = NULL;
+    clock_clear(&stream->clock);
+    clock_clear(&stream->reported);
+    free(stream);
+}
+
+struct stream *stream_get(hip_handle handle) {
+    static _Thread_local hip_handle threads_own;
+    if ((uintptr_t)handle == HANDLE_OF_THREAD || (!handle && call_thread_stream)) {
+        if (!threads_own)
+            threads_own = stream_create(0, 0);
+        handle = threads_own;
+    }
+    return (uintptr_t)handle <= HANDLE_OF_LEGACY ? &null_stream : handle_get(HANDLE_STREAM, handle);
+}
+
+enum hip_error stream_invalid(void) {
+    return hip_generation < 7 ? hipErrorContextIsDestroyed : hipErrorInvalidHandle;
+}
+
+const struct clock *stream_point(struct stream *stream) {
+    clock_join(&stream->clock, clock_of_host());
+    if (stream->flags & STREAM_NON_BLOCKING)
+        return &stream->clock;
+    if (stream != &null_stream) {
+        clock_join(&stream->clock, &null_stream.clock);
+        stream->has_news = true;
+        return &stream->clock;
+    }
+    for (size_t i = 0; i < streams.count; i++) {
+        struct stream *other = streams.items[i];
+        if (other && other->has_news) {
+            clock_join(&stream->clock, &other->clock);
+            other->has_news = false;
+        }
+    }
+    return &stream->clock;
+}
+
+/* The stream's last operation, and those that it has come to wait for since. */
+static json_t *newly_awaited(struct stream *stream) {
+    json_t *after = json_array();
+    for (size_t lane = 0; lane < stream->clock.lanes; lane++)
+        if (stream->clock.serials[lane] > clock_at(&stream->reported, lane))
+            json_array_append_new(after, json_integer((json_int_t)stream->clock.serials[lane]));
+    clock_join(&stream->reported, &stream->clock);
+    return after;
+}
+
+void stream_add(struct stream *stream, struct work work) {
+    static uint64_t serial;
+    if (stream->capture) {
+        graph_append(stream->capture, work);
+        return;
+    }
+    clock_of_host()->seconds += SECONDS_TO_QUEUE;
+    stream_point(stream);
+    struct operation *operation = HEAP_NEW(struct operation);
+    *operation = (struct operation){
+        .work = work,
+        .serial = ++serial,
+        .stream_number = stream->number,
+        .lane = stream->lane,
+        .after = options_get()->counts ? newly_awaited(stream) : NULL,
+        .alone = stream == &null_stream && !non_blocking_count,
+    };
+    clock_set(&stream->clock, stream->lane, serial);
+    clock_join(&operation->clock, &stream->clock);
+    /* A callback lets other threads run, and one of them may destroy the stream. */
+    bool is_timed = work.kind != WORK_CALLBACK;
+    double end = queue_add(operation);
+    if (is_timed)
+        stream->clock.seconds = end;
+}
+
+void stream_wait_for_all(bool implicit) {
+    struct clock all = {0};
+    clock_join(&all, &null_stream.clock);
+    for (size_t i = 0; i < streams.count; i++)
+        if (streams.items[i])
+            clock_join(&all, &streams.items[i]->clock);
+    if (implicit && clock_covers(clock_of_host(), &all))
+        queue_wait(&all);
+    else
+        queue_wait_in_call(&all);
+    clock_clear(&all);
+}
+
+void stream_end_capture(const struct graph *graph) {
+    for (size_t i = 0; i < streams.count; i++) {
+        struct stream *stream = streams.items[i];
+        if (stream && stream->capture == graph) {
+            stream->capture = NULL;
+            stream->began_capture = false;
+        }
+    }
+}
+
+struct graph *stream_find_capture(uint64_t number) {
+    for (size_t i = 0; number && i < streams.count; i++) {
+        const struct stream *stream = streams.items[i];
+        if (stream && stream->capture && stream->capture->number == number)
+            return stream->capture;
+    }
+    return NULL;
+}

@@ -1,0 +1,44 @@
+/* Streams, and the order that they put on work. */
+#ifndef SIMULATOR_RUNTIME_STREAM_H
+#define SIMULATOR_RUNTIME_STREAM_H
+
+#include "simulator/runtime/work.h"
+
+enum { STREAM_NON_BLOCKING = 1 };
+
+struct stream {
+    uint64_t number; /* 0 is the null stream */
+    size_t lane;
+    unsigned flags;
+    int priority;
+    struct clock clock;    /* what its next operation waits for */
+    struct clock reported; /* the same at its last operation, with `counts` */
+    bool has_news;         /* the null stream has not caught up with its clock */
+    struct graph *capture; /* where its work goes instead of running, or NULL */
+    bool began_capture;
+};
+
+/* Null and the other special handles too. NULL if it is not a live stream. */
+struct stream *stream_get(hip_handle handle);
+/* What a call returns when stream_get() fails. */
+enum hip_error stream_invalid(void);
+
+hip_handle stream_create(unsigned flags, int priority);
+/* Waits for its work. */
+void stream_destroy(struct stream *stream);
+
+/* The point after all that the stream's next operation would wait for. */
+const struct clock *stream_point(struct stream *stream);
+/* Takes the work. */
+void stream_add(struct stream *stream, struct work work);
+
+/* Waits for every stream. An implicit wait is on the timeline only if there was work to wait for.
+ */
+void stream_wait_for_all(bool implicit);
+
+/* The graph with this number, if a stream is capturing into it. */
+struct graph *stream_find_capture(uint64_t number);
+/* Ends the capture on every stream that took part. */
+void stream_end_capture(const struct graph *graph);
+
+#endif

@@ -1,0 +1,74 @@
+/* What a stream or a graph node can be asked to do. */
+#ifndef SIMULATOR_RUNTIME_WORK_H
+#define SIMULATOR_RUNTIME_WORK_H
+
+#include "simulator/device/launch.h"
+#include "simulator/runtime/clock.h"
+#include "simulator/runtime/hip.h"
+
+/* One side of a transfer: where it starts, and the bytes from row to row and slice to slice. */
+struct span {
+    uint64_t address, pitch, slice;
+};
+
+/* A copy, or a fill if it has a pattern. */
+struct transfer {
+    struct span to, from;
+    struct hip_extent extent; /* its width is in bytes */
+    enum hip_copy_kind kind;
+    uint32_t pattern;
+    unsigned pattern_size;
+    bool asynchronous; /* as the program asked */
+    bool recheck;      /* time has passed since it was checked, and its memory may be gone */
+};
+
+/* One of the two functions is set. */
+struct callback {
+    hip_host_function *plain;
+    hip_stream_callback *with_status;
+    hip_handle stream;
+    void *data;
+};
+
+enum work_kind { WORK_NOTHING, WORK_LAUNCH, WORK_TRANSFER, WORK_CALLBACK, WORK_FREE };
+
+struct work {
+    enum work_kind kind;
+    const char *call;
+    const struct host_site *site;
+    union {
+        struct launch_request launch; /* owns its arguments */
+        struct transfer transfer;
+        struct callback callback;
+        uint64_t freed_address;
+    };
+};
+
+/* Work that belongs to the current call. */
+struct work work_new(enum work_kind kind);
+struct work work_copy(const struct work *work);
+void work_release(struct work *work);
+
+/* Work that has its place in a stream. */
+struct operation {
+    struct work work;
+    uint64_t serial, stream_number;
+    size_t lane;
+    struct clock clock; /* all that it waits for, and itself */
+    json_t *after;      /* with `counts` */
+    bool alone;         /* no other stream can run beside it */
+    bool polled;        /* it has had to wait for another's write */
+    bool signals;       /* the host may learn from memory, without a HIP call, that it is done */
+    struct launch *launch;
+    enum { CALLBACK_NOT_STARTED, CALLBACK_RUNNING, CALLBACK_OVER } callback_state;
+};
+
+/* Carries it on; true once it is over, with its estimated end in its clock. */
+bool work_advance(struct operation *operation);
+
+/* A stream has appeared that may run beside the last kernel. */
+void work_expect_company(void);
+/* Lets go of the last kernel if the host has waited for it. */
+void work_retire(void);
+
+#endif
