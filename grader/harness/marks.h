@@ -21,11 +21,15 @@ HIPTUTOR_MARK(__ubsan_handle_negate_overflow, void *, unsigned long)
 
 /* In machine code an atomic store is a plain store, and some fences are only a wait. */
 HIPTUTOR_MARK(__hiptutor_mark_fence)
+HIPTUTOR_MARK(__hiptutor_mark_block_fence)
 HIPTUTOR_MARK(__hiptutor_mark_atomic_store)
 #undef HIPTUTOR_MARK
 
 #ifdef __HIP_DEVICE_COMPILE__
-#define __builtin_amdgcn_fence(...) (__hiptutor_mark_fence(), __builtin_amdgcn_fence(__VA_ARGS__))
+/* The scopes "workgroup" and "wavefront" reach no further than the block. */
+#define __builtin_amdgcn_fence(order, scope, ...)                                 \
+    ((scope)[0] == 'w' ? __hiptutor_mark_block_fence() : __hiptutor_mark_fence(), \
+     __builtin_amdgcn_fence(order, scope, ##__VA_ARGS__))
 #define __atomic_thread_fence(...) (__hiptutor_mark_fence(), __atomic_thread_fence(__VA_ARGS__))
 #define __atomic_store_n(...) (__hiptutor_mark_atomic_store(), __atomic_store_n(__VA_ARGS__))
 #define __atomic_store(...) (__hiptutor_mark_atomic_store(), __atomic_store(__VA_ARGS__))

@@ -14,6 +14,7 @@ enum memory_kind {
     MEMORY_REGISTERED, /* the host's own memory: `address` and `bytes` are the same */
     MEMORY_IMAGE,      /* a code object, with its __device__ and __constant__ variables */
     MEMORY_INTERNAL,   /* kernel arguments and the like */
+    MEMORY_HEAP,       /* from malloc() in a kernel */
 };
 
 /* It outlives its memory, so that a later use can be explained. */
@@ -26,7 +27,8 @@ struct allocation {
     const struct host_site *allocated_at, *freed_at;
     const char *name;            /* the kernel parameter that last pointed to it, or NULL */
     struct written_map *written; /* NULL when every byte counts as written */
-    struct race_shadow *shadow;
+    struct granule *shadow;      /* who touched what; NULL where races are not looked for */
+    uint8_t element_size;
 };
 
 /* Addresses are far apart, page-aligned and not reused. NULL if the host has no room. */
@@ -51,6 +53,10 @@ bool memory_is_hosts(uint64_t address);
 
 /* Every allocation, freed ones too, in order of address; NULL past the last. */
 struct allocation *memory_nth(size_t index);
+
+/* Fresh memory holds this in every byte: a huge number of any type, so that it never looks right.
+ */
+enum { MEMORY_POISON = 0x7b };
 
 /* With `checks` off, this many bytes on both sides of `bytes` can be read and written. */
 enum { MEMORY_SLACK = 1 << 20 };

@@ -33,15 +33,27 @@ void *heap_grow(void *items, size_t count, size_t *capacity, size_t size) {
     return required(reallocarray(items, *capacity, size));
 }
 
-/* A page fault costs more than clearing a huge page's share of memory does. */
-enum { HUGE_PAGE = 2 << 20 };
-
-void *heap_map(size_t bytes) {
+static void *map_pages(size_t bytes) {
     void *pages = mmap(NULL, bytes ? bytes : 1, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (pages != MAP_FAILED && bytes >= HUGE_PAGE)
+    return pages == MAP_FAILED ? NULL : pages;
+}
+
+/* A page fault costs more than clearing a huge page's share of memory does. */
+void *heap_try_map(size_t bytes) {
+    enum { HUGE_PAGE = 2 << 20 };
+    void *pages = map_pages(bytes);
+    if (pages && bytes >= HUGE_PAGE)
         madvise(pages, bytes, MADV_HUGEPAGE);
-    return required(pages == MAP_FAILED ? NULL : pages);
+    return pages;
+}
+
+void *heap_map(size_t bytes) {
+    return required(heap_try_map(bytes));
+}
+
+void *heap_map_sparse(size_t bytes) {
+    return required(map_pages(bytes));
 }
 
 void heap_unmap(void *pages, size_t bytes) {

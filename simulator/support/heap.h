@@ -14,6 +14,10 @@ void *heap_grow(void *items, size_t count, size_t *capacity, size_t size);
 
 /* Zeroed pages that cost nothing until touched. */
 void *heap_map(size_t bytes);
+/* Likewise, but NULL when there is no room. */
+void *heap_try_map(size_t bytes);
+/* Likewise, for memory of which little will be touched. */
+void *heap_map_sparse(size_t bytes);
 void heap_unmap(void *pages, size_t bytes);
 
 #define HEAP_NEW(type) ((type *)heap_zeroed(1, sizeof(type)))

@@ -1,0 +1,79 @@
+/* Mistakes as they happen in a launch. Noting one is cheap; at the end they become findings. */
+#ifndef SIMULATOR_CHECK_INCIDENT_H
+#define SIMULATOR_CHECK_INCIDENT_H
+
+#include "simulator/device/site.h"
+
+enum { MOST_WAVES = DEVICE_MAX_BLOCK_SIZE / LANES };
+
+/* Where two of these fall on one line with one kind of finding, the earlier in this list is shown.
+ */
+enum incident_type {
+    INCIDENT_ARRAY_INDEX,   /* `text` is the array's type and values[0] the index */
+    INCIDENT_BEYOND_BUFFER, /* `offset` from `allocation` */
+    INCIDENT_BEYOND_SHARED,
+    INCIDENT_BEYOND_STACK,
+    INCIDENT_NOWHERE,      /* `offset` is the address */
+    INCIDENT_HOST_POINTER, /* likewise */
+    INCIDENT_FREED,
+    INCIDENT_BAD_FREE,
+    INCIDENT_OVERFLOW,             /* values[0] `operation` values[1], in the type `text` */
+    INCIDENT_UNDEFINED,            /* `site` is the load or shuffle, and `other` the use */
+    INCIDENT_RACE,                 /* `other` is the earlier access */
+    INCIDENT_LOCK_STEP,            /* likewise */
+    INCIDENT_SKIPPED_THEN_READ,    /* `site` is the barrier */
+    INCIDENT_SKIPPED_THEN_BARRIER, /* likewise */
+    INCIDENT_TWO_BARRIERS,
+    INCIDENT_TRAP, /* `text` is what a failed assert printed, or NULL */
+    INCIDENT_STACK_OVERFLOW,
+    INCIDENT_WILD_JUMP,
+    INCIDENT_ENDLESS,
+    INCIDENT_DEADLOCK,
+    INCIDENT_UNSUPPORTED, /* `text` names it */
+};
+
+/* A coherent read is a volatile or an atomic one. */
+enum __attribute__((packed)) touch { TOUCH_READ, TOUCH_COHERENT_READ, TOUCH_ATOMIC, TOUCH_WRITE };
+
+enum __attribute__((packed)) origin {
+    ORIGIN_GLOBAL,
+    ORIGIN_SHARED,
+    ORIGIN_VARIABLE,
+    ORIGIN_IDLE_LANE
+};
+enum __attribute__((packed)) use { USE_BRANCH, USE_ADDRESS, USE_STORE, USE_ATOMIC };
+
+struct incident {
+    enum incident_type type;
+    struct site *site, *other;
+    bool doubtful; /* the optimiser could have faked it */
+    enum touch touch, other_touch;
+    enum origin origin;
+    enum use use;
+    char operation;
+    const struct allocation *allocation; /* NULL for shared memory */
+    int64_t offset, values[2];
+    unsigned bytes, other_thread;
+    uint64_t other_block;
+    const char *text; /* outlives the launch */
+
+    /* incident_note() fills these in. */
+    uint64_t block, threads;
+    unsigned thread;
+};
+
+struct launch;
+struct wave;
+
+/* The details are those of the first of `lanes`. */
+void incident_note(struct wave *wave, lane_mask lanes, const struct incident *incident);
+
+/* Sends the launch's findings, with repeats merged and mere effects left out. */
+void incidents_report(struct launch *launch);
+
+/* The parts of that which incident_words.c provides. */
+enum finding_kind incident_kind(const struct incident *incident);
+json_t *incident_finding(const struct launch *launch, const struct incident *incident,
+                         struct place place);
+
+#endif

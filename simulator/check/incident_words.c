@@ -1,0 +1,443 @@
+/* Putting an incident into words: what happened in the learner's terms, and a question to go on
+ * with. */
+#include "simulator/check/incident.h"
+
+#include "simulator/device/state.h"
+
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdarg.h>
+#include <stdio.h>
+
+enum finding_kind incident_kind(const struct incident *incident) {
+    switch (incident->type) {
+    case INCIDENT_HOST_POINTER: return FINDING_HOST_POINTER_ON_DEVICE;
+    case INCIDENT_FREED: return FINDING_USE_AFTER_FREE;
+    case INCIDENT_BAD_FREE: return FINDING_INVALID_FREE;
+    case INCIDENT_OVERFLOW: return FINDING_INDEX_OVERFLOW;
+    case INCIDENT_UNDEFINED:
+        return incident->origin == ORIGIN_IDLE_LANE ? FINDING_INACTIVE_LANE : FINDING_UNINITIALIZED;
+    case INCIDENT_RACE: return FINDING_RACE;
+    case INCIDENT_LOCK_STEP: return FINDING_WAVE_SYNCHRONOUS;
+    case INCIDENT_SKIPPED_THEN_READ:
+    case INCIDENT_SKIPPED_THEN_BARRIER:
+    case INCIDENT_TWO_BARRIERS: return FINDING_DIVERGENT_BARRIER;
+    case INCIDENT_TRAP: return incident->text ? FINDING_ASSERTION : FINDING_CRASH;
+    case INCIDENT_STACK_OVERFLOW:
+    case INCIDENT_WILD_JUMP: return FINDING_CRASH;
+    case INCIDENT_ENDLESS:
+    case INCIDENT_DEADLOCK: return FINDING_HANG;
+    case INCIDENT_UNSUPPORTED: return FINDING_UNSUPPORTED;
+    default: return FINDING_OUT_OF_BOUNDS;
+    }
+}
+
+/* Returned by value, so that several can stand in one sentence. */
+struct phrase {
+    char text[400];
+};
+
+__attribute__((format(printf, 1, 2))) static struct phrase phrase(const char *format, ...) {
+    struct phrase result;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(result.text, sizeof result.text, format, arguments);
+    va_end(arguments);
+    return result;
+}
+
+struct telling {
+    const struct launch *launch;
+    const struct incident *incident;
+    struct place place;
+    struct phrase who; /* "Thread 232 of block 3" */
+};
+
+#define FINDING(telling, ...) \
+    report_finding(incident_kind((telling)->incident), (telling)->place, __VA_ARGS__)
+
+struct position {
+    json_int_t x, y, z;
+};
+
+static struct position position_in(const uint32_t sizes[3], uint64_t number) {
+    return (struct position){(json_int_t)(number % sizes[0]),
+                             (json_int_t)(number / sizes[0] % sizes[1]),
+                             (json_int_t)(number / sizes[0] / sizes[1])};
+}
+
+static struct phrase position_words(const uint32_t sizes[3], uint64_t number) {
+    struct position at = position_in(sizes, number);
+    return sizes[2] > 1   ? phrase("(%lld, %lld, %lld)", at.x, at.y, at.z)
+           : sizes[1] > 1 ? phrase("(%lld, %lld)", at.x, at.y)
+                          : phrase("%lld", at.x);
+}
+
+static struct phrase thread_words(const struct launch *launch, uint64_t block, unsigned thread) {
+    return phrase("thread %s of block %s", position_words(launch->request.block, thread).text,
+                  position_words(launch->request.grid, block).text);
+}
+
+static const char *verb(enum touch touch) {
+    return touch == TOUCH_WRITE ? "wrote" : touch == TOUCH_ATOMIC ? "atomically updated" : "read";
+}
+
+static struct phrase on_line(struct place place, const char *before) {
+    return place.file ? phrase("%son line %d", before, place.line) : phrase("%s", "");
+}
+
+static struct phrase aside(const char *what, const struct host_site *site) {
+    struct place place = host_site_place(site);
+    return place.file ? phrase(" (%s on line %d)", what, place.line) : phrase("%s", "");
+}
+
+static struct phrase name_in_source(struct site *site) {
+    struct phrase name = {""};
+    if (site)
+        site_identifier(site, name.text, sizeof name.text / 4);
+    return name;
+}
+
+static const char *buffer_name(const struct allocation *allocation) {
+    if (allocation->kind == MEMORY_IMAGE)
+        return "the memory of the __device__ and __constant__ variables";
+    return allocation->name                  ? allocation->name
+           : allocation->kind == MEMORY_HEAP ? "a block from malloc"
+                                             : "a buffer";
+}
+
+static bool is_whole_element(const struct incident *incident) {
+    return incident->allocation->kind != MEMORY_IMAGE && incident->offset % incident->bytes == 0;
+}
+
+static struct phrase element_words(const struct incident *incident) {
+    const struct allocation *allocation = incident->allocation;
+    if (!is_whole_element(incident))
+        return phrase("%u bytes at byte %" PRId64 " of %s", incident->bytes, incident->offset,
+                      buffer_name(allocation));
+    int64_t index = incident->offset / incident->bytes;
+    return allocation->name ? phrase("%s[%" PRId64 "]", allocation->name, index)
+                            : phrase("element %" PRId64 " of %s", index, buffer_name(allocation));
+}
+
+static const char *plural(uint64_t count) {
+    return count == 1 ? "" : "s";
+}
+
+static void advise_on_overrun(json_t *finding, const struct telling *telling, uint64_t elements) {
+    const struct incident *incident = telling->incident;
+    const struct launch *launch = telling->launch;
+    uint64_t threads = launch->blocks * launch->block_size,
+             own = incident->block * launch->block_size + incident->thread;
+    int64_t index = incident->offset / incident->bytes;
+    bool is_own_index = index >= 0 && (uint64_t)index == own && threads > elements;
+    if (is_own_index && threads - elements < launch->block_size)
+        report_set_advice(finding,
+                          "%" PRIu64 " threads ran for %" PRIu64
+                          " element%s. What should the last %" PRIu64 " do?",
+                          threads, elements, plural(elements), threads - elements);
+    else if (is_own_index)
+        report_set_advice(finding,
+                          "%" PRIu64 " threads ran for %" PRIu64
+                          " element%s. Is the buffer as large as the data? Sizes are in bytes. And "
+                          "should every thread have an element?",
+                          threads, elements, plural(elements));
+    else if (index < 0)
+        report_set_advice(finding, "The index is negative. Which threads stand at the lower edge?");
+    else
+        report_set_advice(
+            finding,
+            "Work this thread's index out by hand. Is the index wrong, or the size of the buffer?");
+    json_t *range = json_object();
+    report_set_text(range, "buffer", buffer_name(incident->allocation));
+    report_set_number(range, "elements", elements);
+    report_set_number(range, "index", (uint64_t)index);
+    report_set_number(range, "threads", threads);
+    report_set_number(range, "block_size", launch->block_size);
+    report_set_number(range, "blocks", launch->blocks);
+    json_object_set_new(finding, "range", range);
+}
+
+static json_t *beyond_buffer(const struct telling *telling) {
+    const struct incident *incident = telling->incident;
+    const struct allocation *allocation = incident->allocation;
+    bool in_elements = is_whole_element(incident) && allocation->size % incident->bytes == 0;
+    uint64_t size = in_elements ? allocation->size / incident->bytes : allocation->size;
+    json_t *finding =
+        FINDING(telling, "%s %s %s, but %s has %" PRIu64 " %s%s%s.", telling->who.text,
+                verb(incident->touch), element_words(incident).text,
+                allocation->name ? allocation->name : "it", size, in_elements ? "element" : "byte",
+                plural(size), aside("allocated", allocation->allocated_at).text);
+    report_add_related(finding, host_site_place(allocation->allocated_at), "allocated here");
+    if (in_elements)
+        advise_on_overrun(finding, telling, size);
+    else
+        report_set_advice(finding, "Sizes are in bytes. How many does the data need?");
+    return finding;
+}
+
+/* The compiler gives a type such as 'float[16][17]'; the first bound is the one that was broken. */
+static json_t *array_index(const struct telling *telling) {
+    const struct incident *incident = telling->incident;
+    struct phrase name = name_in_source(incident->site);
+    const char *bound = strchr(incident->text, '[');
+    json_t *finding =
+        FINDING(telling, "%s used index %" PRId64 " in %s, where the indices run from 0 to %lld.",
+                telling->who.text, incident->values[0],
+                *name.text ? name.text : phrase("an array of type %s", incident->text).text,
+                bound ? strtoll(bound + 1, NULL, 10) - 1 : 0);
+    report_set_advice(finding,
+                      "Which threads stand at the edge of the array, and what should they use?");
+    return finding;
+}
+
+static json_t *with_advice(json_t *finding, const char *advice) {
+    report_set_advice(finding, "%s", advice);
+    return finding;
+}
+
+static json_t *beyond_shared(const struct telling *telling) {
+    const struct incident *incident = telling->incident;
+    unsigned size = telling->launch->shared_bytes;
+    json_t *finding = FINDING(
+        telling,
+        "%s %s %u bytes at byte %" PRId64 " of shared memory, but its block has %u bytes of it.",
+        telling->who.text, verb(incident->touch), incident->bytes, incident->offset, size);
+    report_add_related(finding, host_site_place(telling->launch->request.site), "launched here");
+    return with_advice(finding, "Check the index against the size. For extern __shared__, the "
+                                "launch's third argument gives that size, in bytes.");
+}
+
+static json_t *outside_every_buffer(const struct telling *telling) {
+    enum { NEAR_NULL = 1 << 28 };
+    const struct incident *incident = telling->incident;
+    const char *who = telling->who.text, *did = verb(incident->touch);
+    json_t *finding;
+    if (incident->type == INCIDENT_HOST_POINTER)
+        finding = with_advice(
+            FINDING(telling, "%s %s the host's memory, which the GPU cannot reach.", who, did),
+            "Which of the pointers that the kernel gets, or finds inside its data, did not come "
+            "from hipMalloc?");
+    else if ((uint64_t)incident->offset < NEAR_NULL)
+        finding = with_advice(FINDING(telling, "%s %s memory through a null pointer.", who, did),
+                              "Was the pointer allocated before the launch, and did that succeed?");
+    else
+        finding = with_advice(
+            FINDING(telling, "%s %s an address that is far from every buffer.", who, did),
+            "Was the pointer ever set? If so, how large can the index become?");
+    report_add_related(finding, host_site_place(telling->launch->request.site), "launched here");
+    return finding;
+}
+
+static json_t *freed(const struct telling *telling) {
+    const struct incident *incident = telling->incident;
+    const struct allocation *allocation = incident->allocation;
+    json_t *finding = FINDING(telling, "%s %s %s, which had been freed%s.", telling->who.text,
+                              verb(incident->touch), element_words(incident).text,
+                              on_line(host_site_place(allocation->freed_at), " ").text);
+    report_add_related(finding, host_site_place(allocation->freed_at), "freed here");
+    report_add_related(finding, host_site_place(allocation->allocated_at), "allocated here");
+    return with_advice(finding, "Which is the last launch that needs this buffer?");
+}
+
+static json_t *undefined_value(const struct telling *telling) {
+    static const char *const uses[] = {[USE_BRANCH] = "It then decided a branch",
+                                       [USE_ADDRESS] = "It then formed an address",
+                                       [USE_STORE] = "It then went into a stored result",
+                                       [USE_ATOMIC] = "An atomic then built on it"};
+    const struct incident *incident = telling->incident;
+    struct phrase name = name_in_source(incident->site), what;
+    const char *advice;
+    if (incident->origin == ORIGIN_IDLE_LANE) {
+        what = phrase("got a value by shuffle from a lane that did not take part");
+        advice = "A lane that skips a shuffle gives nothing. Which lanes reach this line, and "
+                 "which are read from?";
+    } else if (incident->origin == ORIGIN_VARIABLE) {
+        what = phrase("used %s before anything was assigned to it",
+                      *name.text ? name.text : "a variable");
+        advice = "A variable does not start at zero. What should its first value be, on every path "
+                 "to this line?";
+    } else if (incident->origin == ORIGIN_SHARED) {
+        what =
+            phrase("read a part of %s that no thread of its block had written",
+                   *name.text ? phrase("%s, in shared memory,", name.text).text : "shared memory");
+        advice = "Shared memory starts with leftovers in every block. Which thread should write "
+                 "this cell, and before which barrier?";
+    } else {
+        what = phrase("read a part of %s%s that nothing had written",
+                      buffer_name(incident->allocation),
+                      aside("allocated", incident->allocation->allocated_at).text);
+        advice = "Fresh device memory holds leftovers. What should have filled it before this "
+                 "launch, and with how many bytes?";
+    }
+    struct place use = site_place(incident->other);
+    bool elsewhere = use.file && use.line != telling->place.line;
+    json_t *finding = FINDING(telling, "%s %s. %s%s.", telling->who.text, what.text,
+                              uses[incident->use], elsewhere ? on_line(use, " ").text : "");
+    if (elsewhere)
+        report_add_related(finding, use, "used here");
+    if (incident->allocation)
+        report_add_related(finding, host_site_place(incident->allocation->allocated_at),
+                           "allocated here");
+    return with_advice(finding, advice);
+}
+
+static struct phrase contested_cell(const struct incident *incident) {
+    struct phrase name =
+        name_in_source(incident->touch == TOUCH_WRITE ? incident->other : incident->site);
+    if (incident->allocation && incident->allocation->kind != MEMORY_IMAGE) {
+        struct incident whole = *incident;
+        whole.offset -= whole.offset % whole.bytes;
+        return element_words(&whole);
+    }
+    const char *memory = incident->allocation ? "a __device__ variable" : "shared memory";
+    return *name.text ? phrase("a cell of %s (%s)", name.text, memory)
+                      : phrase("a cell of %s", memory);
+}
+
+static const char *race_advice(const struct incident *incident) {
+    if (incident->type == INCIDENT_LOCK_STEP)
+        return "It works only while the two run in lock-step, which the compiler does not promise "
+               "and other GPUs do not give. What would order them?";
+    if (incident->touch != TOUCH_ATOMIC && incident->other_touch != TOUCH_ATOMIC &&
+        site_place(incident->site).line == site_place(incident->other).line)
+        return "Should these threads share the cell at all? If they must, what stops one from "
+               "undoing the other's work, or from reading too soon?";
+    if (incident->block != incident->other_block)
+        return "Blocks run in any order, and __syncthreads() does not reach across them. What does "
+               "the end of a kernel guarantee?";
+    return "Either may come first. What would make every thread of the block finish one step "
+           "before any begins the next?";
+}
+
+static json_t *conflict(const struct telling *telling) {
+    const struct incident *incident = telling->incident;
+    struct place other = site_place(incident->other);
+    json_t *finding =
+        FINDING(telling, "%s %s %s, which %s %s%s, %s.", telling->who.text, verb(incident->touch),
+                contested_cell(incident).text,
+                thread_words(telling->launch, incident->other_block, incident->other_thread).text,
+                verb(incident->other_touch), on_line(other, " ").text,
+                incident->type == INCIDENT_RACE
+                    ? "and nothing puts the two in order"
+                    : "and only their being in one wavefront puts the two in order");
+    report_add_related(finding, other,
+                       incident->other_touch >= TOUCH_ATOMIC ? "the other thread wrote here"
+                                                             : "the other thread read here");
+    struct position block = position_in(telling->launch->request.grid, incident->other_block),
+                    thread = position_in(telling->launch->request.block, incident->other_thread);
+    json_object_set_new(finding, "other_block", json_pack("[III]", block.x, block.y, block.z));
+    json_object_set_new(finding, "other_thread", json_pack("[III]", thread.x, thread.y, thread.z));
+    return with_advice(finding, race_advice(incident));
+}
+
+static json_t *divergent_barrier(const struct telling *telling) {
+    const struct incident *incident = telling->incident;
+    struct place then = site_place(incident->other);
+    bool reads = incident->type == INCIDENT_SKIPPED_THEN_READ;
+    json_t *finding = FINDING(
+        telling,
+        "%s skipped this barrier while others of its block waited at it, and went on to %s%s.",
+        telling->who.text, reads ? "read shared memory" : "a barrier", on_line(then, " ").text);
+    report_add_related(finding, then, reads ? "read here" : "waited here");
+    return with_advice(finding, "All threads of a block that go on must pass the same barriers. "
+                                "Which condition or loop keeps this one away?");
+}
+
+static json_t *trap(const struct telling *telling) {
+    const char *text = telling->incident->text;
+    if (!text)
+        return with_advice(
+            FINDING(telling, "%s aborted the kernel.", telling->who.text),
+            "Does this line call abort(), or leave a function without returning its value?");
+    const char *start = strchr(text, '`'), *end = strrchr(text, '\'');
+    struct phrase claim = start && end > start ? phrase("%.*s", (int)(end - start - 1), start + 1)
+                                               : phrase("%.*s", (int)strcspn(text, "\n"), text);
+    return with_advice(
+        FINDING(telling, "%s failed the assertion %s.", telling->who.text, claim.text),
+        "What are this thread's values here, and where did they come from?");
+}
+
+static json_t *words(const struct telling *telling) {
+    const struct incident *incident = telling->incident;
+    const char *who = telling->who.text;
+    switch (incident->type) {
+    case INCIDENT_ARRAY_INDEX: return array_index(telling);
+    case INCIDENT_BEYOND_BUFFER: return beyond_buffer(telling);
+    case INCIDENT_BEYOND_SHARED: return beyond_shared(telling);
+    case INCIDENT_BEYOND_STACK:
+        return with_advice(
+            FINDING(telling, "%s %s outside its own variables.", who, verb(incident->touch)),
+            "Check the index into the thread's own array. Atomics cannot be used on one.");
+    case INCIDENT_NOWHERE:
+    case INCIDENT_HOST_POINTER: return outside_every_buffer(telling);
+    case INCIDENT_FREED: return freed(telling);
+    case INCIDENT_BAD_FREE:
+        return with_advice(
+            FINDING(telling, "%s freed a pointer that is not a live block from malloc in a kernel.",
+                    who),
+            "Which one thread owns the block?");
+    case INCIDENT_OVERFLOW:
+        return with_advice(FINDING(telling,
+                                   "%s computed %" PRId64 " %c %" PRId64
+                                   ", which does not fit in the type %s.",
+                                   who, incident->values[0], incident->operation,
+                                   incident->values[1], incident->text),
+                           "The operands' type decides how wide the arithmetic is, not the "
+                           "variable that takes the result. How wide must it be?");
+    case INCIDENT_UNDEFINED: return undefined_value(telling);
+    case INCIDENT_RACE:
+    case INCIDENT_LOCK_STEP: return conflict(telling);
+    case INCIDENT_SKIPPED_THEN_READ:
+    case INCIDENT_SKIPPED_THEN_BARRIER:
+    case INCIDENT_TWO_BARRIERS: return divergent_barrier(telling);
+    case INCIDENT_TRAP: return trap(telling);
+    case INCIDENT_STACK_OVERFLOW:
+        return with_advice(FINDING(telling, "%s ran out of stack.", who),
+                           "Does the recursion always reach its base case?");
+    case INCIDENT_WILD_JUMP:
+        return with_advice(
+            FINDING(telling, "%s called an address that holds no device code.", who),
+            "Was the function pointer, or the object with virtual functions, made on the host?");
+    case INCIDENT_ENDLESS:
+        return with_advice(
+            FINDING(
+                telling,
+                "%s was still looping here when its block had used up its budget of instructions.",
+                who),
+            "Follow the loop's variable through its last few rounds: does it ever meet the "
+            "condition? For a kernel that is only long, raise the budget.");
+    case INCIDENT_DEADLOCK:
+        return with_advice(
+            FINDING(telling, "%s waits here for something that no running thread will do.", who),
+            "Lanes of one wavefront cannot wait for each other, and a block cannot wait for one "
+            "that has no room to start. Who should end this wait?");
+    default:
+        return with_advice(
+            FINDING(telling, "The kernel needs %s, which the simulator lacks.", incident->text),
+            "This is our limit and no mistake of yours. Run it on a GPU, with --on gpu or --on "
+            "slurm.");
+    }
+}
+
+json_t *incident_finding(const struct launch *launch, const struct incident *incident,
+                         struct place place) {
+    struct telling telling = {launch, incident, place,
+                              thread_words(launch, incident->block, incident->thread)};
+    telling.who.text[0] = (char)toupper(telling.who.text[0]);
+    json_t *finding = words(&telling);
+    if (incident->doubtful) {
+        report_set_severity(finding, SEVERITY_WARNING);
+        report_set_advice(finding, "This code is optimised, and the optimiser may have caused "
+                                   "that. Run its source without -O to be sure.");
+        json_object_set_new(finding, "doubtful", json_true());
+    }
+    struct position block = position_in(launch->request.grid, incident->block),
+                    thread = position_in(launch->request.block, incident->thread);
+    report_set_text(finding, "kernel", kernel_name(launch->request.kernel));
+    json_object_set_new(finding, "block", json_pack("[III]", block.x, block.y, block.z));
+    json_object_set_new(finding, "thread", json_pack("[III]", thread.x, thread.y, thread.z));
+    report_set_number(finding, "launch", launch->number);
+    report_set_number(finding, "count", incident->threads);
+    return finding;
+}

@@ -1,0 +1,12 @@
+/* What every record about a launch begins with. */
+#ifndef SIMULATOR_CHECK_LAUNCH_RECORD_H
+#define SIMULATOR_CHECK_LAUNCH_RECORD_H
+
+#include "simulator/device/launch.h"
+
+json_t *launch_record_begin(const struct launch *launch, const char *type);
+
+/* The keys that name a buffer: allocation, name and bytes. */
+json_t *launch_record_buffer(const struct allocation *allocation);
+
+#endif

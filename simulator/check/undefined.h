@@ -1,0 +1,49 @@
+/* Following values that nothing wrote, from the load or shuffle that yields one to where it
+ * matters. */
+#ifndef SIMULATOR_CHECK_UNDEFINED_H
+#define SIMULATOR_CHECK_UNDEFINED_H
+
+#include "simulator/check/incident.h"
+
+enum { DWORD_BYTES = 4 };
+
+/* The state of one register, or one dword of scratch, in all lanes. All zeros is a defined value.
+ */
+struct taint {
+    lane_mask undefined[DWORD_BYTES]; /* by byte, so that padding does not spoil its neighbours */
+    lane_mask computed;               /* more than a plain copy has been made of it */
+    struct site *site;                /* NULL in scratch that was never written */
+    const struct allocation *allocation;
+    enum origin origin;
+};
+
+/* The lanes in which the whole dword is undefined. */
+static inline lane_mask taint_whole(const struct taint *taint) {
+    return taint->undefined[0] & taint->undefined[1] & taint->undefined[2] & taint->undefined[3];
+}
+
+static inline lane_mask taint_any(const struct taint *taint) {
+    return taint->undefined[0] | taint->undefined[1] | taint->undefined[2] | taint->undefined[3];
+}
+
+/* Gives `lanes` of `to` the state of `from`; a NULL `from` is a defined value. */
+void taint_assign(struct taint *to, const struct taint *from, lane_mask lanes);
+/* Makes every byte of `lanes` undefined. */
+void taint_spoil(struct taint *taint, lane_mask lanes);
+
+/* Before an arithmetic instruction, in a wavefront that holds any undefined value. */
+void undefined_flow(struct wave *wave, struct step *step, const struct instruction *instruction);
+
+/* The lanes in which any dword of the operand is undefined, and that dword's state. */
+lane_mask undefined_lanes(const struct wave *wave, const struct operand *operand,
+                          const struct taint **which);
+
+void undefined_report(struct wave *wave, struct step *step, const struct taint *taint,
+                      lane_mask lanes, enum use use);
+
+/* Lane i of `to` takes the state of lane sources[i] of `from`. Where that is -1 it is left defined,
+ * and in `idle` it becomes a value from an idle lane. */
+void undefined_shuffle(struct wave *wave, struct step *step, const struct taint *from,
+                       const int8_t sources[LANES], lane_mask idle, struct taint *to);
+
+#endif

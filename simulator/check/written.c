@@ -1,0 +1,90 @@
+/* Which bytes of a memory have been written. */
+#include "simulator/check/written.h"
+
+#include "simulator/support/heap.h"
+
+#include <pthread.h>
+#include <string.h>
+
+enum { WORD_BITS = 64, MAPPED_FROM = 1 << 20 };
+
+static size_t map_bytes(uint64_t size) {
+    return (size / WORD_BITS + 1) * sizeof(uint64_t);
+}
+
+struct written_map *written_new(uint64_t size) {
+    struct written_map *map = HEAP_NEW(struct written_map);
+    map->size = size;
+    map->words = size >= MAPPED_FROM ? heap_map(map_bytes(size)) : heap_zeroed(map_bytes(size), 1);
+    return map;
+}
+
+void written_free(struct written_map *map) {
+    if (map && map->size >= MAPPED_FROM)
+        heap_unmap(map->words, map_bytes(map->size));
+    else if (map)
+        free(map->words);
+    free(map);
+}
+
+void written_reset(struct written_map *map, uint64_t size) {
+    map->size = size;
+    atomic_store_explicit(&map->whole, false, memory_order_relaxed);
+    memset(map->words, 0, map_bytes(size));
+}
+
+/* The bits of the range that lie in the word of its first byte. */
+static uint64_t bits_in_word(uint64_t offset, uint64_t end) {
+    uint64_t from_first = UINT64_MAX << offset % WORD_BITS;
+    return end / WORD_BITS > offset / WORD_BITS ? from_first
+                                                : from_first & ~(UINT64_MAX << end % WORD_BITS);
+}
+
+void written_mark(struct written_map *map, uint64_t offset, uint64_t size) {
+    if (written_is_whole(map))
+        return;
+    if (size == map->size) {
+        atomic_store_explicit(&map->whole, true, memory_order_release);
+        return;
+    }
+    for (uint64_t end = offset + size; offset < end; offset = (offset | (WORD_BITS - 1)) + 1) {
+        _Atomic uint64_t *word = &map->words[offset / WORD_BITS];
+        uint64_t bits = bits_in_word(offset, end);
+        if (bits == UINT64_MAX)
+            atomic_store_explicit(word, bits, memory_order_relaxed);
+        else if (~atomic_load_explicit(word, memory_order_relaxed) & bits)
+            atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
+    }
+}
+
+static void spell_out(struct written_map *map) {
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    if (written_is_whole(map)) {
+        memset(map->words, UINT8_MAX, map_bytes(map->size));
+        atomic_store_explicit(&map->whole, false, memory_order_release);
+    }
+    pthread_mutex_unlock(&lock);
+}
+
+void written_unmark(struct written_map *map, uint64_t offset, uint64_t size) {
+    if (!map)
+        return;
+    if (written_is_whole(map))
+        spell_out(map);
+    for (uint64_t end = offset + size; offset < end; offset = (offset | (WORD_BITS - 1)) + 1)
+        atomic_fetch_and_explicit(&map->words[offset / WORD_BITS], ~bits_in_word(offset, end),
+                                  memory_order_relaxed);
+}
+
+uint64_t written_run(const struct written_map *map, uint64_t offset, uint64_t size, bool written) {
+    if (written_is_whole(map))
+        return written ? size : 0;
+    for (uint64_t at = offset, end = offset + size; at < end; at = (at | (WORD_BITS - 1)) + 1) {
+        uint64_t word = atomic_load_explicit(&map->words[at / WORD_BITS], memory_order_relaxed);
+        uint64_t others = (written ? ~word : word) & bits_in_word(at, end);
+        if (others)
+            return at - at % WORD_BITS + (uint64_t)__builtin_ctzll(others) - offset;
+    }
+    return size;
+}

@@ -1,0 +1,34 @@
+/* Which bytes of a memory have been written: a bit for each. Several threads may mark at once. */
+#ifndef SIMULATOR_CHECK_WRITTEN_H
+#define SIMULATOR_CHECK_WRITTEN_H
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+struct written_map {
+    _Atomic uint64_t *words;
+    uint64_t size;
+    atomic_bool whole; /* everything is written, whatever `words` says */
+};
+
+struct written_map *written_new(uint64_t size);
+void written_free(struct written_map *map);
+/* Makes a map that was made for at least `size` bytes a fresh one of that size. */
+void written_reset(struct written_map *map, uint64_t size);
+
+/* These take a NULL map as one that is always whole. */
+void written_mark(struct written_map *map, uint64_t offset, uint64_t size);
+void written_unmark(struct written_map *map, uint64_t offset, uint64_t size);
+/* How many bytes from `offset` on, up to `size`, are all written, or else all unwritten. */
+uint64_t written_run(const struct written_map *map, uint64_t offset, uint64_t size, bool written);
+
+static inline bool written_is_whole(const struct written_map *map) {
+    return !map || atomic_load_explicit(&map->whole, memory_order_acquire);
+}
+
+static inline bool written_covers(const struct written_map *map, uint64_t offset, uint64_t size) {
+    return written_is_whole(map) || written_run(map, offset, size, true) == size;
+}
+
+#endif

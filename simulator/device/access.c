@@ -1,0 +1,324 @@
+/* The common part of vector memory instructions: addresses, registers, and the choice of memory. */
+#include "simulator/device/access.h"
+
+#include "simulator/check/observe.h"
+
+struct addresses {
+    alignas(64) uint32_t low[LANES], high[LANES];
+    lane_mask global, shared, scratch, refused;
+};
+
+static inline uint32_t scalar_value(const struct registers *registers,
+                                    const struct operand *operand) {
+    return operand->kind == OPERAND_SCALAR ? registers->sgpr[operand->index]
+                                           : (uint32_t)operand->value;
+}
+
+static const uint32_t zeros[LANES];
+
+static inline void add_base(struct addresses *restrict to, const uint32_t *restrict low,
+                            const uint32_t *restrict high, uint64_t base) {
+    uint32_t base_low = (uint32_t)base, base_high = (uint32_t)(base >> 32);
+    EACH_LANE(lane) {
+        to->low[lane] = low[lane] + base_low;
+        to->high[lane] = high[lane] + base_high + (to->low[lane] < base_low);
+    }
+}
+
+static inline void add_offset(struct addresses *restrict to, const uint32_t *restrict low,
+                              uint32_t offset) {
+    EACH_LANE(lane)
+        to->low[lane] = low[lane] + offset;
+}
+
+/* Fields of a buffer descriptor's second dword. */
+enum {
+    DESCRIPTOR_ADDRESS = 0xffff,
+    DESCRIPTOR_STRIDE_SHIFT = 16,
+    DESCRIPTOR_STRIDE = 0x3fff,
+    DESCRIPTOR_SWIZZLE_SHIFT = 31
+};
+
+static inline bool is_scratch_descriptor(const struct registers *registers,
+                                         const struct instruction *instruction) {
+    return registers->sgpr[instruction->src[2].index + 1] >> DESCRIPTOR_SWIZZLE_SHIFT;
+}
+
+/* The scalar offset into scratch counts the bytes of all lanes. */
+static inline uint32_t frame_offset(const struct registers *registers,
+                                    const struct instruction *instruction) {
+    return scalar_value(registers, &instruction->memory.scalar_offset) / LANES +
+           (uint32_t)instruction->offset;
+}
+
+static void find_in_buffer(const struct registers *registers, const struct instruction *instruction,
+                           lane_mask lanes, struct addresses *to) {
+    const struct memory_access *memory = &instruction->memory;
+    const uint32_t *indices = memory->indexed ? registers->vgpr[instruction->src[0].index] : zeros;
+    const uint32_t *offsets = memory->offset_in_register
+                                  ? registers->vgpr[instruction->src[0].index + memory->indexed]
+                                  : zeros;
+    if (is_scratch_descriptor(registers, instruction)) {
+        add_offset(to, offsets, frame_offset(registers, instruction));
+        to->scratch = lanes;
+        return;
+    }
+    const uint32_t *descriptor = &registers->sgpr[instruction->src[2].index];
+    uint64_t base = ((uint64_t)(descriptor[1] & DESCRIPTOR_ADDRESS) << 32 | descriptor[0]) +
+                    scalar_value(registers, &memory->scalar_offset);
+    uint64_t stride = descriptor[1] >> DESCRIPTOR_STRIDE_SHIFT & DESCRIPTOR_STRIDE,
+             records = descriptor[2];
+    EACH_LANE(lane) {
+        uint64_t offset = (uint64_t)offsets[lane] + (uint32_t)instruction->offset,
+                 address = base + indices[lane] * stride + offset;
+        bool inside =
+            memory->indexed && stride ? indices[lane] < records : offset + memory->bytes <= records;
+        to->low[lane] = (uint32_t)address;
+        to->high[lane] = (uint32_t)(address >> 32);
+        to->refused |= (lane_mask)!inside << lane & lanes;
+    }
+    to->global = lanes & ~to->refused;
+}
+
+static inline void find_addresses(const struct registers *registers,
+                                  const struct instruction *instruction, int32_t offset,
+                                  lane_mask lanes, struct addresses *to) {
+    const struct operand *address = &instruction->src[0], *base = &instruction->src[2];
+    const uint32_t *low = address->kind == OPERAND_VECTOR ? registers->vgpr[address->index] : zeros;
+    to->global = to->shared = to->scratch = to->refused = 0;
+    switch (instruction->memory.space) {
+    case SPACE_SHARED:
+        add_offset(to, low, (uint32_t)offset);
+        to->shared = lanes;
+        break;
+    case SPACE_GLOBAL:
+        if (base->kind == OPERAND_SCALAR)
+            add_base(to, low, zeros,
+                     registers_pair(registers, base->index) + (uint64_t)(int64_t)offset);
+        else
+            add_base(to, low, registers->vgpr[address->index + 1], (uint64_t)(int64_t)offset);
+        to->global = lanes;
+        break;
+    case SPACE_FLAT:
+        add_base(to, low, registers->vgpr[address->index + 1], (uint64_t)(int64_t)offset);
+        /* A negative index borrows from the aperture's bits. */
+        to->shared = lanes & (lanes_holding(to->high, APERTURE_SHARED) |
+                              lanes_holding(to->high, APERTURE_SHARED - 1));
+        to->scratch = lanes & (lanes_holding(to->high, APERTURE_PRIVATE) |
+                               lanes_holding(to->high, APERTURE_PRIVATE - 1));
+        to->global = lanes & ~to->shared & ~to->scratch;
+        break;
+    case SPACE_SCRATCH:
+        add_offset(to, low, scalar_value(registers, base) + (uint32_t)offset);
+        to->scratch = lanes;
+        break;
+    default: find_in_buffer(registers, instruction, lanes, to); break;
+    }
+}
+
+void access_deny(struct access *access, lane_mask lanes) {
+    for (unsigned dword = 0; access->result && dword < access_dwords(access); dword++)
+        lanes_merge(access->result[dword], zeros, lanes);
+}
+
+/* A wavefront is polling if it sees the same value again and has done nothing in between. */
+static void note_poll(const struct access *access, uint64_t address) {
+    struct wave_history *history = &access->wave->history;
+    lane_mask exec = registers_exec(&access->wave->registers);
+    struct poll *last = &history->polls[access->step->offset / DWORD_BYTES % REMEMBERED_POLLS];
+    struct poll now = {access->step, address, access->result[0][__builtin_ctzll(exec)],
+                       history->effects};
+    history->polled = last->step == now.step && last->address == address &&
+                      last->value == now.value && last->effects == now.effects;
+    *last = now;
+}
+
+void access_remember(struct access *access, uint64_t low, uint64_t high) {
+    struct wave *wave = access->wave;
+    struct wave_history *history = &wave->history;
+    if (access->touch == TOUCH_READ)
+        history->reads[history->next_read++ % REMEMBERED_READS] =
+            (struct recent_read){wave_site(wave, access->step), low, high};
+    if (access->touch == TOUCH_READ || access->touch == TOUCH_WRITE) {
+        history->effects++;
+        return;
+    }
+    for (unsigned i = 0; i < REMEMBERED_READS && access->touch == TOUCH_ATOMIC; i++)
+        if (history->reads[i].low < high && low < history->reads[i].high)
+            history->reads[i].site->seeds_atomic = true;
+    if (access->result) {
+        race_acquire(wave);
+        note_poll(access, low);
+    }
+}
+
+static bool is_narrow(const struct memory_access *memory) {
+    return memory->bytes < DWORD_BYTES;
+}
+
+/* Takes the state of the data to be stored. Outside scratch, one that was computed is a mistake. */
+static void take_stored_taints(struct access *access, const struct operand *data,
+                               lane_mask visible) {
+    struct wave *wave = access->wave;
+    for (unsigned dword = 0; dword < access_dwords(access); dword++) {
+        struct taint *taint = &access_taints(access)[dword];
+        *taint = wave->taints[data->index + dword];
+        if (access->step->instruction.memory.part == PART_HIGH_HALF)
+            memmove(taint->undefined, taint->undefined + 2, 2 * sizeof *taint->undefined);
+        lane_mask wrong = taint_whole(taint) & visible &
+                          (access->touch == TOUCH_ATOMIC ? ALL_LANES : taint->computed);
+        if (wrong)
+            undefined_report(wave, access->step, taint, wrong, USE_STORE);
+        taint_assign(taint, NULL, wrong);
+    }
+    access->tainted = access->touch == TOUCH_WRITE;
+}
+
+static void give_result_taints(struct access *access, unsigned first_register, lane_mask lanes) {
+    struct wave *wave = access->wave;
+    wave->history.tainted |= access->tainted;
+    if (access->tainted && access->bytes < DWORD_BYTES) {
+        struct taint *taint = &access->taints[0];
+        lane_mask whole = taint->undefined[0] & taint->undefined[access->bytes - 1];
+        memset(taint->undefined, 0, sizeof taint->undefined);
+        taint_spoil(taint, whole);
+    }
+    for (unsigned dword = 0; dword < access_dwords(access); dword++)
+        taint_assign(&wave->taints[first_register + dword],
+                     access->tainted ? &access->taints[dword] : NULL, lanes);
+}
+
+static void widen(uint32_t *to, uint32_t *loaded, const struct memory_access *memory,
+                  lane_mask lanes) {
+    unsigned spare_bits = memory->sign_extend ? 32 - 8 * memory->bytes : 0;
+    EACH_LANE(lane) {
+        uint32_t value = (uint32_t)((int32_t)(loaded[lane] << spare_bits) >> spare_bits);
+        loaded[lane] = memory->part == PART_WHOLE ? value
+                       : memory->part == PART_LOW_HALF
+                           ? (to[lane] & ~(uint32_t)UINT16_MAX) | (value & UINT16_MAX)
+                           : (to[lane] & UINT16_MAX) | value << 16;
+    }
+    lanes_merge(to, loaded, lanes);
+}
+
+static inline enum touch touch_of(const struct instruction *instruction) {
+    if (instruction->action == ACTION_LOAD)
+        return instruction->memory.coherent ? TOUCH_COHERENT_READ : TOUCH_READ;
+    return instruction->action == ACTION_STORE ? TOUCH_WRITE : TOUCH_ATOMIC;
+}
+
+/* One of the one or two accesses of an instruction. */
+static void perform(struct wave *wave, struct step *step, enum touch touch,
+                    const struct addresses *at, const struct operand *data, unsigned first_result) {
+    const struct instruction *instruction = &step->instruction;
+    const struct memory_access *memory = &instruction->memory;
+    uint32_t(*vgpr)[LANES] = wave->registers.vgpr;
+    alignas(64) uint32_t narrow[1][LANES];
+    bool returns = instruction->dst.kind == OPERAND_VECTOR;
+    struct access access; /* clearing its taints would cost as much as a small access does */
+    access.wave = wave;
+    access.step = step;
+    access.touch = touch;
+    access.operation = instruction->action == ACTION_STORE ? ATOMIC_SWAP : memory->atomic;
+    access.bytes = memory->bytes;
+    access.low = at->low;
+    access.high = at->high;
+    access.data = data->kind == OPERAND_VECTOR ? &vgpr[data->index] : NULL;
+    access.data2 = memory->data2.kind == OPERAND_VECTOR ? &vgpr[memory->data2.index] : NULL;
+    access.result = !returns ? NULL : is_narrow(memory) ? narrow : &vgpr[first_result];
+    access.tainted = false;
+    if (returns && is_narrow(memory))
+        memset(narrow, 0, sizeof narrow);
+    if (access.data && memory->part == PART_HIGH_HALF) {
+        EACH_LANE(lane)
+            narrow[0][lane] = access.data[0][lane] >> 16;
+        access.data = narrow;
+    }
+    if (access.data && wave->history.tainted)
+        take_stored_taints(&access, data, at->global | at->shared);
+
+    if (at->global)
+        access_global(&access, at->global);
+    if (at->shared)
+        access_shared(&access, at->shared);
+    if (at->scratch)
+        access_scratch(&access, at->scratch);
+    if (at->refused)
+        access_deny(&access, at->refused);
+    if (wave->block->traced)
+        observe_access(&access, at->global, at->shared, at->scratch);
+
+    lane_mask exec = registers_exec(&wave->registers);
+    if (returns && is_narrow(memory))
+        widen(vgpr[first_result], narrow[0], memory, exec);
+    if (returns && (access.tainted || wave->history.tainted))
+        give_result_taints(&access, first_result, exec);
+}
+
+/* Most accesses at -O0 are of one variable by all lanes. */
+static inline bool try_one_variable(struct wave *wave, const struct instruction *instruction,
+                                    lane_mask lanes) {
+    const struct registers *registers = &wave->registers;
+    if (instruction->memory.space == SPACE_BUFFER)
+        return instruction->src[0].kind == OPERAND_NONE &&
+               is_scratch_descriptor(registers, instruction) &&
+               access_scratch_quickly(wave, instruction, frame_offset(registers, instruction),
+                                      lanes);
+    if (instruction->memory.space != SPACE_FLAT)
+        return false;
+    const uint32_t *low = registers->vgpr[instruction->src[0].index],
+                   *high = registers->vgpr[instruction->src[0].index + 1];
+    unsigned first = (unsigned)__builtin_ctzll(lanes);
+    if (high[first] != APERTURE_PRIVATE)
+        return false;
+    uint32_t same[LANES], offset = low[first];
+    EACH_LANE(lane)
+        same[lane] = -(uint32_t)(((low[lane] ^ offset) | (high[lane] ^ APERTURE_PRIVATE)) == 0);
+    return (lanes & ~lanes_to_mask(same)) == 0 &&
+           access_scratch_quickly(wave, instruction, offset + (uint32_t)instruction->offset, lanes);
+}
+
+/* An address that nothing wrote is the mistake; where it happens to point is only an effect. */
+static lane_mask with_undefined_address(struct wave *wave, struct step *step) {
+    const struct taint *taint = NULL;
+    lane_mask lanes = undefined_lanes(wave, &step->instruction.src[0], &taint);
+    if (lanes)
+        undefined_report(wave, step, taint, lanes, USE_ADDRESS);
+    return wave->launch->strict ? lanes : 0;
+}
+
+__attribute__((noinline)) static bool execute_in_full(struct wave *wave, struct step *step,
+                                                      lane_mask lanes) {
+    const struct instruction *instruction = &step->instruction;
+    const struct memory_access *memory = &instruction->memory;
+    struct addresses first, second;
+    lane_mask undefined = wave->history.tainted ? with_undefined_address(wave, step) : 0;
+    find_addresses(&wave->registers, instruction, instruction->offset, lanes & ~undefined, &first);
+    first.refused |= undefined;
+    enum touch touch = touch_of(instruction);
+    bool is_atomic_store = touch == TOUCH_WRITE && wave->history.next_store_is_atomic &&
+                           !first.scratch && memory->bytes <= sizeof(uint64_t);
+    if (is_atomic_store) {
+        touch = TOUCH_ATOMIC;
+        wave->history.next_store_is_atomic = false;
+    }
+    if (first.global && (touch == TOUCH_ATOMIC || touch == TOUCH_COHERENT_READ)) {
+        if (wave->launch->parallel)
+            return false;
+        wave->block->communicates = true;
+    }
+    /* The first result may overwrite the register that holds the address. */
+    if (memory->paired)
+        find_addresses(&wave->registers, instruction, memory->offset2, lanes & ~undefined, &second);
+    perform(wave, step, touch, &first, &instruction->src[1], instruction->dst.index);
+    if (memory->paired)
+        perform(wave, step, touch, &second, &memory->data2,
+                instruction->dst.index + memory->bytes / DWORD_BYTES);
+    return true;
+}
+
+bool access_execute(struct wave *wave, struct step *step) {
+    lane_mask lanes = registers_exec(&wave->registers);
+    return !lanes || (!wave->block->traced && try_one_variable(wave, &step->instruction, lanes)) ||
+           execute_in_full(wave, step, lanes);
+}

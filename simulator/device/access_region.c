@@ -1,0 +1,223 @@
+/* Moving runs of lanes to and from a memory that threads share, under its checks. */
+#include "simulator/device/access.h"
+
+#include "simulator/check/written.h"
+
+struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes, unsigned bytes,
+                      enum touch touch) {
+    uint32_t before[LANES], continues[LANES], repeats[LANES];
+    before[0] = low[0];
+    memcpy(before + 1, low, sizeof before - sizeof *before);
+    EACH_LANE(lane) {
+        /* An aligned element at a multiple of 2^32 does not follow its neighbour's low half. */
+        continues[lane] = -(uint32_t)((low[lane] - before[lane] == bytes) &
+                                      ((low[lane] & (bytes - 1)) == 0) & (low[lane] != 0));
+        repeats[lane] = -(uint32_t)(low[lane] == before[lane]);
+    }
+    lane_mask pairs = lanes & lanes << 1;
+    if (high) {
+        lane_mask alike = lanes_holding(high, high[__builtin_ctzll(lanes)]);
+        pairs &= alike & alike << 1;
+    }
+    return (struct runs){.left = lanes,
+                         .continuing = bytes & (bytes - 1) ? 0 : lanes_to_mask(continues) & pairs,
+                         .repeating = touch < TOUCH_ATOMIC ? lanes_to_mask(repeats) & pairs : 0};
+}
+
+static inline uint32_t dword_at(const uint8_t *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+static inline uint32_t part_at(const uint8_t *bytes, unsigned size) {
+    return size == 1   ? bytes[0]
+           : size == 2 ? (uint32_t)(bytes[0] | bytes[1] << 8)
+                       : dword_at(bytes);
+}
+
+/* Each caller passes a constant size, so that the loops vectorise. */
+__attribute__((always_inline)) static inline void unpack(uint32_t (*restrict rows)[LANES],
+                                                         size_t lane, size_t count,
+                                                         const uint8_t *restrict from,
+                                                         unsigned bytes) {
+    for (size_t i = 0; i < count; i++)
+        for (unsigned at = 0; at < bytes; at += DWORD_BYTES)
+            rows[at / DWORD_BYTES][lane + i] = part_at(from + i * bytes + at, bytes);
+}
+
+__attribute__((always_inline)) static inline void pack(uint8_t *restrict to,
+                                                       uint32_t (*restrict rows)[LANES],
+                                                       size_t lane, size_t count, unsigned bytes) {
+    for (size_t i = 0; i < count; i++)
+        for (unsigned at = 0; at < bytes; at += DWORD_BYTES)
+            memcpy(to + i * bytes + at, &rows[at / DWORD_BYTES][lane + i],
+                   bytes < DWORD_BYTES ? bytes : DWORD_BYTES);
+}
+
+#define EACH_SIZE(X) X(1) X(2) X(4) X(8) X(12) X(16)
+
+static void read_run(const struct access *access, struct run run, const uint8_t *from) {
+    if (run.uniform) {
+        for (unsigned at = 0; at < access->bytes; at += DWORD_BYTES) {
+            uint32_t value = part_at(from + at, access->bytes),
+                     *to = &access->result[at / DWORD_BYTES][run.lane];
+            for (size_t i = 0; i < run.count; i++)
+                to[i] = value;
+        }
+        return;
+    }
+    switch (access->bytes) {
+#define X(size) \
+    case size: unpack(access->result, run.lane, run.count, from, size); break;
+        EACH_SIZE(X)
+#undef X
+    }
+}
+
+static void pack_run(const struct access *access, struct run run, uint8_t *to) {
+    switch (access->bytes) {
+#define X(size) \
+    case size: pack(to, access->data, run.lane, run.count, size); break;
+        EACH_SIZE(X)
+#undef X
+    }
+}
+
+void region_note_read(const struct race_access *race, struct run run, uint64_t offset) {
+    race_note(race, run.lane, run.uniform ? 1 : run.count, offset, NULL);
+    /* Any writer differs from one of two readers. */
+    if (run.uniform)
+        race_note(race, run.lane + run.count - 1, 1, offset, NULL);
+}
+
+static bool is_managed(const struct region *region) {
+    return region->race.allocation && region->race.allocation->kind == MEMORY_MANAGED &&
+           region->race.shadow;
+}
+
+/* Eight bytes of poison are too many to be a coincidence. */
+static bool still_holds_poison(const struct region *region, uint64_t offset) {
+    uint64_t word;
+    memcpy(&word, region->race.memory + offset / sizeof word * sizeof word, sizeof word);
+    return word == UINT64_MAX / UINT8_MAX * MEMORY_POISON;
+}
+
+static bool is_written(const struct region *region, uint64_t offset, uint64_t size) {
+    if (!is_managed(region))
+        return written_covers(region->written, offset, size);
+    for (uint64_t at = offset; at < offset + size; at = (at | (sizeof(uint64_t) - 1)) + 1)
+        if (still_holds_poison(region, at))
+            return false;
+    return true;
+}
+
+static struct taint unwritten_taint(const struct region *region) {
+    return (struct taint){.site = region->race.site,
+                          .allocation = region->race.allocation,
+                          .origin = region->race.allocation ? ORIGIN_GLOBAL : ORIGIN_SHARED};
+}
+
+void region_check_written(const struct region *region, struct access *access, lane_mask lanes,
+                          uint64_t offset) {
+    /* Optimised code packs padding bytes together with shifts, which would look like arithmetic. */
+    if (is_written(region, offset, access->bytes) ||
+        (access->bytes < DWORD_BYTES && !access->wave->launch->strict))
+        return;
+    for (unsigned byte = 0; byte < access->bytes; byte++) {
+        struct taint *taint = &access_taints(access)[byte / DWORD_BYTES];
+        if (is_written(region, offset + byte, 1))
+            continue;
+        if (!taint_any(taint))
+            *taint = unwritten_taint(region);
+        taint->undefined[byte % DWORD_BYTES] |= lanes;
+    }
+}
+
+static void load(const struct region *region, struct access *access, struct run run,
+                 uint64_t offset) {
+    read_run(access, run, region->race.memory + offset);
+    if (!region->race.shadow)
+        return;
+    region_note_read(&region->race, run, offset);
+    if (is_written(region, offset, run_bytes(run, access->bytes)))
+        return;
+    for (unsigned i = 0; i < (run.uniform ? 1 : run.count); i++)
+        region_check_written(region, access,
+                             run.uniform ? run_lanes(run) : (lane_mask)1 << (run.lane + i),
+                             offset + i * access->bytes);
+}
+
+/* A plain copy of unwritten bytes leaves them unwritten. */
+static void pass_on_undefined(const struct region *region, const struct access *access,
+                              struct run run, uint64_t offset) {
+    for (unsigned byte = 0; byte < access->bytes; byte++)
+        EACH_LANE_IN(lane, access->taints[byte / DWORD_BYTES].undefined[byte % DWORD_BYTES] &
+                               run_lanes(run))
+            written_unmark(region->written, offset + (lane - run.lane) * access->bytes + byte, 1);
+}
+
+static void store(const struct region *region, const struct access *access, struct run run,
+                  uint64_t offset) {
+    if (!region->race.shadow) {
+        pack_run(access, run, region->race.memory + offset);
+        return;
+    }
+    uint8_t packed[LANES * WIDEST_ACCESS];
+    const uint8_t *value = packed;
+    if (access->bytes == DWORD_BYTES)
+        value = (const uint8_t *)&access->data[0][run.lane];
+    else
+        pack_run(access, run, packed);
+    race_note(&region->race, run.lane, run.count, offset, value);
+    written_mark(region->written, offset, run_bytes(run, access->bytes));
+    if (access->tainted)
+        pass_on_undefined(region, access, run, offset);
+}
+
+static uint64_t lane_value(uint32_t (*rows)[LANES], unsigned lane, unsigned bytes) {
+    return !rows                 ? 0
+           : bytes > DWORD_BYTES ? (uint64_t)rows[1][lane] << 32 | rows[0][lane]
+                                 : rows[0][lane];
+}
+
+static void update(const struct region *region, struct access *access, unsigned lane,
+                   uint64_t offset) {
+    struct wave *wave = access->wave;
+    unsigned bytes = access->bytes;
+    uint64_t old = 0, expected = lane_value(access->data2, lane, bytes);
+    memcpy(&old, region->race.memory + offset, bytes);
+    uint64_t new = atomic_result(access->operation, bytes, old,
+                                 lane_value(access->data, lane, bytes), expected);
+    for (unsigned dword = 0; access->result && dword < access_dwords(access); dword++)
+        access->result[dword][lane] = (uint32_t)(old >> 32 * dword);
+    if (access->operation == ATOMIC_COMPARE_SWAP && old != expected)
+        return;
+    if (region->race.shadow) {
+        if (access->operation != ATOMIC_SWAP && !is_written(region, offset, bytes)) {
+            struct taint taint = unwritten_taint(region);
+            undefined_report(wave, access->step, &taint, (lane_mask)1 << lane, USE_ATOMIC);
+        }
+        race_note(&region->race, lane, 1, offset, NULL);
+        written_mark(region->written, offset, bytes);
+    }
+    const struct allocation *allocation = region->race.allocation;
+    if (wave->launch->counts && !allocation)
+        counts_for(wave, access->step)->shared_atomics++;
+    else if (wave->launch->counts && allocation->kind != MEMORY_INTERNAL)
+        counts_for(wave, access->step)->global_atomics++;
+    wave->history.effects += new != old;
+    memcpy(region->race.memory + offset, &new, bytes);
+}
+
+void region_access(const struct region *region, struct access *access, struct run run,
+                   uint64_t offset) {
+    access->wave->history.work += RUN_WORK;
+    if (access->touch == TOUCH_WRITE)
+        store(region, access, run, offset);
+    else if (access->touch != TOUCH_ATOMIC)
+        load(region, access, run, offset);
+    else
+        for (unsigned i = 0; i < run.count; i++)
+            update(region, access, run.lane + i, offset + i * access->bytes);
+}

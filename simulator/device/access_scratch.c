@@ -1,0 +1,157 @@
+/* Accesses to per-thread memory: variables at -O0, local arrays, spilled registers and the call
+ * stack. */
+#include "simulator/device/access.h"
+
+__attribute__((noinline)) static void extend(struct scratch *scratch, uint32_t rows) {
+    if (rows > scratch->capacity) {
+        size_t capacity = scratch->capacity;
+        scratch->taints = heap_grow(scratch->taints, rows, &capacity, sizeof *scratch->taints);
+        capacity = scratch->capacity;
+        scratch->rows = heap_grow(scratch->rows, rows, &capacity, sizeof *scratch->rows);
+        scratch->capacity = (uint32_t)capacity;
+    }
+    for (; scratch->used < rows; scratch->used++) {
+        scratch->taints[scratch->used] =
+            (struct taint){.undefined = {ALL_LANES, ALL_LANES, ALL_LANES, ALL_LANES}};
+        memset(scratch->rows[scratch->used], 0, sizeof *scratch->rows);
+    }
+}
+
+static inline bool reach(struct wave *wave, uint32_t offset, unsigned bytes) {
+    uint64_t rows = ((uint64_t)offset + bytes + DWORD_BYTES - 1) / DWORD_BYTES;
+    if (rows <= wave->scratch.used)
+        return true;
+    if (rows > wave->launch->scratch_rows)
+        return false;
+    extend(&wave->scratch, (uint32_t)rows);
+    return true;
+}
+
+static inline void copy_row(uint32_t *to, const uint32_t *from, lane_mask lanes) {
+    if (lanes == ALL_LANES)
+        memcpy(to, from, LANES * sizeof *to);
+    else
+        lanes_merge(to, from, lanes);
+}
+
+bool access_scratch_quickly(struct wave *wave, const struct instruction *instruction,
+                            uint32_t offset, lane_mask lanes) {
+    unsigned bytes = instruction->memory.bytes, dwords = bytes / DWORD_BYTES;
+    if ((offset | bytes) % DWORD_BYTES || wave->history.tainted || !reach(wave, offset, bytes))
+        return false;
+    uint32_t(*rows)[LANES] = &wave->scratch.rows[offset / DWORD_BYTES];
+    struct taint *taints = &wave->scratch.taints[offset / DWORD_BYTES];
+    if (instruction->action == ACTION_STORE) {
+        for (unsigned i = 0; i < dwords; i++) {
+            copy_row(rows[i], wave->registers.vgpr[instruction->src[1].index + i], lanes);
+            for (unsigned byte = 0; byte < DWORD_BYTES; byte++)
+                taints[i].undefined[byte] &= ~lanes;
+        }
+        return true;
+    }
+    if (instruction->action != ACTION_LOAD)
+        return false;
+    for (unsigned i = 0; i < dwords && instruction->memory.space == SPACE_FLAT; i++)
+        if (taint_any(&taints[i]) & lanes)
+            return false;
+    for (unsigned i = 0; i < dwords; i++)
+        copy_row(wave->registers.vgpr[instruction->dst.index + i], rows[i], lanes);
+    return true;
+}
+
+/* Only a flat load in a strict build is known to read a variable. Any other may be restoring a
+ * register, idle lanes and all. */
+static bool reads_a_variable(const struct access *access) {
+    const struct launch *launch = access->wave->launch;
+    return launch->checks && launch->strict && access->step->instruction.memory.space == SPACE_FLAT;
+}
+
+static void load_state(struct access *access, unsigned byte, const struct taint *from,
+                       unsigned from_byte, lane_mask lanes) {
+    lanes &= from->undefined[from_byte];
+    if (!lanes || (!from->site && !reads_a_variable(access)))
+        return;
+    struct taint *to = &access_taints(access)[byte / DWORD_BYTES];
+    to->undefined[byte % DWORD_BYTES] |= lanes;
+    to->computed |= from->computed & lanes;
+    to->site = from->site ? from->site : wave_site(access->wave, access->step);
+    to->origin = from->site ? from->origin : ORIGIN_VARIABLE;
+    to->allocation = from->allocation;
+}
+
+static void store_state(const struct access *access, unsigned byte, struct taint *to,
+                        unsigned to_byte, lane_mask lanes) {
+    const struct taint *from = &access->taints[byte / DWORD_BYTES];
+    lane_mask undefined = access->tainted ? from->undefined[byte % DWORD_BYTES] & lanes : 0;
+    to->undefined[to_byte] = (to->undefined[to_byte] & ~lanes) | undefined;
+    to->computed &= ~lanes;
+    if (undefined) {
+        to->computed |= from->computed & undefined;
+        to->site = from->site;
+        to->origin = from->origin;
+        to->allocation = from->allocation;
+    }
+}
+
+static void move_byte(uint32_t *to, unsigned to_byte, const uint32_t *from, unsigned from_byte,
+                      lane_mask lanes) {
+    EACH_LANE_IN(lane, lanes)
+        ((uint8_t *)&to[lane])[to_byte] = ((const uint8_t *)&from[lane])[from_byte];
+}
+
+/* For lanes that all use one offset. */
+static void move(struct access *access, uint32_t offset, lane_mask lanes) {
+    struct scratch *scratch = &access->wave->scratch;
+    bool whole = (offset | access->bytes) % DWORD_BYTES == 0, stores = access->touch == TOUCH_WRITE;
+    if (!stores && !whole)
+        access_deny(access, lanes);
+    for (unsigned byte = 0; byte < access->bytes; byte++) {
+        unsigned part = (offset + byte) % DWORD_BYTES;
+        uint32_t *row = scratch->rows[(offset + byte) / DWORD_BYTES];
+        uint32_t *in_registers = (stores ? access->data : access->result)[byte / DWORD_BYTES];
+        struct taint *taint = &scratch->taints[(offset + byte) / DWORD_BYTES];
+        if (stores)
+            store_state(access, byte, taint, part, lanes);
+        else
+            load_state(access, byte, taint, part, lanes);
+        if (whole && part == 0)
+            copy_row(stores ? row : in_registers, stores ? in_registers : row, lanes);
+        else if (!whole && stores)
+            move_byte(row, part, in_registers, byte % DWORD_BYTES, lanes);
+        else if (!whole)
+            move_byte(in_registers, byte % DWORD_BYTES, row, part, lanes);
+    }
+}
+
+__attribute__((cold)) static void refuse(struct access *access, uint32_t offset, lane_mask lanes) {
+    enum { STACK_POINTER = 32, LARGEST_FRAME_ROWS = 1024 };
+    struct wave *wave = access->wave;
+    uint32_t stack_rows = wave->registers.sgpr[STACK_POINTER] / LANES / DWORD_BYTES;
+    bool overflow = wave->calls.count > 0 &&
+                    stack_rows + LARGEST_FRAME_ROWS > wave->launch->scratch_rows &&
+                    wave->launch->request.kernel->dynamic_stack;
+    incident_note(
+        wave, lanes,
+        &(struct incident){.type = overflow ? INCIDENT_STACK_OVERFLOW : INCIDENT_BEYOND_STACK,
+                           .site = wave_site(wave, access->step),
+                           .touch = access->touch,
+                           .offset = (int32_t)offset,
+                           .bytes = access->bytes});
+    if (overflow)
+        wave->launch->halt = HALT_LAUNCH;
+    access_deny(access, lanes);
+}
+
+void access_scratch(struct access *access, lane_mask lanes) {
+    while (lanes) {
+        uint32_t offset = access->low[__builtin_ctzll(lanes)];
+        lane_mask together = lanes & lanes_holding(access->low, offset);
+        lanes &= ~together;
+        access->wave->history.work += RUN_WORK;
+        /* The hardware has no atomics on scratch. */
+        if (access->touch != TOUCH_ATOMIC && reach(access->wave, offset, access->bytes))
+            move(access, offset, together);
+        else
+            refuse(access, offset, together);
+    }
+}

@@ -1,0 +1,48 @@
+/* Instructions that move values between lanes through the LDS hardware. */
+#include "simulator/device/access.h"
+
+static unsigned swizzled(unsigned lane, unsigned pattern) {
+    enum { QUAD_MODE = 0x8000, FIELD_BITS = 5, FIELD = (1 << FIELD_BITS) - 1 };
+    if (pattern & QUAD_MODE)
+        return (lane & ~3u) | (pattern >> 2 * (lane & 3) & 3);
+    unsigned inside = ((lane & pattern) | pattern >> FIELD_BITS) ^ pattern >> 2 * FIELD_BITS;
+    return (lane & ~(unsigned)FIELD) | (inside & FIELD);
+}
+
+static void find_sources(const struct wave *wave, const struct instruction *instruction,
+                         lane_mask exec, int8_t sources[LANES]) {
+    const uint32_t *addresses = wave->registers.vgpr[instruction->src[0].index];
+    memset(sources, -1, LANES);
+    EACH_LANE_IN(lane, exec) {
+        unsigned named = (addresses[lane] + (uint32_t)instruction->offset) / DWORD_BYTES % LANES;
+        if (instruction->action == ACTION_PERMUTE)
+            sources[named] = (int8_t)lane;
+        else
+            sources[lane] = (int8_t)(instruction->action == ACTION_SWIZZLE
+                                         ? swizzled((unsigned)lane, (unsigned)instruction->offset)
+                                         : named);
+    }
+}
+
+void access_shuffle(struct wave *wave, struct step *step) {
+    const struct instruction *instruction = &step->instruction;
+    lane_mask exec = registers_exec(&wave->registers), idle = 0;
+    int8_t sources[LANES];
+    find_sources(wave, instruction, exec, sources);
+    const uint32_t *data = wave->registers.vgpr[instruction->src[1].index];
+    uint32_t result[LANES] = {0};
+    EACH_LANE_IN(lane, exec) {
+        if (sources[lane] >= 0 && exec >> sources[lane] & 1)
+            result[lane] = data[sources[lane]];
+        else if (sources[lane] >= 0)
+            idle |= (lane_mask)1 << lane;
+    }
+    lanes_merge(wave->registers.vgpr[instruction->dst.index], result, exec);
+    wave->history.work += RUN_WORK;
+    if (!wave->launch->checks || (!idle && !wave->history.tainted))
+        return;
+    struct taint taint;
+    undefined_shuffle(wave, step, &wave->taints[instruction->src[1].index], sources, idle, &taint);
+    taint_assign(&wave->taints[instruction->dst.index], &taint, exec);
+    wave->history.tainted = true;
+}

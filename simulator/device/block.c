@@ -1,0 +1,244 @@
+/* Starting a block, and giving its wavefronts their turns. */
+#include "simulator/device/block.h"
+
+#include "simulator/check/barrier.h"
+#include "simulator/check/observe.h"
+#include "simulator/check/written.h"
+#include "simulator/device/access.h"
+#include "simulator/device/execute.h"
+#include "simulator/device/progress.h"
+
+#include <pthread.h>
+
+#define TICK ((cell)1 << CELL_CLOCK_SHIFT)
+
+enum { TURN = 2000000, WAVE_TURN_WORK = 10 };
+
+static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct block *spare;
+
+struct block *block_take(void) {
+    pthread_mutex_lock(&spare_lock);
+    struct block *block = spare;
+    if (block)
+        spare = block->next;
+    pthread_mutex_unlock(&spare_lock);
+    if (block)
+        return block;
+    block = HEAP_NEW(struct block);
+    block->shared.bytes = heap_map_sparse(DEVICE_SHARED_BYTES);
+    block->shared.written = written_new(DEVICE_SHARED_BYTES);
+    block->shared.shadow = race_shadow_new(DEVICE_SHARED_BYTES);
+    return block;
+}
+
+void block_give_back(struct block *block) {
+    pthread_mutex_lock(&spare_lock);
+    block->next = spare;
+    spare = block;
+    pthread_mutex_unlock(&spare_lock);
+}
+
+static void forget_shared_accesses(struct shared_memory *shared) {
+    if (++shared->generation == 0) {
+        memset(shared->shadow, 0, DEVICE_SHARED_BYTES / GRANULE_BYTES * sizeof *shared->shadow);
+        shared->generation++;
+    }
+    shared->is_tracking = false;
+    shared->deferred.count = 0;
+    arena_reset(&shared->arena);
+}
+
+/* Fields of compute_pgm_rsrc1 and compute_pgm_rsrc2, and of the MODE register. */
+enum {
+    FLOAT_MODE_SHIFT = 12,
+    DX10_CLAMP_BIT = 21,
+    IEEE_BIT = 23,
+    MODE_DX10_CLAMP_BIT = 8,
+    MODE_IEEE_BIT = 9
+};
+enum { USER_SGPRS_SHIFT = 1, FIRST_BLOCK_INDEX_BIT = 7 };
+
+static void start_registers(struct registers *registers, const struct wave *wave) {
+    const struct launch *launch = wave->launch;
+    const struct kernel_descriptor *descriptor = &launch->request.kernel->descriptor;
+    uint32_t first = descriptor->compute_pgm_rsrc1, second = descriptor->compute_pgm_rsrc2;
+    /* Whatever ran here before must not show through. */
+    memset(registers->sgpr, 0, sizeof registers->sgpr);
+    memset(registers->vgpr[1], 0, (launch->vgprs - 1) * sizeof *registers->vgpr);
+    memset(registers->vgpr[FIRST_AGPR], 0, launch->agprs * sizeof *registers->vgpr);
+    memcpy(registers->sgpr, launch->user_sgprs, sizeof launch->user_sgprs);
+    unsigned next = second >> USER_SGPRS_SHIFT & (MOST_USER_SGPRS - 1);
+    for (unsigned axis = 0; axis < 3; axis++)
+        if (second >> (FIRST_BLOCK_INDEX_BIT + axis) & 1)
+            registers->sgpr[next++] = wave->block->index[axis];
+    memcpy(registers->vgpr[0], launch->thread_ids[wave->first_thread / LANES],
+           sizeof *registers->vgpr);
+    registers_set_pair(registers, SGPR_EXEC, wave->present);
+    registers->scc = false;
+    registers->mode = (first >> FLOAT_MODE_SHIFT & UINT8_MAX) |
+                      (first >> DX10_CLAMP_BIT & 1) << MODE_DX10_CLAMP_BIT |
+                      (first >> IEEE_BIT & 1) << MODE_IEEE_BIT;
+}
+
+static void start_wave(struct wave *wave, struct block *block, struct launch *launch,
+                       unsigned first_thread) {
+    if (wave->history.tainted) {
+        memset(wave->taints, 0, sizeof wave->taints);
+        memset(wave->scalar_undefined, 0, sizeof wave->scalar_undefined);
+    }
+    if (launch->counts)
+        memset(wave->bytes_moved, 0, sizeof wave->bytes_moved);
+    unsigned threads = launch->block_size - first_thread;
+    wave->launch = launch;
+    wave->block = block;
+    wave->step = launch->entry;
+    wave->first_thread = first_thread;
+    wave->present = threads >= LANES ? ALL_LANES : ((lane_mask)1 << threads) - 1;
+    wave->history = (struct wave_history){0};
+    wave->calls.count = 0;
+    wave->scratch.used = 0;
+    start_registers(&wave->registers, wave);
+}
+
+void block_start(struct block *block, struct launch *launch, uint64_t number) {
+    const uint32_t *grid = launch->request.grid;
+    block->number = number;
+    block->index[0] = (uint32_t)(number % grid[0]);
+    block->index[1] = (uint32_t)(number / grid[0] % grid[1]);
+    block->index[2] = (uint32_t)(number / grid[0] / grid[1]);
+    block->first_time = block->barrier_time = block->time = number << launch->block_shift | TICK;
+    block->barriers_passed = block->work = 0;
+    block->communicates = false;
+    block->traced = launch->watched && observe_traces(launch, block);
+    memset(block->shared.bytes, MEMORY_POISON, launch->shared_bytes);
+    written_reset(block->shared.written, launch->shared_bytes);
+    forget_shared_accesses(&block->shared);
+    for (unsigned i = 0; i < launch->waves_per_block; i++) {
+        if (!block->waves[i])
+            block->waves[i] = heap_map_sparse(sizeof(struct wave));
+        start_wave(block->waves[i], block, launch, i * LANES);
+    }
+}
+
+void block_tick(struct block *block, const struct launch *launch) {
+    if (block->shared.deferred.count)
+        access_shared_catch_up(block);
+    /* When the clock has run out, all of the block's accesses count as ordered. */
+    if ((block->time + 2 * TICK) >> launch->block_shift == block->number)
+        block->time += TICK;
+    else
+        block->barrier_time = block->time + TICK;
+}
+
+static void release_barrier(struct block *block, struct launch *launch) {
+    if (launch->checks)
+        barrier_check_release(block, launch->waves_per_block);
+    forget_shared_accesses(&block->shared);
+    block_tick(block, launch);
+    block->barrier_time = block->barrier_time > block->time ? block->barrier_time : block->time;
+    uint64_t acquired = 0;
+    for (unsigned i = 0; i < launch->waves_per_block; i++)
+        acquired = block->waves[i]->history.acquired > acquired ? block->waves[i]->history.acquired
+                                                                : acquired;
+    bool is_first = true;
+    for (unsigned i = 0; i < launch->waves_per_block; i++) {
+        struct wave *wave = block->waves[i];
+        wave->history.acquired = acquired;
+        if (wave->history.state != WAVE_AT_BARRIER)
+            continue;
+        wave->history.state = WAVE_READY;
+        if (is_first && launch->counts)
+            counts_for(wave, wave->history.barrier->step)->barriers++;
+        is_first = false;
+    }
+    if (block->traced)
+        observe_barrier(launch);
+}
+
+static void end_wave(struct wave *wave) {
+    struct worker *worker = wave->worker;
+    worker->instructions += wave->history.instructions;
+    if (wave->history.instructions > worker->longest_wave)
+        worker->longest_wave = wave->history.instructions;
+    if (wave->launch->counts)
+        counts_wave_end(wave);
+}
+
+/* What came of giving each wavefront one turn. */
+struct round {
+    uint64_t work;
+    unsigned ready, at_barrier;
+    bool advanced;
+    enum stop interruption;
+};
+
+static void take_turn(struct wave *wave, struct round *round) {
+    struct wave_history *history = &wave->history;
+    uint64_t work = history->work, effects = history->effects;
+    enum stop stop = execute_wave(wave);
+    round->work += history->work - work + WAVE_TURN_WORK;
+    round->advanced |= stop != STOP_POLLING || history->effects != effects;
+    if (stop == STOP_NEEDS_ORDER || stop == STOP_HALTED)
+        round->interruption = stop;
+    if (history->state == WAVE_ENDED)
+        end_wave(wave);
+}
+
+static struct round run_round(struct block *block, struct worker *worker) {
+    const struct launch *launch = worker->launch;
+    struct round round = {0};
+    for (unsigned i = 0; i < launch->waves_per_block && !round.interruption; i++) {
+        struct wave *wave = block->waves[i];
+        wave->worker = worker;
+        if (wave->history.state == WAVE_AT_GRID_BARRIER &&
+            wave->history.grid_round != launch->grid_round) {
+            wave->history.state = WAVE_READY;
+            race_acquire(wave);
+        }
+        if (wave->history.state == WAVE_READY)
+            take_turn(wave, &round);
+        round.at_barrier += wave->history.state == WAVE_AT_BARRIER;
+        round.ready +=
+            wave->history.state == WAVE_READY || wave->history.state == WAVE_AT_GRID_BARRIER;
+    }
+    return round;
+}
+
+void block_give_up(struct block *block, const struct launch *launch, enum incident_type type) {
+    struct wave *chosen = block->waves[0];
+    for (unsigned i = launch->waves_per_block; i-- > 0;) {
+        enum wave_state state = block->waves[i]->history.state;
+        if (state != WAVE_ENDED &&
+            (state != WAVE_AT_BARRIER || chosen->history.state != WAVE_READY))
+            chosen = block->waves[i];
+    }
+    execute_halt(chosen, chosen->step, type, NULL);
+}
+
+enum block_outcome block_run(struct block *block, struct worker *worker) {
+    struct launch *launch = worker->launch;
+    uint64_t turn_end = block->work + TURN;
+    for (bool advanced = false;; advanced = true) {
+        struct round round = run_round(block, worker);
+        worker->work += round.work;
+        progress_look(worker);
+        if (atomic_load_explicit(&launch->halt, memory_order_relaxed))
+            return BLOCK_HALTED;
+        if (round.interruption)
+            return BLOCK_NEEDS_ORDER;
+        if (!round.advanced)
+            return advanced ? BLOCK_WAITING : BLOCK_STUCK;
+        if (!round.ready && !round.at_barrier)
+            return BLOCK_DONE;
+        block->work += round.work;
+        if (block->work > launch->budget) {
+            block_give_up(block, launch, INCIDENT_ENDLESS);
+            return BLOCK_HALTED;
+        }
+        if (!round.ready)
+            release_barrier(block, launch);
+        if (block->communicates && block->work > turn_end)
+            return BLOCK_BUSY;
+    }
+}

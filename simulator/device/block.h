@@ -1,0 +1,29 @@
+/* One block of a launch: its wavefronts, its shared memory and its barrier. */
+#ifndef SIMULATOR_DEVICE_BLOCK_H
+#define SIMULATOR_DEVICE_BLOCK_H
+
+#include "simulator/device/state.h"
+
+/* Blocks are costly to make, so they are kept and used again. Any thread may call these. */
+struct block *block_take(void);
+void block_give_back(struct block *block);
+
+void block_start(struct block *block, struct launch *launch, uint64_t number);
+
+enum block_outcome {
+    BLOCK_DONE,
+    BLOCK_BUSY,        /* it has had a long turn, and other blocks may be what it needs */
+    BLOCK_WAITING,     /* it worked, and then could only wait for another block */
+    BLOCK_STUCK,       /* it could only wait */
+    BLOCK_NEEDS_ORDER, /* run it on when blocks run one at a time */
+    BLOCK_HALTED,
+};
+enum block_outcome block_run(struct block *block, struct worker *worker);
+
+/* Reports the block as the one that never ends, and halts. */
+void block_give_up(struct block *block, const struct launch *launch, enum incident_type type);
+
+/* Advances the block's clock, so that later accesses can be told from earlier ones. */
+void block_tick(struct block *block, const struct launch *launch);
+
+#endif

@@ -1,0 +1,13 @@
+/* Functions that the device recognises by name and carries out itself: the marks of a strict build,
+ * the device heap, and some of HIP's own that take hundreds of instructions at -O0. */
+#ifndef SIMULATOR_DEVICE_BUILTIN_H
+#define SIMULATOR_DEVICE_BUILTIN_H
+
+#include "simulator/device/execute.h"
+
+/* Marks the first step of a function, if its symbol is one of these. */
+void builtin_recognise(const char *symbol, struct step *first);
+
+enum stop builtin_call(struct wave *wave, struct step *call, const struct step *callee);
+
+#endif

@@ -1,0 +1,29 @@
+/* What the driver puts in memory and registers for a kernel: its packet, its arguments and their
+ * kin. */
+#ifndef SIMULATOR_DEVICE_DISPATCH_H
+#define SIMULATOR_DEVICE_DISPATCH_H
+
+#include "simulator/device/state.h"
+
+struct dispatch {
+    uint64_t address;
+    uint8_t *bytes;
+    uint32_t size;
+};
+
+/* Fills in the launch's `dispatch`, `user_sgprs` and `thread_ids`. */
+void dispatch_prepare(struct launch *launch);
+void dispatch_release(struct launch *launch);
+
+/* The bytes at a device address, if they all lie in the dispatch; else NULL. */
+static inline const uint8_t *dispatch_bytes(const struct dispatch *dispatch, uint64_t address,
+                                            unsigned size) {
+    uint64_t offset = address - dispatch->address;
+    return offset < dispatch->size && size <= dispatch->size - offset ? dispatch->bytes + offset
+                                                                      : NULL;
+}
+
+/* A grid barrier that is built from atomics uses a counter in the dispatch. */
+void dispatch_note_touch(struct wave *wave, uint64_t address, enum touch touch);
+
+#endif

@@ -1,0 +1,22 @@
+/* Running one wavefront. */
+#ifndef SIMULATOR_DEVICE_EXECUTE_H
+#define SIMULATOR_DEVICE_EXECUTE_H
+
+#include "simulator/device/state.h"
+
+enum stop {
+    STOP_NONE,
+    STOP_STATE,       /* it ended or reached a barrier, as its state says */
+    STOP_SLICE,       /* it has had its turn, and stands at the top of a loop */
+    STOP_POLLING,     /* it is waiting for another thread to change memory */
+    STOP_NEEDS_ORDER, /* its next instruction must wait until blocks run one at a time */
+    STOP_HALTED,      /* the launch cannot go on */
+};
+
+enum stop execute_wave(struct wave *wave);
+
+/* Notes the incident at this step, for the active lanes, and halts. */
+enum stop execute_halt(struct wave *wave, struct step *step, enum incident_type type,
+                       const char *text);
+
+#endif

@@ -1,0 +1,158 @@
+/* A launch from its beginning to its end. */
+#include "simulator/device/launch.h"
+
+#include "simulator/check/observe.h"
+#include "simulator/device/dispatch.h"
+#include "simulator/device/progress.h"
+#include "simulator/device/scheduler.h"
+#include "simulator/support/options.h"
+
+#include <xmmintrin.h>
+
+/* The work that one block may do: some seconds' worth. */
+static const double BUDGET = 4e8;
+
+enum {
+    LARGEST_SCRATCH = 128 << 10,
+    VGPR_GRANULE = 8,
+    ARCHITECTURAL_GRANULE = 4,
+    GRANULES_MASK = 63
+};
+
+static unsigned allocated_vgprs(const struct kernel *kernel) {
+    return ((kernel->descriptor.compute_pgm_rsrc1 & GRANULES_MASK) + 1) * VGPR_GRANULE;
+}
+
+unsigned launch_blocks_per_unit(const struct kernel *kernel, unsigned block_size,
+                                uint64_t dynamic_shared_bytes) {
+    enum { SHARED_GRANULE = 512, SGPRS_PER_SIMD = 800, SGPR_GRANULE = 16 };
+    unsigned per_simd = VECTOR_REGISTERS / allocated_vgprs(kernel);
+    unsigned by_sgprs =
+        SGPRS_PER_SIMD / (kernel->sgprs / SGPR_GRANULE * SGPR_GRANULE +
+                          (kernel->sgprs % SGPR_GRANULE || !kernel->sgprs ? SGPR_GRANULE : 0));
+    per_simd = per_simd < by_sgprs ? per_simd : by_sgprs;
+    per_simd = per_simd < DEVICE_WAVES_PER_SIMD ? per_simd : DEVICE_WAVES_PER_SIMD;
+    unsigned blocks =
+        block_size ? per_simd * DEVICE_SIMDS_PER_UNIT / ((block_size + LANES - 1) / LANES) : 0;
+    uint64_t granules =
+        (kernel->descriptor.group_segment_fixed_size + dynamic_shared_bytes + SHARED_GRANULE - 1) /
+        SHARED_GRANULE;
+    uint64_t by_shared = granules ? DEVICE_SHARED_BYTES / SHARED_GRANULE / granules : blocks;
+    return by_shared < blocks ? (unsigned)by_shared : blocks;
+}
+
+static void measure_kernel(struct launch *launch) {
+    const struct launch_request *request = &launch->request;
+    const struct kernel *kernel = request->kernel;
+    launch->blocks = (uint64_t)request->grid[0] * request->grid[1] * request->grid[2];
+    launch->block_size = request->block[0] * request->block[1] * request->block[2];
+    launch->waves_per_block = (launch->block_size + LANES - 1) / LANES;
+    uint64_t shared =
+        (uint64_t)kernel->descriptor.group_segment_fixed_size + request->dynamic_shared_bytes;
+    launch->shared_bytes = shared < DEVICE_SHARED_BYTES ? (unsigned)shared : DEVICE_SHARED_BYTES;
+    /* Frames at -O0 are many times their optimised size, so a stack gets all that the hardware
+     * allows. */
+    uint32_t scratch = kernel->descriptor.private_segment_fixed_size;
+    scratch = kernel->dynamic_stack && scratch < LARGEST_SCRATCH ? LARGEST_SCRATCH : scratch;
+    launch->scratch_rows =
+        (scratch < 2 * LARGEST_SCRATCH ? scratch + DWORD_BYTES - 1 : 2 * LARGEST_SCRATCH) /
+        DWORD_BYTES;
+    launch->vgprs =
+        ((kernel->descriptor.compute_pgm_rsrc3 & GRANULES_MASK) + 1) * ARCHITECTURAL_GRANULE;
+    unsigned agprs = kernel->vgprs > launch->vgprs ? kernel->vgprs - launch->vgprs : 0;
+    launch->agprs = agprs < FIRST_AGPR ? agprs : FIRST_AGPR;
+    /* The block's number takes the top bits of a cell, and leaves the rest to its clock. */
+    unsigned shift = (unsigned)__builtin_clzll(launch->blocks | 1);
+    launch->block_shift = shift > CELL_CLOCK_SHIFT + 2 ? shift : CELL_CLOCK_SHIFT + 2;
+}
+
+struct launch *launch_begin(const struct launch_request *request) {
+    const struct options *options = options_get();
+    struct launch *launch = HEAP_NEW(struct launch);
+    static uint64_t launches;
+    launch->request = *request;
+    launch->number = launches++;
+    measure_kernel(launch);
+    launch->checks = options->checks;
+    launch->strict = options->build == PROGRAM_STRICT;
+    launch->counts = options->counts;
+    launch->profile = options->profile;
+    launch->budget = BUDGET * options->budget < 0x1p62 ? (uint64_t)(BUDGET * options->budget)
+                                                       : UINT64_C(1) << 62;
+    launch->generation = race_new_generation();
+    launch->time = 1;
+    launch->entry = module_step_at(request->module, request->kernel->entry);
+    dispatch_prepare(launch);
+    launch->request.arguments = NULL;
+    observe_begin(launch);
+    launch->worker_count = launch->watched ? 1 : options->threads;
+    launch->workers =
+        aligned_alloc(alignof(struct worker), launch->worker_count * sizeof *launch->workers);
+    if (!launch->workers)
+        report_out_of_memory();
+    for (unsigned i = 0; i < launch->worker_count; i++)
+        launch->workers[i] = (struct worker){.launch = launch};
+    launch->finished = options->skip_launches || launch->blocks == 0 || launch->block_size == 0;
+    LIST_ADD(launch->unstarted, (struct block_range){0, launch->blocks, NULL});
+    return launch;
+}
+
+static void remember_element_sizes(const struct launch *launch) {
+    for (unsigned i = 0; i < launch->worker_count; i++)
+        for (size_t j = 0; j < launch->workers[i].buffers.count; j++) {
+            const struct buffer_use *use = &launch->workers[i].buffers.items[j];
+            /* A wide access in optimised code says nothing about the elements. */
+            if (use->element_size && (launch->strict || use->element_size <= sizeof(double)))
+                use->allocation->element_size = (uint8_t)use->element_size;
+        }
+}
+
+static bool run(struct launch *launch) {
+    /* The program may have changed the rounding mode, or asked for denormals to be flushed. */
+    enum { DEFAULT_FLOAT_CONTROL = 0x1f80 };
+    unsigned float_control = _mm_getcsr();
+    _mm_setcsr(DEFAULT_FLOAT_CONTROL);
+    progress_resume();
+    bool finished = scheduler_run(launch);
+    progress_pause();
+    _mm_setcsr(float_control);
+    return finished;
+}
+
+enum launch_state launch_advance(struct launch *launch) {
+    if (!launch->entry) {
+        report_send(report_finding(FINDING_UNSUPPORTED, host_site_place(launch->request.site),
+                                   "The code of the kernel %s is damaged. Build the program again.",
+                                   kernel_name(launch->request.kernel)));
+        report_stop();
+    }
+    if (!launch->finished) {
+        if (!run(launch))
+            return LAUNCH_WAITING;
+        launch->finished = true;
+        remember_element_sizes(launch);
+        incidents_report(launch);
+    }
+    observe_end(launch);
+    if (launch->halt == HALT_PROGRAM)
+        report_stop();
+    return launch->halt ? LAUNCH_ABORTED : LAUNCH_DONE;
+}
+
+void launch_end(struct launch *launch) {
+    scheduler_release(launch);
+    dispatch_release(launch);
+    for (unsigned i = 0; i < launch->worker_count; i++) {
+        struct worker *worker = &launch->workers[i];
+        arena_free(&worker->arena);
+        free(worker->incidents.items);
+        free(worker->buffers.items);
+        free(worker->site_counts.items);
+    }
+    if (launch->last_release)
+        heap_unmap(launch->last_release, launch->blocks * sizeof *launch->last_release);
+    free(launch->releases.items);
+    free(launch->last_complaint);
+    free(launch->workers);
+    free(launch);
+}

@@ -1,0 +1,227 @@
+/* The device's address space, and transfers into it. */
+#include "simulator/device/memory.h"
+
+#include "simulator/check/race.h"
+#include "simulator/check/written.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+#include <string.h>
+#include <sys/mman.h>
+
+/* Linux gives a process nothing here, so a host access faults with no need to reserve the range. */
+#define FIRST_ADDRESS UINT64_C(0x200000000000)
+#define LAST_ADDRESS UINT64_C(0x540000000000)
+
+enum { PAGE = 4096, MAPPED_FROM = 128 << 10, POISONED_UP_TO = 1 << 20, MOST_ALLOCATIONS = 1 << 24 };
+
+/* In order of address. The table never moves, since a signal handler may be reading it. */
+static struct allocation **table;
+static _Atomic size_t table_count;
+static LIST(struct allocation *) registered;
+static uint32_t last_number;
+
+static uint64_t whole_pages(uint64_t size) {
+    return (size + PAGE - (size != 0)) / PAGE * PAGE;
+}
+
+/* The first gaps are wide enough for a 32-bit index that has wrapped, into doubles. Later ones
+ * shrink so that the address space lasts. */
+static uint64_t gap_before(size_t index) {
+    return index < 256    ? UINT64_C(80) << 30
+           : index < 8192 ? UINT64_C(1) << 30
+                          : UINT64_C(256) << 10;
+}
+
+static bool is_host_visible(const struct allocation *allocation) {
+    return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
+}
+
+static uint64_t slack(void) {
+    return options_get()->checks ? 0 : MEMORY_SLACK;
+}
+
+static uint64_t backing_size(const struct allocation *allocation) {
+    return whole_pages(allocation->size) + 2 * slack();
+}
+
+static uint8_t *host_pointer(uint64_t address) {
+    return (uint8_t *)(uintptr_t)address;
+}
+
+/* The same pages are mapped twice, so that the host's view can be protected while ours is not. */
+static uint8_t *map_twice(const struct allocation *allocation) {
+    uint8_t *ours = mmap(NULL, backing_size(allocation), PROT_READ | PROT_WRITE,
+                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (ours == MAP_FAILED)
+        return NULL;
+    if (mremap(ours + slack(), 0, whole_pages(allocation->size), MREMAP_MAYMOVE | MREMAP_FIXED,
+               host_pointer(allocation->address)) != MAP_FAILED)
+        return ours;
+    munmap(ours, backing_size(allocation));
+    return NULL;
+}
+
+static uint8_t *make_backing(const struct allocation *allocation) {
+    uint64_t size = backing_size(allocation);
+    if (is_host_visible(allocation))
+        return map_twice(allocation);
+    return size < MAPPED_FROM ? calloc(allocation->size + 1, 1) : heap_try_map(size);
+}
+
+static void start_checks(struct allocation *allocation) {
+    if (!options_get()->checks || allocation->kind == MEMORY_INTERNAL)
+        return;
+    allocation->shadow = race_shadow_new(allocation->size);
+    if (allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_HEAP)
+        allocation->written = written_new(allocation->size);
+    /* The host's writes to managed memory cannot be seen, so there the poison itself means
+     * unwritten. */
+    if (allocation->kind == MEMORY_MANAGED ||
+        (allocation->written && allocation->size <= POISONED_UP_TO))
+        memset(allocation->bytes, MEMORY_POISON, allocation->size);
+}
+
+struct allocation *memory_allocate(enum memory_kind kind, uint64_t size,
+                                   const struct host_site *site) {
+    enum { ALIGNMENT = 64 << 10 };
+    if (!table)
+        table = heap_map_sparse(MOST_ALLOCATIONS * sizeof *table);
+    size_t count = table_count;
+    uint64_t after = count ? table[count - 1]->address + table[count - 1]->size : FIRST_ADDRESS;
+    uint64_t address = (after + gap_before(count)) / ALIGNMENT * ALIGNMENT;
+    if (count == MOST_ALLOCATIONS || address > LAST_ADDRESS || size > LAST_ADDRESS - address)
+        return NULL;
+    struct allocation *allocation = HEAP_NEW(struct allocation);
+    *allocation =
+        (struct allocation){.address = address, .size = size, .kind = kind, .allocated_at = site};
+    uint8_t *backing = make_backing(allocation);
+    if (!backing) {
+        free(allocation);
+        return NULL;
+    }
+    allocation->bytes = backing + slack();
+    allocation->number = ++last_number;
+    start_checks(allocation);
+    table[count] = allocation;
+    table_count = count + 1;
+    return allocation;
+}
+
+struct allocation *memory_register(uint8_t *host, uint64_t size, const struct host_site *site) {
+    struct allocation *allocation = HEAP_NEW(struct allocation);
+    *allocation = (struct allocation){.address = (uintptr_t)host,
+                                      .size = size,
+                                      .bytes = host,
+                                      .kind = MEMORY_REGISTERED,
+                                      .number = ++last_number,
+                                      .allocated_at = site};
+    start_checks(allocation);
+    LIST_ADD(registered, allocation);
+    return allocation;
+}
+
+static void release_backing(struct allocation *allocation) {
+    if (allocation->kind == MEMORY_REGISTERED) {
+        for (size_t i = 0; i < registered.count; i++)
+            if (registered.items[i] == allocation)
+                registered.items[i] = registered.items[--registered.count];
+        return;
+    }
+    if (is_host_visible(allocation))
+        munmap(host_pointer(allocation->address), whole_pages(allocation->size));
+    if (is_host_visible(allocation) || backing_size(allocation) >= MAPPED_FROM)
+        munmap(allocation->bytes - slack(), backing_size(allocation));
+    else
+        free(allocation->bytes);
+}
+
+void memory_free(struct allocation *allocation, const struct host_site *site) {
+    release_backing(allocation);
+    written_free(allocation->written);
+    race_shadow_free(allocation->shadow, allocation->size);
+    allocation->written = NULL;
+    allocation->shadow = NULL;
+    allocation->bytes = NULL;
+    allocation->freed = true;
+    allocation->freed_at = site;
+}
+
+struct allocation *memory_near(uint64_t address) {
+    for (size_t i = 0; i < registered.count; i++)
+        if (address - registered.items[i]->address < registered.items[i]->size)
+            return registered.items[i];
+    size_t count = table_count, low = 0, high = count;
+    if (count == 0 || address < FIRST_ADDRESS || address > LAST_ADDRESS)
+        return NULL;
+    /* Each allocation owns half of the gap before it. */
+    while (high - low > 1) {
+        size_t middle = (low + high) / 2;
+        if (address >= table[middle]->address - gap_before(middle) / 2)
+            low = middle;
+        else
+            high = middle;
+    }
+    return address <= table[low]->address + table[low]->size + gap_before(low) ? table[low] : NULL;
+}
+
+bool memory_is_hosts(uint64_t address) {
+    unsigned char resident;
+    return mincore(host_pointer(address / PAGE * PAGE), PAGE, &resident) == 0;
+}
+
+struct allocation *memory_nth(size_t index) {
+    if (index < table_count)
+        return table[index];
+    return index - table_count < registered.count ? registered.items[index - table_count] : NULL;
+}
+
+void memory_write(struct allocation *to, uint64_t offset, const uint8_t *from, uint64_t size) {
+    memmove(to->bytes + offset, from, size);
+    written_mark(to->written, offset, size);
+}
+
+void memory_fill(struct allocation *to, uint64_t offset, const uint8_t *pattern,
+                 unsigned pattern_size, uint64_t size) {
+    if (pattern_size == 1)
+        memset(to->bytes + offset, *pattern, size);
+    else
+        for (uint64_t at = 0; at < size; at++)
+            to->bytes[offset + at] = pattern[at % pattern_size];
+    written_mark(to->written, offset, size);
+}
+
+void memory_copy(struct allocation *to, uint64_t to_offset, const struct allocation *from,
+                 uint64_t from_offset, uint64_t size) {
+    memmove(to->bytes + to_offset, from->bytes + from_offset, size);
+    for (uint64_t at = 0; at < size;) {
+        uint64_t written = written_run(from->written, from_offset + at, size - at, true);
+        written_mark(to->written, to_offset + at, written);
+        at += written;
+        uint64_t unwritten = written_run(from->written, from_offset + at, size - at, false);
+        if (unwritten)
+            written_unmark(to->written, to_offset + at, unwritten);
+        at += unwritten;
+    }
+}
+
+struct unwritten memory_unwritten(const struct allocation *allocation, uint64_t offset,
+                                  uint64_t size) {
+    struct unwritten found = {0};
+    for (uint64_t at = offset, end = offset + size; at < end;) {
+        at += written_run(allocation->written, at, end - at, true);
+        uint64_t run = written_run(allocation->written, at, end - at, false);
+        if (run == 0)
+            break;
+        found.first = found.count ? found.first : at;
+        found.count += run;
+        found.longest_run = run > found.longest_run ? run : found.longest_run;
+        at += run;
+        found.last = at - 1;
+    }
+    return found;
+}
+
+unsigned memory_element_size(const struct allocation *allocation) {
+    return allocation->element_size;
+}

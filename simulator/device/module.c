@@ -1,0 +1,149 @@
+/* Loading a code object into device memory, and decoding it as it runs. */
+#include "simulator/device/module.h"
+
+#include "simulator/device/builtin.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+#include <pthread.h>
+
+enum { INSTRUCTION_ALIGNMENT = 4 };
+
+struct module {
+    struct code_object *object;
+    struct allocation *image;
+    uint64_t text_offset, text_size;
+    struct step *_Atomic *steps; /* by offset into the text */
+    pthread_mutex_t decoding;
+};
+
+struct module *module_load(struct code_object *object) {
+    struct module *module = HEAP_NEW(struct module);
+    module->object = object;
+    module->image = memory_allocate(MEMORY_IMAGE, code_object_image_size(object), NULL);
+    if (!module->image)
+        report_out_of_memory();
+    code_object_place(object, module->image->bytes, module->image->address);
+    code_object_text(object, &module->text_offset, &module->text_size);
+    module->steps =
+        heap_map_sparse((module->text_size / INSTRUCTION_ALIGNMENT + 1) * sizeof *module->steps);
+    pthread_mutex_init(&module->decoding, NULL);
+    return module;
+}
+
+struct allocation *module_image(const struct module *module) {
+    return module->image;
+}
+
+struct code_object *module_object(const struct module *module) {
+    return module->object;
+}
+
+static struct step *_Atomic *slot_of(const struct module *module, uint64_t offset) {
+    uint64_t inside = offset - module->text_offset;
+    bool valid = inside < module->text_size && inside % INSTRUCTION_ALIGNMENT == 0;
+    return valid ? &module->steps[inside / INSTRUCTION_ALIGNMENT] : NULL;
+}
+
+static void decode_at(const struct module *module, uint64_t offset,
+                      struct instruction *instruction) {
+    instruction_decode(module->image->bytes + offset,
+                       module->text_offset + module->text_size - offset, instruction);
+}
+
+static bool falls_through(const struct instruction *instruction) {
+    switch (instruction->action) {
+    case ACTION_BRANCH: return instruction->condition != CONDITION_ALWAYS;
+    case ACTION_SET_PC:
+    case ACTION_END:
+    case ACTION_UNSUPPORTED: return false;
+    default: return true;
+    }
+}
+
+static bool narrows_exec(const struct instruction *instruction) {
+    return instruction->action == ACTION_SCALAR && instruction->writes_exec &&
+           (instruction->flow == FLOW_AND || strcmp(instruction->name, "s_andn2_b64") == 0);
+}
+
+static bool changes_mode(const struct instruction *instruction) {
+    return strstr(instruction->name, "s_set_gpr_idx") || strstr(instruction->name, "s_setreg");
+}
+
+/* Decodes up to the first jump that is always taken, or up to code that is decoded already. */
+static void decode_run(struct module *module, uint64_t first) {
+    LIST(struct step) run = {0};
+    bool keep_waits = options_get()->counts;
+    uint16_t left_out = 0;
+    for (uint64_t offset = first;;) {
+        struct step step = {.offset = offset, .module = module, .weight = left_out};
+        if (!slot_of(module, offset) || *slot_of(module, offset)) {
+            step.instruction.action = ACTION_BRANCH;
+            LIST_ADD(run, step);
+            break;
+        }
+        decode_at(module, offset, &step.instruction);
+        offset += step.instruction.length;
+        step.weight++;
+        step.narrows_exec = narrows_exec(&step.instruction);
+        step.is_plain = step.instruction.execute && !changes_mode(&step.instruction);
+        bool idle =
+            step.instruction.action == ACTION_WAIT || step.instruction.action == ACTION_NOTHING;
+        left_out = idle && !keep_waits && step.weight < UINT8_MAX ? step.weight : 0;
+        if (left_out)
+            continue;
+        LIST_ADD(run, step);
+        if (!falls_through(&step.instruction))
+            break;
+    }
+    const struct code_symbol *symbol = code_object_symbol_at(module->object, first);
+    if (symbol && symbol->offset == first)
+        builtin_recognise(symbol->name, &run.items[0]);
+    for (size_t i = 0; i < run.count; i++)
+        if (run.items[i].instruction.length)
+            *slot_of(module, run.items[i].offset) = &run.items[i];
+    *slot_of(module, first) = &run.items[0];
+}
+
+struct step *module_step_at(struct module *module, uint64_t offset) {
+    struct step *_Atomic *slot = slot_of(module, offset);
+    if (slot && !*slot) {
+        pthread_mutex_lock(&module->decoding);
+        if (!*slot)
+            decode_run(module, offset);
+        pthread_mutex_unlock(&module->decoding);
+    }
+    return slot ? *slot : NULL;
+}
+
+/* The compiler puts the call of its handler straight after the test's branch. */
+static bool leads_to_overflow_handler(const struct module *module, uint64_t offset) {
+    enum { REACH = 200 };
+    unsigned branches = 0;
+    uint64_t base = 0;
+    for (unsigned i = 0; i < REACH && slot_of(module, offset); i++) {
+        struct instruction instruction;
+        decode_at(module, offset, &instruction);
+        offset += instruction.length;
+        branches +=
+            instruction.action == ACTION_BRANCH && instruction.condition != CONDITION_ALWAYS;
+        if (branches > 1 || instruction.action == ACTION_CALL ||
+            instruction.action == ACTION_SET_PC)
+            return false;
+        if (base && instruction.src[1].kind == OPERAND_CONSTANT) {
+            const struct code_symbol *symbol = code_object_symbol_at(
+                module->object, base + (uint64_t)(int32_t)instruction.src[1].value);
+            if (symbol && symbol->is_function)
+                return strstr(symbol->name, "__ubsan_handle_") && strstr(symbol->name, "_overflow");
+        }
+        base = instruction.action == ACTION_GET_PC ? offset : 0;
+    }
+    return false;
+}
+
+bool module_is_overflow_test(struct step *step) {
+    if (step->is_overflow_test == KNOWN_NOT_YET)
+        step->is_overflow_test =
+            leads_to_overflow_handler(step->module, step->offset) ? KNOWN_YES : KNOWN_NO;
+    return step->is_overflow_test == KNOWN_YES;
+}

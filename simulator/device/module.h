@@ -1,0 +1,57 @@
+/* A loaded code object's instructions, decoded once, when they are first reached. */
+#ifndef SIMULATOR_DEVICE_MODULE_H
+#define SIMULATOR_DEVICE_MODULE_H
+
+#include "simulator/device/launch.h"
+#include "simulator/isa/instruction.h"
+
+#include <stdatomic.h>
+
+/* A function that the device carries out itself when it is called. */
+enum __attribute__((packed)) builtin {
+    BUILTIN_NONE,
+    BUILTIN_ARRAY_INDEX,
+    BUILTIN_ADD_OVERFLOW,
+    BUILTIN_SUB_OVERFLOW,
+    BUILTIN_MUL_OVERFLOW,
+    BUILTIN_DIVIDE_OVERFLOW,
+    BUILTIN_NEGATE_OVERFLOW,
+    BUILTIN_FENCE,
+    BUILTIN_BLOCK_FENCE,
+    BUILTIN_ATOMIC_STORE,
+    BUILTIN_MALLOC,
+    BUILTIN_FREE,
+    BUILTIN_SYNCTHREADS,
+    BUILTIN_THREAD_INDEX,
+    BUILTIN_BLOCK_INDEX,
+    BUILTIN_BLOCK_SIZE,
+    BUILTIN_GRID_SIZE,
+};
+
+/* An answer that is worked out when it is first needed. */
+enum __attribute__((packed)) known { KNOWN_NOT_YET, KNOWN_NO, KNOWN_YES };
+
+/* Unless it always jumps, a step is followed in memory by the next one. */
+struct step {
+    uint16_t weight;      /* instructions that it stands for: waits before it are left out */
+    enum builtin builtin; /* where it begins such a function */
+    uint8_t axis;         /* of a builtin that gives a coordinate */
+    bool is_plain;        /* arithmetic that does not change how later instructions are run */
+    bool narrows_exec;    /* a branch that lanes may take differently */
+    _Atomic enum known is_ballot, is_overflow_test;
+    struct instruction instruction;
+    uint64_t offset; /* in the image */
+    struct module *module;
+    struct step *_Atomic target; /* where it last jumped */
+    struct site *_Atomic sites;
+};
+
+struct code_object *module_object(const struct module *module);
+
+/* NULL outside the module's code. Any thread may call it. */
+struct step *module_step_at(struct module *module, uint64_t offset);
+
+/* Whether a comparison belongs to one of the compiler's tests for signed overflow. */
+bool module_is_overflow_test(struct step *step);
+
+#endif

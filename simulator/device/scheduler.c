@@ -1,0 +1,197 @@
+/* Blocks run one at a time and in order, which makes every result repeatable. Once the first ones
+ * have shown no mistake and no need to talk to each other, the rest run on all cores, until one of
+ * them does need to. A block that waits for another stays resident while the next ones start, as on
+ * the hardware. */
+#include "simulator/device/scheduler.h"
+
+#include "simulator/device/block.h"
+
+#include <pthread.h>
+#include <signal.h>
+
+/* Starting a thread costs about as much as this much work. */
+enum { THREAD_WORK = 20000, WORK_BEFORE_PAUSE = 2000000 };
+
+struct crew {
+    struct launch *launch;
+    _Atomic uint64_t next;
+    uint64_t end, largest_share;
+    pthread_mutex_t lock;
+};
+
+struct crew_member {
+    struct crew *crew;
+    struct worker *worker;
+    pthread_t thread;
+};
+
+static bool may_go_on(const struct launch *launch) {
+    return !atomic_load_explicit(&launch->needs_order, memory_order_relaxed) &&
+           !atomic_load_explicit(&launch->halt, memory_order_relaxed);
+}
+
+/* Shares shrink towards the end, so that all workers finish together. */
+static struct block_range claim(struct crew *crew) {
+    uint64_t first = crew->next, size;
+    do {
+        size = (crew->end - first + 2 * crew->launch->worker_count - 1) /
+               (2 * crew->launch->worker_count);
+        size = size < crew->largest_share ? size : crew->largest_share;
+    } while (!atomic_compare_exchange_weak(&crew->next, &first, first + size));
+    return (struct block_range){first, first + size, NULL};
+}
+
+static void *run_shares(void *argument) {
+    const struct crew_member *member = argument;
+    struct launch *launch = member->crew->launch;
+    struct block *block = block_take();
+    struct block_range range = {0};
+    while (may_go_on(launch)) {
+        range = claim(member->crew);
+        uint64_t first = range.first;
+        if (first == range.end)
+            break;
+        for (; range.first < range.end && may_go_on(launch); range.first++) {
+            block_start(block, launch, range.first);
+            if (block_run(block, member->worker) != BLOCK_DONE) {
+                launch->needs_order = true;
+                range.begun = block;
+                break;
+            }
+        }
+        launch->blocks_done += range.first - first;
+    }
+    if (!range.begun)
+        block_give_back(block);
+    pthread_mutex_lock(&member->crew->lock);
+    if (range.first < range.end)
+        LIST_ADD(launch->unstarted, range);
+    pthread_mutex_unlock(&member->crew->lock);
+    return NULL;
+}
+
+static int later_first(const void *a, const void *b) {
+    const struct block_range *one = a, *other = b;
+    return (one->first < other->first) - (one->first > other->first);
+}
+
+static void run_on_all_cores(struct launch *launch) {
+    enum { LEAST_SHARES = 16 };
+    struct block_range all = launch->unstarted.items[--launch->unstarted.count];
+    struct crew crew = {launch, all.first, all.end, (all.end - all.first) / LEAST_SHARES + 1,
+                        PTHREAD_MUTEX_INITIALIZER};
+    struct crew_member *members = heap_zeroed(launch->worker_count, sizeof *members);
+    for (unsigned i = 0; i < launch->worker_count; i++)
+        members[i] = (struct crew_member){.crew = &crew, .worker = &launch->workers[i]};
+    launch->parallel = true;
+    /* The program's signals are for its own threads. */
+    sigset_t everything, before;
+    sigfillset(&everything);
+    sigdelset(&everything, SIGSEGV);
+    pthread_sigmask(SIG_BLOCK, &everything, &before);
+    unsigned started = 1;
+    while (started < launch->worker_count && started < all.end - all.first &&
+           pthread_create(&members[started].thread, NULL, run_shares, &members[started]) == 0)
+        started++;
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    run_shares(&members[0]);
+    for (unsigned i = 1; i < started; i++)
+        pthread_join(members[i].thread, NULL);
+    free(members);
+    launch->parallel = false;
+    launch->needs_order = true;
+    if (crew.next < crew.end)
+        LIST_ADD(launch->unstarted, (struct block_range){crew.next, crew.end, NULL});
+    qsort(launch->unstarted.items, launch->unstarted.count, sizeof *launch->unstarted.items,
+          later_first);
+}
+
+static bool is_worth_all_cores(const struct launch *launch) {
+    const struct worker *worker = &launch->workers[0];
+    uint64_t done = launch->blocks_done, left = launch->blocks - done;
+    return launch->worker_count > 1 && !launch->needs_order && !launch->resident.count &&
+           !worker->incidents.count && done >= 2 && left >= 2 && worker->work >= THREAD_WORK &&
+           (double)worker->work / (double)done * (double)left >= 4 * THREAD_WORK;
+}
+
+static struct block *start_next(struct launch *launch) {
+    struct block_range *range = &launch->unstarted.items[launch->unstarted.count - 1];
+    struct block *block = range->begun;
+    if (!block) {
+        block = block_take();
+        block_start(block, launch, range->first);
+    }
+    range->begun = NULL;
+    if (++range->first == range->end)
+        launch->unstarted.count--;
+    return block;
+}
+
+/* Returns whether the block stays resident. */
+static bool give_turn(struct launch *launch, struct block *block, bool *advanced) {
+    enum block_outcome outcome = block_run(block, &launch->workers[0]);
+    *advanced |= outcome != BLOCK_STUCK;
+    if (block->communicates)
+        launch->needs_order = true;
+    if (outcome != BLOCK_DONE)
+        return true;
+    launch->blocks_done++;
+    block_give_back(block);
+    return false;
+}
+
+/* Returns whether anything but waiting was done. */
+static bool run_round(struct launch *launch, size_t most_resident) {
+    bool advanced = false;
+    size_t kept = 0;
+    for (size_t i = 0; i < launch->resident.count; i++) {
+        struct block *block = launch->resident.items[i];
+        if (launch->halt || give_turn(launch, block, &advanced))
+            launch->resident.items[kept++] = block;
+    }
+    launch->resident.count = kept;
+    while (!launch->halt && launch->unstarted.count && launch->resident.count < most_resident) {
+        struct block *block = start_next(launch);
+        if (!give_turn(launch, block, &advanced))
+            break;
+        LIST_ADD(launch->resident, block);
+    }
+    return advanced;
+}
+
+bool scheduler_run(struct launch *launch) {
+    const struct launch_request *request = &launch->request;
+    unsigned per_unit =
+        launch_blocks_per_unit(request->kernel, launch->block_size, request->dynamic_shared_bytes);
+    size_t most_resident = (size_t)(per_unit ? per_unit : 1) * DEVICE_COMPUTE_UNITS;
+    uint64_t pause_at = launch->idle_work + WORK_BEFORE_PAUSE;
+    while (!launch->halt && launch->blocks_done < launch->blocks) {
+        if (is_worth_all_cores(launch)) {
+            run_on_all_cores(launch);
+            continue;
+        }
+        uint64_t work = launch->workers[0].work;
+        if (run_round(launch, most_resident)) {
+            launch->idle_work = 0;
+            pause_at = WORK_BEFORE_PAUSE;
+            continue;
+        }
+        launch->idle_work +=
+            launch->workers[0].work - work + launch->resident.count * launch->waves_per_block;
+        if (launch->idle_work > launch->budget / 2)
+            block_give_up(launch->resident.items[0], launch, INCIDENT_DEADLOCK);
+        else if (launch->idle_work > pause_at)
+            return false;
+    }
+    return true;
+}
+
+void scheduler_release(struct launch *launch) {
+    for (size_t i = 0; i < launch->resident.count; i++)
+        block_give_back(launch->resident.items[i]);
+    for (size_t i = 0; i < launch->unstarted.count; i++)
+        if (launch->unstarted.items[i].begun)
+            block_give_back(launch->unstarted.items[i].begun);
+    free(launch->resident.items);
+    free(launch->unstarted.items);
+}

@@ -1,0 +1,166 @@
+/* Interning sites, and tracing them to the source. */
+#include "simulator/device/site.h"
+
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
+
+#include <ctype.h>
+#include <pthread.h>
+#include <stdio.h>
+
+/* Of a deep stack only the two ends are kept, or recursion would make sites without end. */
+enum { OUTER_CALLS = 3, INNER_CALLS = 6, MOST_FRAMES = 96 };
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static LIST(struct site *) sites;
+
+static struct site *find(struct site *caller, const struct step *step) {
+    struct site *site = atomic_load_explicit(&step->sites, memory_order_acquire);
+    while (site && site->caller != caller)
+        site = site->next_of_step;
+    return site;
+}
+
+static struct site *intern(struct site *caller, struct step *step) {
+    struct site *site = find(caller, step);
+    if (site)
+        return site;
+    pthread_mutex_lock(&lock);
+    site = find(caller, step);
+    if (!site) {
+        site = HEAP_NEW(struct site);
+        LIST_ADD(sites, site);
+        site->caller = caller;
+        site->step = step;
+        site->number = (uint32_t)sites.count;
+        site->next_of_step = step->sites;
+        step->sites = site;
+    }
+    pthread_mutex_unlock(&lock);
+    return site;
+}
+
+struct site *site_reached(struct step *const *calls, size_t depth, struct step *step) {
+    struct site *caller = NULL;
+    for (size_t i = 0; i < depth; i++) {
+        if (i == OUTER_CALLS && depth > OUTER_CALLS + INNER_CALLS)
+            i = depth - INNER_CALLS;
+        caller = intern(caller, calls[i]);
+    }
+    return intern(caller, step);
+}
+
+struct site *site_numbered(uint32_t number) {
+    pthread_mutex_lock(&lock);
+    struct site *site = number >= 1 && number <= sites.count ? sites.items[number - 1] : NULL;
+    pthread_mutex_unlock(&lock);
+    return site;
+}
+
+struct frames {
+    struct source_frame items[MOST_FRAMES]; /* innermost first */
+    size_t count;
+};
+
+/* Code that the optimiser merged has line 0; the nearest line before it is the best that is known.
+ */
+static void add_frames(const struct step *step, struct frames *frames) {
+    enum { LOOK_BACK = 256, SMALLEST_INSTRUCTION = 4 };
+    struct code_object *object = module_object(step->module);
+    struct source_frame *next = frames->items + frames->count;
+    size_t room = MOST_FRAMES - frames->count,
+           count = code_object_frames(object, step->offset, next, room);
+    const struct code_symbol *function = code_object_symbol_at(object, step->offset);
+    for (uint64_t back = SMALLEST_INSTRUCTION;
+         count == 1 && next->line == 0 && next->file && function && back <= LOOK_BACK &&
+         back <= step->offset - function->offset;
+         back += SMALLEST_INSTRUCTION)
+        count = code_object_frames(object, step->offset - back, next, room);
+    frames->count += count;
+}
+
+static void frames_of(const struct site *site, struct frames *frames) {
+    frames->count = 0;
+    for (; site && frames->count < MOST_FRAMES; site = site->caller)
+        add_frames(site->step, frames);
+}
+
+struct place site_place(struct site *site) {
+    if (!site)
+        return (struct place){0};
+    if (site->is_placed)
+        return site->place;
+    struct frames frames;
+    frames_of(site, &frames);
+    struct place place = {0};
+    for (size_t i = 0; i < frames.count && !place.file; i++)
+        if (frames.items[i].line > 0 && options_is_learners(frames.items[i].file))
+            place =
+                (struct place){frames.items[i].file, frames.items[i].line, frames.items[i].column};
+    site->place = place;
+    site->is_placed = true;
+    return place;
+}
+
+bool site_is_learners(const struct site *site) {
+    struct frames frames;
+    frames_of(site, &frames);
+    return frames.count > 0 && options_is_learners(frames.items[0].file);
+}
+
+bool site_is_in_library(const struct site *site) {
+    struct frames frames;
+    frames_of(site, &frames);
+    for (size_t i = 0; i < frames.count && !options_is_learners(frames.items[i].file); i++) {
+        const char *file = frames.items[i].file;
+        if (file && !strstr(file, "/include/hip/") && !strstr(file, "/c++/") &&
+            !strstr(file, "/clang/") && !strstr(file, "/harness/"))
+            return true;
+    }
+    return false;
+}
+
+bool site_is_within(const struct site *site, const char *prefix) {
+    struct frames frames;
+    frames_of(site, &frames);
+    for (size_t i = 0; i < frames.count && !options_is_learners(frames.items[i].file); i++)
+        if (frames.items[i].function &&
+            strncmp(frames.items[i].function, prefix, strlen(prefix)) == 0)
+            return true;
+    return false;
+}
+
+bool site_precedes(const struct site *first, const struct site *second) {
+    struct frames a, b;
+    frames_of(first, &a);
+    frames_of(second, &b);
+    while (a.count > 0 && b.count > 0) {
+        const struct source_frame *one = &a.items[--a.count], *other = &b.items[--b.count];
+        if (one->line != other->line)
+            return one->line < other->line;
+        if (one->column != other->column)
+            return one->column < other->column;
+    }
+    return false;
+}
+
+void site_identifier(struct site *site, char *name, size_t size) {
+    struct place place = site_place(site);
+    size_t length = 0;
+    FILE *file =
+        place.file && place.column > 0 && site_is_learners(site) ? fopen(place.file, "re") : NULL;
+    if (file) {
+        int line = 1, column = 1;
+        for (int c; line <= place.line && length + 1 < size && (c = getc(file)) != EOF;) {
+            if (line == place.line && column >= place.column) {
+                if (!isalpha(c) && c != '_' && !(length && isdigit(c)))
+                    break;
+                name[length++] = (char)c;
+            }
+            line += c == '\n';
+            column = c == '\n' ? 1 : column + 1;
+        }
+        fclose(file);
+    }
+    name[length] = '\0';
+}

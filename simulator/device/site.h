@@ -1,0 +1,38 @@
+/* An instruction together with the calls that led to it. Getting one reads no line table. */
+#ifndef SIMULATOR_DEVICE_SITE_H
+#define SIMULATOR_DEVICE_SITE_H
+
+#include "simulator/device/module.h"
+
+enum { SITE_NUMBER_BITS = 16 };
+
+/* Equal sites are one pointer, which lives as long as the process. */
+struct site {
+    struct site *caller, *next_of_step;
+    struct step *step;
+    uint32_t number;   /* counts from 1 */
+    bool seeds_atomic; /* a plain read here was followed by an atomic on the same cell */
+    atomic_bool is_placed;
+    struct place place;
+};
+
+/* Any thread may call these. */
+
+struct site *site_reached(struct step *const *calls, size_t depth, struct step *step);
+/* NULL for a number that no site has. */
+struct site *site_numbered(uint32_t number);
+
+/* The innermost line that is the learner's. NULL gives an unknown place. */
+struct place site_place(struct site *site);
+/* Whether the instruction itself is on a line of the learner's. */
+bool site_is_learners(const struct site *site);
+/* Whether it lies in a library other than HIP's own headers, such as rocPRIM. */
+bool site_is_in_library(const struct site *site);
+/* Whether it lies in a function of the headers whose name begins so. */
+bool site_is_within(const struct site *site, const char *prefix);
+/* Whether `first` stands before `second` in the source, as seen from the kernel. */
+bool site_precedes(const struct site *first, const struct site *second);
+/* The name that the source has at the site's column; empty if there is none. */
+void site_identifier(struct site *site, char *name, size_t size);
+
+#endif

@@ -1,0 +1,188 @@
+/* The state of a running launch, shared by the device and its checkers. */
+#ifndef SIMULATOR_DEVICE_STATE_H
+#define SIMULATOR_DEVICE_STATE_H
+
+#include "simulator/check/counts.h"
+#include "simulator/check/race.h"
+#include "simulator/check/undefined.h"
+#include "simulator/support/heap.h"
+
+/* Per-thread memory, laid out as on the hardware: a row of all lanes for each dword. */
+struct scratch {
+    uint32_t (*rows)[LANES];
+    struct taint *taints;
+    uint32_t used, capacity; /* in rows; those from `used` on are fresh */
+};
+
+enum wave_state { WAVE_READY, WAVE_AT_BARRIER, WAVE_AT_GRID_BARRIER, WAVE_ENDED };
+
+enum { REMEMBERED_READS = 4, REMEMBERED_POLLS = 4 };
+
+struct recent_read {
+    struct site *site;
+    uint64_t low, high;
+};
+
+struct poll {
+    const struct step *step;
+    uint64_t address, value, effects;
+};
+
+/* What a wavefront begins without. */
+struct wave_history {
+    enum wave_state state;
+    bool tainted; /* it holds, or has held, an undefined value */
+    bool fenced;
+    bool next_store_is_atomic;
+    bool polled; /* it has just looked at memory again and found no change */
+    uint64_t instructions;
+    uint64_t work;     /* instructions, with a surcharge for costly ones */
+    uint64_t effects;  /* accesses that show it is getting somewhere */
+    uint64_t acquired; /* the launch's time at its last atomic or coherent read; 0 if none */
+    uint64_t grid_round, clock_reads;
+    struct site *barrier, *skipped_barrier, *shared_read;
+    lane_mask skipped, shared_readers;
+    lane_mask loading, storing;
+    unsigned next_read;
+    struct recent_read reads[REMEMBERED_READS];
+    struct poll polls[REMEMBERED_POLLS];
+};
+
+struct wave {
+    struct launch *launch;
+    struct block *block;
+    struct worker *worker;
+    struct step *step;
+    unsigned first_thread;
+    lane_mask present;
+    struct wave_history history;
+    LIST(struct step *) calls;
+    struct scratch scratch;
+    uint32_t bytes_moved[LANES];
+    bool scalar_undefined[SCALAR_REGISTERS];
+    struct taint scalar_taint; /* where those came from */
+    struct registers registers;
+    struct taint taints[VECTOR_REGISTERS];
+};
+
+static inline struct site *wave_site(const struct wave *wave, struct step *step) {
+    struct site *site = atomic_load_explicit(&step->sites, memory_order_acquire);
+    return site && !site->caller && !wave->calls.count
+               ? site
+               : site_reached(wave->calls.items, wave->calls.count, step);
+}
+
+/* A read of shared memory that no write has yet given a reason to look at. */
+struct deferred_read {
+    struct wave *wave;
+    struct site *site;
+    lane_mask lanes;
+    uint8_t bytes;
+    enum touch touch;
+    bool doubtful;
+    uint16_t offsets[LANES];
+};
+
+struct shared_memory {
+    uint8_t *bytes;
+    struct written_map *written;
+    struct granule *shadow;
+    struct arena arena;
+    uint32_t generation; /* a new one after each barrier */
+    bool is_tracking;    /* reads go into the shadow at once */
+    LIST(struct deferred_read) deferred;
+};
+
+struct block {
+    uint64_t number;
+    uint32_t index[3];
+    struct wave *waves[MOST_WAVES];
+    struct shared_memory shared;
+    /* These are in a cell's form, with the block's number. The clock ticks at barriers and fences.
+     */
+    cell first_time, barrier_time, time;
+    uint64_t barriers_passed; /* a bit for each site, by its number */
+    uint64_t work;
+    bool communicates; /* it has used an atomic, a fence or a coherent read */
+    bool traced;
+    struct block *next;
+};
+
+struct buffer_use {
+    struct allocation *allocation;
+    uint64_t low, high, load_bytes, store_bytes;
+    unsigned element_size;
+};
+
+struct noted_incident {
+    struct incident incident;
+    uint64_t last_block;
+    lane_mask seen[MOST_WAVES];
+};
+
+/* What one host thread gathers. */
+struct worker {
+    alignas(64) struct launch *launch;
+    struct arena arena;
+    LIST(struct noted_incident) incidents;
+    LIST(struct buffer_use) buffers; /* an allocation may stand here more than once */
+    size_t last_buffer;
+    struct counts counts;
+    LIST(struct counts) site_counts; /* by site number, when profiling */
+    uint64_t work, work_at_last_look;
+    uint64_t instructions, longest_wave, threads_loading, threads_storing, busiest_thread_bytes;
+};
+
+struct release {
+    uint64_t time;
+    cell wave_time,
+        block_time;    /* it covers the wavefront's and the block's accesses before these */
+    uint32_t previous; /* the block's, counting from 1 */
+    uint16_t wave;
+    enum scope scope;
+};
+
+struct block_range {
+    uint64_t first, end;
+    struct block *begun; /* the first of them, if a worker had to put it aside */
+};
+
+enum { MOST_USER_SGPRS = 32 };
+
+enum halt { HALT_NONE, HALT_LAUNCH, HALT_PROGRAM };
+
+struct launch {
+    struct launch_request request;
+    uint64_t number; /* counts from 0 */
+    uint64_t blocks;
+    unsigned block_size, waves_per_block, shared_bytes, scratch_rows, vgprs, agprs;
+    bool checks, strict, counts, profile, watched;
+    struct step *entry;
+
+    struct dispatch *dispatch;
+    uint32_t thread_ids[MOST_WAVES][LANES]; /* v0, for each wavefront of a block */
+    uint32_t user_sgprs[MOST_USER_SGPRS];
+
+    uint32_t generation;
+    unsigned block_shift; /* of a block's number in a cell */
+    uint64_t time;        /* ticks at each release */
+    LIST(struct release) releases;
+    uint32_t *last_release; /* by block */
+    uint64_t grid_round, grid_arrivals;
+
+    struct worker *workers;
+    unsigned worker_count;
+    bool parallel; /* several workers are running now */
+    atomic_bool needs_order;
+    _Atomic enum halt halt;
+    LIST(struct block_range) unstarted; /* the next is last */
+    LIST(struct block *) resident;
+    _Atomic uint64_t blocks_done;
+    uint64_t budget, idle_work;
+    bool finished;
+    char *last_complaint; /* what the kernel last printed to stderr */
+    struct index_map *map;
+    struct trace *trace;
+};
+
+#endif
