@@ -130,7 +130,7 @@ static void decode_registers(struct decoder *decoder, const struct fields *field
         instruction->mask_dst.is_mask = true;
     }
     for (unsigned i = 0; i < 3; i++) {
-        bool half = flags & MIXES && instruction->modifiers.op_sel_hi >> i & 1;
+        bool half = modifiers_widen(&instruction->modifiers, i);
         instruction->src[i] =
             i == 2 && flags & READS_DST
                 ? instruction->dst
@@ -153,8 +153,7 @@ static bool source_is_modified(const struct instruction *instruction, unsigned i
         return (modifiers->neg | modifiers->neg_hi) >> i & 1 || (swizzled && type != TYPE_F32X2);
     }
     return (modifiers->neg | modifiers->abs) >> i & 1 || modifiers->select[i] != SELECT_DWORD ||
-           (i == 0 && modifiers->dpp) ||
-           (modifiers->opcode->flags & MIXES && modifiers->op_sel_hi >> i & 1);
+           (i == 0 && modifiers->dpp) || modifiers_widen(modifiers, i);
 }
 
 static void choose_handler(struct decoder *decoder) {

@@ -96,6 +96,11 @@ const struct opcode *opcode_find(enum encoding encoding, unsigned number);
 
 const struct opcode *instruction_opcode(const struct instruction *instruction);
 
+/* Whether a source of a mixed-precision instruction is a half. */
+static inline bool modifiers_widen(const struct modifiers *modifiers, unsigned source) {
+    return modifiers->opcode->flags & MIXES && modifiers->op_sel_hi >> source & 1;
+}
+
 static inline unsigned type_dwords(enum value_type type) {
     return type == TYPE_NONE ? 0 : type < TYPE_U64 ? 1 : 2;
 }

@@ -1,4 +1,5 @@
 /* Writes a decoded instruction in the syntax of LLVM's assembler, which gives its bytes back. */
+#include "simulator/isa/floats.h"
 #include "simulator/isa/opcode.h"
 #include "simulator/isa/operand.h"
 #include "simulator/isa/scalar.h"
@@ -58,6 +59,13 @@ static void put_sgpr(struct printer *printer, unsigned index, unsigned dwords) {
         put(printer, "exec%s", half);
 }
 
+static void put_float(struct printer *printer, uint64_t bits, unsigned width) {
+    double value = width == 64   ? f64_from_bits(bits)
+                   : width == 32 ? f32_from_bits((uint32_t)bits)
+                                 : f16_from_bits((uint32_t)bits);
+    put(printer, value == (int)value ? "%.1f" : "%.17g", value);
+}
+
 static void put_constant(struct printer *printer, const struct operand *operand,
                          enum value_type type) {
     static const char *const apertures[] = {"shared_base", "shared_limit", "private_base",
@@ -65,6 +73,9 @@ static void put_constant(struct printer *printer, const struct operand *operand,
     int64_t number = operand->dwords == 1 ? (int32_t)operand->value : (int64_t)operand->value;
     if (operand->code >= CODE_SHARED_BASE && operand->code <= CODE_PRIVATE_LIMIT)
         put(printer, "src_%s", apertures[operand->code - CODE_SHARED_BASE]);
+    else if (operand->code >= CODE_FIRST_FLOAT && operand->code <= CODE_LAST_FLOAT &&
+             type_float_bits(type))
+        put_float(printer, operand->value, type_float_bits(type));
     else if (operand->code == CODE_LITERAL && type == TYPE_F64)
         put(printer, "0x%" PRIx64, operand->value >> 32);
     else if (operand->code != CODE_LITERAL && number > -65536 && number <= 64)
@@ -145,7 +156,8 @@ static void put_vector_source(struct printer *printer, unsigned which) {
     put_if(printer, neg, "neg(");
     put_if(printer, abs, "abs(");
     put_if(printer, sign_extend, "sext(");
-    put_value(printer, &printer->instruction->src[which], printer->opcode->sources[which]);
+    put_value(printer, &printer->instruction->src[which],
+              modifiers_widen(modifiers, which) ? TYPE_F16 : printer->opcode->sources[which]);
     put(printer, "%.*s", neg + abs + sign_extend, ")))");
 }
 

@@ -106,7 +106,7 @@ static void stage_single(struct stage *stage, const struct registers *registers,
                          const struct instruction *instruction, unsigned which) {
     const struct modifiers *modifiers = &instruction->modifiers;
     const struct operand *operand = &instruction->src[which];
-    bool widens = modifiers->opcode->flags & MIXES && modifiers->op_sel_hi >> which & 1;
+    bool widens = modifiers_widen(modifiers, which);
     if (!widens && modifiers->select[which] == SELECT_DWORD) {
         stage_signed(stage, registers, instruction, which);
         return;
