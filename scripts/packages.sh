@@ -9,7 +9,7 @@ declare -A groups=(
         libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev nettle-dev bubblewrap nano"
     [test]="libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
-    [full]=""
+    [full]="make cmake gfortran openmpi-bin libopenmpi-dev"
 )
 
 wanted=()

@@ -1,4 +1,5 @@
 /* The source text of an exercise's template, solution and other answers. */
+#include <dirent.h>
 #include <string.h>
 
 #include "grader/base/file.h"
@@ -51,12 +52,64 @@ static bool read_single(const struct exercise *exercise, const struct answer *an
            (answer != &exercise->solution || add_main(exercise, text, error));
 }
 
+static struct text *file_named(source_list *files, const char *name) {
+    ARRAY_EACH(file, *files)
+        if (strcmp(file->name, name) == 0)
+            return &file->text;
+    ARRAY_PUSH(*files, (struct source_file){.name = text_copy(name)});
+    return &files->items[files->count - 1].text;
+}
+
+static int is_visible(const struct dirent *entry) {
+    return entry->d_name[0] != '.' && entry->d_type != DT_LNK;
+}
+
+/* Adds the files below `folder`, in place of any of the same names. */
+static bool overlay(source_list *files, const char *folder, const char *prefix,
+                    struct error *error) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, alphasort);
+    if (count < 0)
+        return error_refuse(error, "cannot read %s: %m", folder);
+    bool read = true;
+    for (int i = 0; i < count; i++) {
+        char *path = text_format("%s/%s", folder, entries[i]->d_name);
+        bool nested = file_is_folder(path);
+        char *name = text_format("%s%s%s", prefix, entries[i]->d_name, nested ? "/" : "");
+        if (nested) {
+            read = read && overlay(files, path, name, error);
+        } else {
+            struct text *text = file_named(files, name);
+            text_free(text);
+            read = read && file_read(path, LARGEST_SOURCE, text, error);
+        }
+        free(name);
+        free(path);
+        free(entries[i]);
+    }
+    free(entries);
+    return read;
+}
+
+/* The solution holds only what differs from the template, and another answer only what differs
+ * from the solution. The file to open comes first. */
+static bool read_project(const struct exercise *exercise, const struct answer *answer,
+                         source_list *files, struct error *error) {
+    const char *first = exercise->file + strlen("exercises/") + strlen(exercise->id) + 1;
+    bool solved = answer != &exercise->template && !answer->from_template;
+    bool own = answer->path && answer != &exercise->template && answer != &exercise->solution;
+    file_named(files, first);
+    return overlay(files, exercise->template.path, "", error) &&
+           (!solved || overlay(files, exercise->solution.path, "", error)) &&
+           (!own || overlay(files, answer->path, "", error));
+}
+
 static bool read_answer(const struct exercise *exercise, const struct answer *answer,
                         source_list *files, struct error *error) {
     if (answer == &exercise->solution && !file_exists(answer->path))
         return error_refuse(error, "this course has no solution to %s: there is no %s",
                             exercise->id, answer->path);
-    if (!read_single(exercise, answer, files, error))
+    if (!(exercise->project ? read_project : read_single)(exercise, answer, files, error))
         return false;
     ARRAY_EACH(edit, answer->edits)
         if (!apply_edit(files, edit, error))

@@ -187,6 +187,7 @@ bool case_apply_rules(const struct test_case *test_case, const json_t *records,
                                   .rule = &exercise->rules.items[i],
                                   .kept = reply_flag(outcome, "kept"),
                                   .message = reply_prose(json_object_get(outcome, "message")),
+                                  .file = reply_string(outcome, "file"),
                                   .line = (int)reply_integer(outcome, "line"),
                                   .figure = reply_number(outcome, "figure"),
                                   .limit = reply_number(outcome, "limit"),
@@ -197,7 +198,9 @@ bool case_apply_rules(const struct test_case *test_case, const json_t *records,
 }
 
 void rule_outcomes_free(rule_outcome_list *outcomes) {
-    ARRAY_EACH(outcome, *outcomes)
+    ARRAY_EACH(outcome, *outcomes) {
         free(outcome->message);
+        free(outcome->file);
+    }
     ARRAY_FREE(*outcomes);
 }

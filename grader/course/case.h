@@ -60,6 +60,7 @@ struct rule_outcome {
     const struct rule *rule;
     bool kept;
     char *message;        /* for a broken one, the whole message of its finding; else NULL */
+    char *file;           /* of `line`, if the rule pointed at a record with one; else NULL */
     int line;             /* in the learner's file, or 0 */
     double figure, limit; /* of a budget */
     bool at_least;        /* the limit is a floor */

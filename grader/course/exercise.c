@@ -5,6 +5,7 @@
 
 #include "grader/base/file.h"
 #include "grader/course/loader.h"
+#include "grader/course/project.h"
 #include "grader/course/reply.h"
 
 static void add_answer(struct exercise *exercise, const char *root, const json_t *declared) {
@@ -18,19 +19,43 @@ static void add_answer(struct exercise *exercise, const char *root, const json_t
                    (struct edit){reply_string(edit, "file"), reply_string(edit, "from"),
                                  reply_string(edit, "to")});
     if (answer.edits.count == 0)
-        answer.path = text_format("%s/kernels/%s/%s.cpp", root, exercise->id, answer.name);
+        answer.path = text_format("%s/kernels/%s/%s%s", root, exercise->id, answer.name,
+                                  exercise->project ? "" : ".cpp");
     ARRAY_PUSH(exercise->answers, answer);
+}
+
+static struct project *read_project(const json_t *declared) {
+    if (!declared)
+        return NULL;
+    const char *build = json_string_value(json_object_get(declared, "build"));
+    struct project *project = NEW(struct project);
+    *project = (struct project){.build = strcmp(build, "make") == 0    ? PROJECT_MAKE
+                                         : strcmp(build, "cmake") == 0 ? PROJECT_CMAKE
+                                                                       : PROJECT_HIPCC,
+                                .program = reply_string(declared, "program"),
+                                .given = reply_texts(declared, "given"),
+                                .watched = reply_texts(declared, "watched"),
+                                .cleans = reply_flag(declared, "cleans"),
+                                .ranks = reply_string(declared, "ranks"),
+                                .batch = reply_string(declared, "batch")};
+    return project;
 }
 
 static void read_answers(struct exercise *exercise, const char *root, const json_t *declared) {
     const char *id = exercise->id;
-    exercise->file = text_format("exercises/%s.cpp", id);
-    exercise->solution = (struct answer){.name = text_copy("solution"),
-                                         .path = text_format("%s/kernels/%s.cpp", root, id),
-                                         .right = true};
+    const json_t *project = json_object_get(declared, "project");
+    exercise->project = read_project(project);
+    exercise->file = project ? text_format("exercises/%s/%s", id,
+                                           json_string_value(json_object_get(project, "open")))
+                             : text_format("exercises/%s.cpp", id);
+    exercise->solution = (struct answer){
+        .name = text_copy("solution"),
+        .path = text_format("%s/kernels/%s%s", root, id, project ? "/solution" : ".cpp"),
+        .right = true};
     exercise->template = (struct answer){
         .name = text_copy("template"),
-        .path = text_format("%s/%s/%s.cpp", root, exercise->graded ? "templates" : "kernels", id),
+        .path = exercise->graded ? text_format("%s/templates/%s%s", root, id, project ? "" : ".cpp")
+                                 : text_copy(exercise->solution.path),
         .right = !exercise->graded,
         .fails_with = reply_kinds(declared, "template_fails")};
     const json_t *answer;
@@ -69,6 +94,13 @@ static void read_grading(struct exercise *exercise, const char *root, const json
     exercise->compare_times = reply_flag(declared, "compare_times");
 }
 
+static bool has_count_named(const struct signature *entry, const char *name) {
+    ARRAY_EACH(parameter, entry->parameters)
+        if (strcmp(parameter->name, name) == 0)
+            return !parameter->pointer && !element_is_real(parameter->type);
+    return false;
+}
+
 static bool admit(struct loader *loader, struct exercise *exercise, const json_t *declared) {
     const struct exercise *twin = course_exercise(loader->course, exercise->id);
     if (twin)
@@ -77,6 +109,9 @@ static bool admit(struct loader *loader, struct exercise *exercise, const json_t
     if (!signature_parse(json_string_value(json_object_get(declared, "entry")), &exercise->entry,
                          loader->error))
         return false;
+    const char *ranks = exercise->project ? exercise->project->ranks : NULL;
+    if (ranks && !has_count_named(&exercise->entry, ranks))
+        return error_refuse(loader->error, "`ranks` must name an integer parameter of `entry`");
     /* Only the template must exist: a course for students has no solutions. */
     if (!file_exists(exercise->template.path))
         return error_refuse(loader->error, "%s needs the file %s", exercise->id,
@@ -132,9 +167,21 @@ static void need_free(struct need *need) {
     free(need->stand_in);
 }
 
+static void project_free(struct project *project) {
+    if (!project)
+        return;
+    string_list_free(&project->given);
+    string_list_free(&project->watched);
+    free(project->program);
+    free(project->ranks);
+    free(project->batch);
+    free(project);
+}
+
 void exercise_free(struct exercise *exercise) {
     if (!exercise)
         return;
+    project_free(exercise->project);
     answer_free(&exercise->template);
     answer_free(&exercise->solution);
     ARRAY_EACH(answer, exercise->answers)

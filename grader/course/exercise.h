@@ -91,7 +91,8 @@ struct source_file {
 
 typedef ARRAY(struct source_file) source_list;
 
-/* All the files of that answer: exactly one unless the exercise is a project. */
+/* All the files of that answer: exactly one unless the exercise is a project, whose file to open
+ * comes first. */
 bool answer_read(const struct exercise *exercise, const struct answer *answer, source_list *files,
                  struct error *error);
 void source_list_free(source_list *files);

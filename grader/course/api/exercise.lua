@@ -146,6 +146,38 @@ local function vet_tolerance(value, what)
   return vet_bounds(type(value) == "number" and { relative = value } or value or {}, what)
 end
 
+---@class Project
+---@field open string the file that the learner opens first
+---@field program string the name of what is built
+---@field build ("hipcc"|"make"|"cmake")?
+---@field given string[]? files that a check takes from the template
+---@field watched string[]? for make: a change to any of these must remake the program
+---@field cleans boolean? for make: `make clean` must remove what was built
+---@field ranks string? the parameter that says how many MPI ranks to start
+---@field batch string? the Slurm script that starts the program
+local vet_project_fields = schema.record {
+  open = schema.path,
+  program = schema.name,
+  build = schema.optional(schema.such_that("'hipcc', 'make' or 'cmake'", function(value)
+    return value == "hipcc" or value == "make" or value == "cmake"
+  end), "hipcc"),
+  given = schema.list_of(schema.path),
+  watched = schema.list_of(schema.path),
+  cleans = schema.optional(schema.boolean),
+  ranks = schema.optional(schema.name),
+  batch = schema.optional(schema.path),
+}
+
+local function vet_project(value, what)
+  local project = vet_project_fields(value, what)
+  if project.build ~= "make" and (project.cleans or project.watched[1]) then
+    schema.fail("`watched` and `cleans` need build = 'make'")
+  elseif project.ranks and (project.batch or project.build ~= "hipcc") then
+    schema.fail("`ranks` goes with neither `batch` nor a `build` of make or cmake")
+  end
+  return project
+end
+
 ---@class Exercise
 ---@field id string names templates/ID.cpp, kernels/ID.cpp and kernels/ID/
 ---@field entry string the C declaration of the function that is called
@@ -165,6 +197,7 @@ end
 ---@field needs Need[]?
 ---@field variants table<string, (integer|string)[]>?
 ---@field compare_times boolean?
+---@field project Project? makes it a folder of files, built into a whole program
 ---@field template_fails (string|string[])? the finding that the untouched template gets
 ---@field right table? other right answers: names of files, or name = edits
 ---@field wrong table? name = finding kinds and edits
@@ -187,6 +220,7 @@ local vet_exercise = schema.record {
   needs = schema.list_of(vet_need),
   variants = vet_variants,
   compare_times = schema.optional(schema.boolean, false),
+  project = schema.optional(vet_project),
   template_fails = schema.list_of(schema.kind),
   right = vet_right,
   wrong = vet_wrong,
@@ -196,6 +230,9 @@ local DEFAULT_SIZES <const> = { 1, 63, 64, 65, 1000, 300007 }
 
 local function declare(spec, what, graded)
   local exercise = vet_exercise(spec, what)
+  if exercise.project and exercise.variants then
+    schema.fail("a project cannot have `variants`")
+  end
   exercise.cases = order_cases(exercise.sizes[1] and exercise.sizes or schema.list_of(plan_of)(DEFAULT_SIZES, what))
   exercise.kind, exercise.graded, exercise.sizes = "exercise", graded, nil
   return schema.seal("step", exercise)

@@ -15,6 +15,8 @@ local globals = {}
 ---@field allocations table[]
 ---@field frees table[]
 ---@field calls table<string, integer> by HIP function; 0 for one that was never called
+---@field job table<string, { value: string|number, file: string, line: integer }>? what a Slurm script asks for
+---@field steps table[] one for each srun of a Slurm script
 ---@field variant (integer|string)? the value of the exercise's macro in this build
 local Run = {}
 Run.__index, Run.__metatable = Run, false
@@ -106,7 +108,7 @@ end
 schema.frame_all(Run)
 
 local LISTS <const> = { launch = "launches", copy = "copies", fill = "fills", wait = "waits",
-  allocate = "allocations", free = "frees" }
+  allocate = "allocations", free = "frees", step = "steps" }
 
 local function make_run(request)
   local run = { operations = {}, numbered = {}, variant = tonumber(request.variant or "") or request.variant }
@@ -118,6 +120,7 @@ local function make_run(request)
     if LISTS[record.record] then
       table.insert(run[LISTS[record.record]], record)
     end
+    run.job = record.record == "job" and record or run.job
     if record.operation then
       table.insert(run.operations, record)
       run.numbered[record.operation] = record
@@ -175,8 +178,11 @@ function globals.budget(spec)
     limit = budget.at_most or budget.at_least, at_least = budget.at_least ~= nil })
 end
 
-local function line_of(record)
-  return type(record) == "table" and math.type(record.line) == "integer" and record.line or nil
+local function point_at(record, outcome)
+  if type(record) == "table" and math.type(record.line) == "integer" then
+    outcome.line, outcome.file = record.line, type(record.file) == "string" and record.file or nil
+  end
+  return outcome
 end
 
 local function apply_rule(rule, run, input)
@@ -186,7 +192,7 @@ local function apply_rule(rule, run, input)
       return { kept = true }
     end
     local message = detail and rule.statement .. " " .. schema.string(detail, "the detail") or rule.statement
-    return { message = message, line = line_of(record) }
+    return point_at(record, { message = message })
   end)
 end
 
@@ -208,7 +214,7 @@ local function apply_budget(budget, run, input)
   local outcome = { figure = figure, limit = bound, at_least = budget.at_least }
   outcome.kept = budget.at_least and figure >= bound or not budget.at_least and figure <= bound
   if not outcome.kept then
-    outcome.line = line_of(record)
+    point_at(record, outcome)
     outcome.message = ("%s: %s, but it must be at %s %s.%s"):format(budget.statement, show(figure),
       budget.at_least and "least" or "most", show(bound), budget.advice and " " .. budget.advice or "")
   end
