@@ -29,7 +29,8 @@ void access_shuffle(struct wave *wave, struct step *step) {
     lane_mask exec = registers_exec(&wave->registers), idle = 0;
     int8_t sources[LANES];
     find_sources(wave, instruction, exec, sources);
-    const uint32_t *data = wave->registers.vgpr[instruction->src[1].index];
+    unsigned moved = instruction->src[instruction->action == ACTION_SWIZZLE ? 0 : 1].index;
+    const uint32_t *data = wave->registers.vgpr[moved];
     uint32_t result[LANES] = {0};
     EACH_LANE_IN(lane, exec) {
         if (sources[lane] >= 0 && exec >> sources[lane] & 1)
@@ -42,7 +43,7 @@ void access_shuffle(struct wave *wave, struct step *step) {
     if (!wave->launch->checks || (!idle && !wave->history.tainted))
         return;
     struct taint taint;
-    undefined_shuffle(wave, step, &wave->taints[instruction->src[1].index], sources, idle, &taint);
+    undefined_shuffle(wave, step, &wave->taints[moved], sources, idle, &taint);
     taint_assign(&wave->taints[instruction->dst.index], &taint, exec);
     wave->history.tainted = true;
 }
