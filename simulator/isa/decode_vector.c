@@ -171,8 +171,7 @@ static void choose_handler(struct decoder *decoder) {
         modifiers->dst_unused = UNUSED_PRESERVE;
     }
     modifiers->modified_result =
-        modifiers->dst_select != SELECT_DWORD ||
-        (type_float_bits(opcode->result) && (modifiers->clamp || modifiers->omod));
+        modifiers->dst_select != SELECT_DWORD || modifiers_scale_or_clamp(modifiers);
 
     bool modified = modifiers->modified_sources || modifiers->modified_result;
     bool only_signs = instruction->encoding == ENCODING_VOP3 && !modifiers->op_sel;

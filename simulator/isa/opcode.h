@@ -59,7 +59,7 @@ enum opcode_flag {
     HIGH_HALF = 1 << 16,
     MIXES = 1 << 17,        /* each source is a float or a half, as op_sel_hi says */
     IGNORES_MODE = 1 << 18, /* its floats are never flushed, and round to nearest */
-    SATURATES = 1 << 19,    /* an integer instruction that heeds `clamp` */
+    SATURATES = 1 << 19,    /* `clamp` is up to its handler, as it is for integers */
     ONE_FLOP = 1 << 20,
     TWO_FLOPS = 1 << 21,
     READS_VCC = 1 << 22, /* as a fourth source, which a result sees in `flag` */
@@ -120,6 +120,12 @@ static inline unsigned type_float_bits(enum value_type type) {
     if (type == TYPE_F32 || type == TYPE_F32X2)
         return 32;
     return type == TYPE_F64 ? 64 : 0;
+}
+
+/* Whether a floating-point result is multiplied, or clamped to [0, 1]. */
+static inline bool modifiers_scale_or_clamp(const struct modifiers *modifiers) {
+    return type_float_bits(modifiers->opcode->result) && !(modifiers->opcode->flags & SATURATES) &&
+           (modifiers->clamp || modifiers->omod);
 }
 
 #endif

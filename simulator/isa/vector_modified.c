@@ -211,7 +211,7 @@ static void finish_result(struct stage *stage, struct registers *registers,
                           const struct instruction *instruction, lane_mask written) {
     const struct modifiers *modifiers = &instruction->modifiers;
     enum value_type type = modifiers->opcode->result;
-    if (type_float_bits(type) && (modifiers->clamp || modifiers->omod))
+    if (modifiers_scale_or_clamp(modifiers))
         scale_and_clamp(stage, modifiers, registers->mode);
     if (flushes(registers->mode, modifiers->opcode, type, DENORMAL_RESULTS_KEPT))
         flush(stage, type);
