@@ -1,7 +1,7 @@
 /* Included ahead of the learner's file in a strict build, together with
  *   -Xclang -fsanitize=array-bounds,signed-integer-overflow
  *   -Xclang -fsanitize-recover=array-bounds,signed-integer-overflow
- * The functions here do nothing: the simulator recognises calls to them by name. It includes no
+ * The marks do nothing: the simulator recognises calls to them by name. It includes no
  * header, so that a file which forgets one fails here as it does with plain hipcc. */
 #ifndef HIPTUTOR_MARKS_H
 #define HIPTUTOR_MARKS_H
@@ -24,6 +24,30 @@ HIPTUTOR_MARK(__hiptutor_mark_fence)
 HIPTUTOR_MARK(__hiptutor_mark_block_fence)
 HIPTUTOR_MARK(__hiptutor_mark_atomic_store)
 #undef HIPTUTOR_MARK
+
+/* The device library's own versions of these, behind __syncthreads_count and its kin, hold code for
+ * other GPUs that only the optimiser removes. */
+#define HIPTUTOR_BLOCK_REDUCTION(name, start, combine)                          \
+    extern "C" __attribute__((device, convergent)) inline int name(int value) { \
+        static __attribute__((shared)) int total;                               \
+        __hiptutor_block_barrier();                                             \
+        total = start;                                                          \
+        __hiptutor_block_barrier();                                             \
+        combine(&total, value, __ATOMIC_RELAXED);                               \
+        __hiptutor_block_barrier();                                             \
+        return total;                                                           \
+    }
+
+__attribute__((device, convergent)) inline void __hiptutor_block_barrier() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "workgroup");
+    __builtin_amdgcn_s_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "workgroup");
+}
+
+HIPTUTOR_BLOCK_REDUCTION(__ockl_wgred_add_i32, 0, __atomic_fetch_add)
+HIPTUTOR_BLOCK_REDUCTION(__ockl_wgred_and_i32, -1, __atomic_fetch_and)
+HIPTUTOR_BLOCK_REDUCTION(__ockl_wgred_or_i32, 0, __atomic_fetch_or)
+#undef HIPTUTOR_BLOCK_REDUCTION
 
 #ifdef __HIP_DEVICE_COMPILE__
 /* The scopes "workgroup" and "wavefront" reach no further than the block. */

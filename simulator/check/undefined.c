@@ -120,6 +120,8 @@ static struct taint computed_from(struct wave *wave, struct step *step,
 /* Assigning to a bit-field reads its neighbours and masks its own old bits out, which is no
  * mistake. Masks that only narrow a bool, a byte or a short do not count as that. */
 static bool may_clear_a_field(const struct wave *wave, const struct instruction *instruction) {
+    if (instruction->flow != FLOW_AND && strcmp(instruction->name, "v_and_or_b32") != 0)
+        return false;
     for (unsigned i = 0; i < 2; i++) {
         const struct operand *operand = &instruction->src[i];
         if (operand->kind == OPERAND_VECTOR || taint_of(wave, operand, 0))
@@ -179,13 +181,11 @@ static void find_results(struct wave *wave, struct step *step,
         taint_assign(&results[0], taint_of(wave, &src[1], 0), second);
         return;
     }
-    case FLOW_AND:
-        if (may_clear_a_field(wave, instruction))
-            return;
-        break;
     default: break;
     }
     results[0] = computed_from(wave, step, instruction);
+    if (results[0].computed && may_clear_a_field(wave, instruction))
+        results[0] = (struct taint){0};
     for (unsigned dword = 1; dword < WIDEST_RESULT; dword++)
         results[dword] = results[0];
 }

@@ -137,8 +137,10 @@ __attribute__((cold)) static void refuse(struct access *access, uint32_t offset,
                            .touch = access->touch,
                            .offset = (int32_t)offset,
                            .bytes = access->bytes});
-    if (overflow)
+    if (overflow) {
         wave->launch->halt = HALT_LAUNCH;
+        wave->history.halted = true;
+    }
     access_deny(access, lanes);
 }
 

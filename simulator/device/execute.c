@@ -146,6 +146,8 @@ static enum stop communicate(struct wave *wave, struct step *step) {
 }
 
 static enum stop after_access(struct wave *wave) {
+    if (wave->history.halted)
+        return STOP_HALTED;
     if (!wave->history.polled)
         return STOP_NONE;
     wave->history.polled = false;

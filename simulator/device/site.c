@@ -4,9 +4,7 @@
 #include "simulator/support/heap.h"
 #include "simulator/support/options.h"
 
-#include <ctype.h>
 #include <pthread.h>
-#include <stdio.h>
 
 /* Of a deep stack only the two ends are kept, or recursion would make sites without end. */
 enum { OUTER_CALLS = 3, INNER_CALLS = 6, MOST_FRAMES = 96 };
@@ -142,25 +140,4 @@ bool site_precedes(const struct site *first, const struct site *second) {
             return one->column < other->column;
     }
     return false;
-}
-
-void site_identifier(struct site *site, char *name, size_t size) {
-    struct place place = site_place(site);
-    size_t length = 0;
-    FILE *file =
-        place.file && place.column > 0 && site_is_learners(site) ? fopen(place.file, "re") : NULL;
-    if (file) {
-        int line = 1, column = 1;
-        for (int c; line <= place.line && length + 1 < size && (c = getc(file)) != EOF;) {
-            if (line == place.line && column >= place.column) {
-                if (!isalpha(c) && c != '_' && !(length && isdigit(c)))
-                    break;
-                name[length++] = (char)c;
-            }
-            line += c == '\n';
-            column = c == '\n' ? 1 : column + 1;
-        }
-        fclose(file);
-    }
-    name[length] = '\0';
 }

@@ -32,7 +32,7 @@ bool site_is_in_library(const struct site *site);
 bool site_is_within(const struct site *site, const char *prefix);
 /* Whether `first` stands before `second` in the source, as seen from the kernel. */
 bool site_precedes(const struct site *first, const struct site *second);
-/* The name that the source has at the site's column; empty if there is none. */
+/* The name of the variable that the site reads or assigns to; empty if it cannot be told. */
 void site_identifier(struct site *site, char *name, size_t size);
 
 #endif

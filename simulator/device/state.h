@@ -33,6 +33,7 @@ struct wave_history {
     enum wave_state state;
     bool tainted; /* it holds, or has held, an undefined value */
     bool fenced;
+    bool halted; /* an access has found that it cannot go on */
     bool next_store_is_atomic;
     bool polled; /* it has just looked at memory again and found no change */
     uint64_t instructions;
