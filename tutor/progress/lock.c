@@ -22,9 +22,7 @@ enum {
 static const char index_claim[] = "hiptutor\n";
 
 int lock_take(const struct workspace *workspace, const char *name, bool wait, struct error *error) {
-    char *folder = workspace_local_path(workspace, "");
     char *path = workspace_local_path(workspace, name);
-    mkdir(folder, 0777);
     int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
     if (fd < 0)
         error_trouble(error,
@@ -41,7 +39,6 @@ int lock_take(const struct workspace *workspace, const char *name, bool wait, st
             usleep(PAUSE_MICROSECONDS);
         }
     }
-    free(folder);
     free(path);
     return fd;
 }

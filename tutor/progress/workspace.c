@@ -9,6 +9,7 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #define DRAFT_PREFIX ".hiptutor-draft-"
@@ -96,6 +97,9 @@ static struct workspace *open_repository(const char *folder, struct error *error
         repository_trouble(error, what);
         free(what);
     } else {
+        char *local = workspace_local_path(workspace, "");
+        mkdir(local, 0777); /* a clone has none */
+        free(local);
         change_recover(workspace);
         return workspace;
     }

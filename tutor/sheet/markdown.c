@@ -144,14 +144,13 @@ static int leave_block(MD_BLOCKTYPE type, void *detail, void *context) {
     struct renderer *renderer = context;
     if (type == MD_BLOCK_TH || type == MD_BLOCK_TD)
         close_cell(renderer, detail);
+    renderer->roles.count = 1;
     end_paragraph(renderer);
     switch (type) {
     case MD_BLOCK_QUOTE:
     case MD_BLOCK_LI: close_container(renderer); break;
     case MD_BLOCK_UL:
     case MD_BLOCK_OL: renderer->lists.count--; break;
-    case MD_BLOCK_H:
-    case MD_BLOCK_TH: renderer->roles.count--; break;
     case MD_BLOCK_CODE:
         add_code_block(renderer, detail);
         renderer->in_code = false;
@@ -174,7 +173,8 @@ static int enter_span(MD_SPANTYPE type, void *detail, void *context) {
 
 static int leave_span(MD_SPANTYPE type, void *detail, void *context) {
     struct renderer *renderer = context;
-    renderer->roles.count--;
+    /* In tangled markup, md4c ends spans that it never started. */
+    renderer->roles.count -= renderer->roles.count > 1;
     const MD_SPAN_A_DETAIL *link = detail;
     if (type != MD_SPAN_A || !link->href.text)
         return 0;

@@ -43,7 +43,8 @@ static void draw_pane(const struct view *view, const struct pane *pane) {
         struct line line = {0};
         bool selected = source->item && source->item == view->selected;
         /* The sign is for when neither colour nor reverse video can be seen. */
-        line_add(&line, ROLE_KEY, selected ? "▶" : " ");
+        line_add(&line, ROLE_KEY,
+                 selected && (row == 0 || source[-1].item != source->item) ? "▶" : " ");
         line_add_line(&line, source);
         if (selected)
             line_fill(&line, ROLE_TEXT, " ", pane->sheet.width + 1);

@@ -52,8 +52,9 @@ static void fill_attempt(struct view *view) {
         source_add_report(sheet, &result, (struct report_options){.sources = &then});
     if (then.files.count > 0 && study_read(study, self->exercise, &now, &error)) {
         char *diff = record_diff(&then, &now);
-        sheet_section(sheet, ROLE_HEADING,
-                      *diff ? "What you have changed since" : "Unchanged since");
+        sheet_section(sheet, ROLE_HEADING, "What you have changed since");
+        if (!*diff)
+            sheet_say(sheet, ROLE_QUIET, "Nothing.");
         source_add_diff(sheet, diff);
         free(diff);
     }
