@@ -9,7 +9,14 @@ $(BUILD)/tests/unit/%: $(BUILD)/obj/tests/unit/%.o $(UNIT_SUPPORT) $(TUTOR_LIBRA
 	@mkdir -p $(@D)
 	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) $(call package_libs,cmocka) -o $@
 
-test-programs: $(PRODUCTS) $(TEST_PROGRAMS)
+# Programs that tests and benchmarks use.
+TEST_TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+
+$(BUILD)/tests/tools/%: $(BUILD)/obj/tests/tools/%.o $(TUTOR_LIBRARY) $(GRADER_LIBRARY)
+	@mkdir -p $(@D)
+	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
+
+test-programs: $(PRODUCTS) $(TEST_PROGRAMS) $(TEST_TOOLS)
 	@:
 
 .PHONY: test-heavy
