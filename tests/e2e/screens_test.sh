@@ -41,7 +41,7 @@ test_tour_in_ascii() {
     expect_equal "$(cat "$ROOT"/tests/fixtures/screens/*-ascii.txt | LC_ALL=C tr -d '\n -~')" ""
 }
 
-screen_has_colour() { capture -e && grep -qE $'\e\\[([0-9]+;)*[349][0-8][;m]' screen; }
+screen_has_colour() { terminal capture-pane -p -e >screen && grep -qE $'\e\\[([0-9]+;)*[349][0-8][;m]' screen; }
 
 test_no_color_changes_no_text() {
     open_tutor 80 24

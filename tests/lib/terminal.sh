@@ -23,7 +23,7 @@ type_text() { terminal send-keys -l -- "$1"; }
 resize() { terminal resize-window -x "$1" -y "$2"; }
 
 # Leaves the screen's text in ./screen.
-capture() { terminal capture-pane -p "$@" >screen; }
+capture() { terminal capture-pane -p >screen; }
 
 # wait_until COMMAND...: until it succeeds on a fresh capture. The limit only ends a test that hangs.
 wait_until() {

@@ -33,6 +33,11 @@ expect_json() {
     jq -e "$2" "$1" >/dev/null || fail "$1 does not satisfy: $2" "$(head -c 4000 "$1")"
 }
 
+move_in() {
+    export HOME=$1 GIT_CONFIG_NOSYSTEM=1 LANG=C.UTF-8 XDG_CACHE_HOME=$BUILT/test-cache
+    unset XDG_CONFIG_HOME XDG_STATE_HOME VISUAL EDITOR NO_COLOR LC_ALL TMUX
+}
+
 # run_case NAME COMMAND...: one test, reported as one TAP line.
 run_case() {
     local name=$1 folder status
@@ -43,9 +48,7 @@ run_case() {
         set -eE
         trap 'echo "${BASH_SOURCE[0]}:$LINENO: $BASH_COMMAND failed" >&2' ERR
         cd "$folder/work"
-        export HOME=$folder/home GIT_CONFIG_NOSYSTEM=1 LANG=C.UTF-8
-        export XDG_CACHE_HOME=$BUILT/test-cache
-        unset XDG_CONFIG_HOME XDG_STATE_HOME VISUAL EDITOR NO_COLOR LC_ALL TMUX
+        move_in "$folder/home"
         "$@"
     ) >"$folder/log" 2>&1
     status=$?

@@ -7,6 +7,7 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 struct work study_work(const struct exercise *exercise) {
     return (struct work){.id = exercise->id, .is_folder = exercise->project != NULL};
@@ -96,9 +97,12 @@ static bool open_at(struct study *study, const char *folder, const char *course,
     study->workspace = making ? workspace_create(folder, error) : workspace_open(folder, error);
     if (!study->workspace || (!study->course && !load_course(study, course, error)))
         return false;
-    /* A workspace that cannot be written to can still be read. */
+    /* A workspace that cannot be written to can still be read, and another's is only read. */
     struct error ignored;
-    if (!provide_templates(study, making ? error : &ignored) && making)
+    struct stat status;
+    if (!making && stat(folder, &status) == 0 && status.st_uid == geteuid())
+        provide_templates(study, &ignored);
+    if (making && !provide_templates(study, error))
         return false;
     return (!making || !course || remember_course(study, error)) && study_refresh(study, error);
 }
