@@ -30,3 +30,27 @@ $(SHARE)/harness:
 	@ln -sfnr grader/harness $@
 
 PRODUCTS += $(GRADER_LIBRARY) $(addprefix $(SHARE)/,lessons templates kernels harness)
+
+# What is linked or loaded into learners' programs. It has no line tables, so that no finding names
+# it, and none of the caller's flags, since a sanitizer's runtime would be missing there.
+HARNESS := $(BUILD)/lib/hiptutor
+HARNESS_CFLAGS = $(LANGUAGE) $(WARNINGS) -O2 -fPIC
+MONITOR_SOURCES := $(wildcard grader/harness/monitor/*.c)
+
+$(HARNESS)/driver.o: grader/harness/driver.c grader/harness/exchange.h
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	$(QUIET)$(CC) $(HARNESS_CFLAGS) -c $< -o $@
+
+$(HARNESS)/monitor-%.so: $(MONITOR_SOURCES) $(wildcard grader/harness/*.h grader/harness/monitor/*.h)
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	$(QUIET)$(CC) $(HARNESS_CFLAGS) $(if $(filter cuda,$*),-DMONITOR_CUDA) -fvisibility=hidden \
+		-shared $(MONITOR_SOURCES) -ldl -pthread -o $@
+
+$(HARNESS)/find-gpu: grader/harness/find_gpu.c
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	$(QUIET)$(CC) $(HARNESS_CFLAGS) $< -ldl -o $@
+
+PRODUCTS += $(addprefix $(HARNESS)/,driver.o find-gpu monitor-hip.so monitor-cuda.so)

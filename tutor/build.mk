@@ -13,4 +13,4 @@ $(BUILD)/bin/hiptutor: $(BUILD)/obj/tutor/main.o $(TUTOR_LIBRARY) $(GRADER_LIBRA
 	@echo "  LINK  $@"
 	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
 
-PRODUCTS += $(if $(wildcard grader/judge/prove.c),$(BUILD)/bin/hiptutor)
+PRODUCTS += $(BUILD)/bin/hiptutor

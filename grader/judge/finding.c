@@ -130,6 +130,14 @@ json_t *finding_to_json(const struct finding *finding) {
         json_object_set_new(json, "block", triple_to_json(finding->block));
         json_object_set_new(json, "thread", triple_to_json(finding->thread));
     }
+    if (finding->has_other) {
+        json_object_set_new(json, "other_block", triple_to_json(finding->other_block));
+        json_object_set_new(json, "other_thread", triple_to_json(finding->other_thread));
+    }
+    if (finding->has_launch)
+        json_object_set_new(json, "launch", json_integer(finding->launch));
+    if (finding->doubtful)
+        json_object_set_new(json, "doubtful", json_true());
     json_put_nonzero(json, "count", finding->count);
     json_t *related = json_array();
     ARRAY_EACH(place, finding->related) {
@@ -184,6 +192,9 @@ bool finding_from_json(const json_t *json, struct finding *finding) {
         .column = position_from_json(json, "column"),
         .kernel = json_key_printable(json, "kernel"),
         .count = json_key_integer(json, "count"),
+        .has_launch = json_is_integer(json_object_get(json, "launch")),
+        .launch = json_key_integer(json, "launch"),
+        .doubtful = json_is_true(json_object_get(json, "doubtful")),
         .range = range_from_json(json_object_get(json, "range")),
     };
     if (!finding->message)
@@ -191,6 +202,9 @@ bool finding_from_json(const json_t *json, struct finding *finding) {
     bool has_block = triple_from_json(json_object_get(json, "block"), finding->block);
     finding->has_thread =
         triple_from_json(json_object_get(json, "thread"), finding->thread) && has_block;
+    finding->has_other =
+        triple_from_json(json_object_get(json, "other_block"), finding->other_block) &&
+        triple_from_json(json_object_get(json, "other_thread"), finding->other_thread);
     size_t index;
     const json_t *item;
     json_array_foreach(json_object_get(json, "related"), index, item)

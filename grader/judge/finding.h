@@ -34,6 +34,10 @@ struct finding {
     char *kernel;
     bool has_thread;
     int64_t block[3], thread[3];
+    bool has_launch, has_other;
+    int64_t launch;                          /* which of the program's launches, from 0 */
+    int64_t other_block[3], other_thread[3]; /* of a race */
+    bool doubtful; /* a warning only because the optimiser could have faked it */
     int64_t count; /* how many threads did it, or 0 */
     ARRAY(struct finding_related) related;
     struct finding_range range;

@@ -10,9 +10,10 @@ enum backend { BACKEND_SIM, BACKEND_GPU, BACKEND_SLURM };
 /* The defaults when zeroed. It owns its strings, and any may be NULL. */
 struct settings {
     enum backend backend;
-    bool job_on_sim;    /* a Slurm job uses the simulator, not its node's GPU */
-    char *hipcc, *nvcc; /* the compilers, where they are not found unaided */
-    char *architecture; /* of the real GPU */
+    bool job_on_sim;     /* a Slurm job uses the simulator, not its node's GPU */
+    bool skip_simulator; /* a real GPU does not wait for the simulator's verdict */
+    char *hipcc, *nvcc;  /* the compilers, where they are not found unaided */
+    char *architecture;  /* of the real GPU */
     char *partition, *account, *reservation, *gres, *time;
     char *job_folder;      /* a folder that the nodes share */
     ARRAY(char *) modules; /* loaded in a job */

@@ -1,0 +1,346 @@
+/* Compiles staged sources: from the cache, by replaying hipcc's commands, or with hipcc itself. */
+#include "grader/build/build.h"
+
+#include "grader/base/file.h"
+#include "grader/build/cache.h"
+#include "grader/build/diagnose.h"
+#include "grader/build/replay.h"
+#include "grader/run/sandbox.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+/* A thread that compiles one side, or one whole flavour. */
+struct lane {
+    struct build *build;
+    size_t index;
+    pthread_t thread;
+    bool running;
+    struct side side;
+};
+
+struct product {
+    struct lane lane;
+    struct recipe recipe;
+    struct digest key;
+    char *path;
+    struct text printed; /* by the compiler */
+    bool ready;
+};
+
+struct build {
+    struct compile compile;
+    bool replayed, cacheable;
+    struct product products[BUILD_MOST_FLAVOURS];
+    struct lane host;
+    sem_t first_is_done; /* on few cores, the second flavour waits for the first */
+    bool take_turns;
+};
+
+static void start_lane(struct build *build, struct lane *lane, size_t index,
+                       void *(*work)(void *)) {
+    *lane = (struct lane){.build = build, .index = index};
+    lane->running = pthread_create(&lane->thread, NULL, work, lane) == 0;
+    if (!lane->running)
+        work(lane);
+}
+
+static struct side *finish_lane(struct lane *lane) {
+    if (lane->running)
+        pthread_join(lane->thread, NULL);
+    lane->running = false;
+    return &lane->side;
+}
+
+static void *compile_host(void *argument) {
+    struct lane *lane = argument;
+    lane->side =
+        replay_host(&lane->build->compile, &lane->build->products[0].recipe, REPLAY_USUAL_ROOM);
+    return NULL;
+}
+
+static void *compile_flavour(void *argument) {
+    struct lane *lane = argument;
+    struct build *build = lane->build;
+    const struct product *product = &build->products[lane->index];
+    if (lane->index > 0 && build->take_turns)
+        TEMP_FAILURE_RETRY(sem_wait(&build->first_is_done));
+    if (build->replayed)
+        lane->side = replay_device(&build->compile, &product->recipe, file_name(product->path));
+    else
+        lane->side.outcome = compile_whole(
+            &build->compile, build->compile.request.flavours[lane->index], product->path);
+    if (lane->index == 0 && !process_succeeded(&lane->side.outcome))
+        build->compile.abandon = true;
+    sem_post(&build->first_is_done);
+    return NULL;
+}
+
+static void add_folder_flag(struct compile *compile, struct words *flags, const char *flag) {
+    char *tame = stage_tame(compile->request.stage, flag + 2);
+    words_add_format(flags, "%.2s%s", flag, tame);
+    if (*tame == '/')
+        words_add(&compile->sight.readable, tame);
+    free(tame);
+}
+
+static void sort_flags(struct compile *compile, bool *names_folders) {
+    const struct build_request *request = &compile->request;
+    words_add_all(&compile->preprocessor, &request->stage->flags);
+    for (size_t i = 0; request->flags && i < request->flags->count; i++) {
+        const char *flag = request->flags->items[i];
+        bool include = text_starts_with(flag, "-I"), search = text_starts_with(flag, "-L");
+        *names_folders |= include || search;
+        if (include || search)
+            add_folder_flag(compile, include ? &compile->preprocessor : &compile->libraries, flag);
+        else if (text_starts_with(flag, "-D") || text_starts_with(flag, "-U"))
+            words_add(&compile->preprocessor, flag);
+        else
+            words_add(text_starts_with(flag, "-l") ? &compile->libraries : &compile->other, flag);
+    }
+}
+
+static char *tame_installed(struct compile *compile, const char *relative) {
+    char *path = file_installed(relative), *tame = stage_tame(compile->request.stage, path);
+    if (strcmp(path, tame) != 0)
+        words_add(&compile->sight.readable, tame);
+    free(path);
+    return tame;
+}
+
+static void prepare(struct build *build) {
+    struct compile *compile = &build->compile;
+    struct stage *stage = compile->request.stage;
+    compile->folder = text_format("%s/build%d", stage->scratch, stage->links++);
+    mkdir(compile->folder, 0755);
+    compile->harness = tame_installed(compile, "share/hiptutor/harness");
+    compile->driver = tame_installed(compile, "lib/hiptutor/driver.o");
+    WORDS_ADD(&compile->sight.readable, stage->folder);
+    words_add(&compile->sight.writable, compile->folder);
+    bool names_folders = false;
+    sort_flags(compile, &names_folders);
+
+    build->replayed = compile->request.toolchain->compiler == COMPILER_HIPCC &&
+                      stage->sources.count == 1 && stage->objects.count == 0 &&
+                      !text_ends_with(stage->sources.items[0], ".c");
+    for (size_t i = 0; i < compile->request.flavour_count; i++) {
+        struct product *product = &build->products[i];
+        product->path = text_format("%s/program%zu", compile->folder, i);
+        build->replayed = build->replayed &&
+                          recipe_learn(compile, compile->request.flavours[i], &product->recipe);
+    }
+    build->cacheable = build->replayed && stage->closed && !names_folders;
+}
+
+static struct digest key_of(const struct build *build, const struct product *product) {
+    const struct compile *compile = &build->compile;
+    struct digest key = compile->request.toolchain->identity;
+    digest_add(&key, compile->request.stage->contents.hex);
+    /* A sandbox hides headers that a build outside it could include. */
+    digest_add(&key, compile->request.sandbox ? "sandboxed" : NULL);
+    digest_add(&key, compile->request.entry ? compile->driver : NULL);
+    digest_add_words(&key, &compile->preprocessor);
+    digest_add_words(&key, &compile->libraries);
+    digest_add_words(&key, &build->products[0].recipe.host);
+    digest_add_words(&key, &product->recipe.device);
+    return key;
+}
+
+/* An entry is what the compiler printed, a NUL, and the program. */
+static bool install(struct product *product, const struct text *entry, struct error *error) {
+    size_t start = strlen(entry->bytes) + 1;
+    text_add(&product->printed, entry->bytes);
+    product->ready =
+        start < entry->length &&
+        file_write(product->path, entry->bytes + start, entry->length - start, error) &&
+        chmod(product->path, 0755) == 0;
+    return product->ready;
+}
+
+static bool take_from_cache(struct build *build, struct product *product) {
+    if (!build->cacheable)
+        return false;
+    product->key = key_of(build, product);
+    struct text entry = {0};
+    struct error ignored;
+    bool found = cache_get(&product->key, &entry) && install(product, &entry, &ignored);
+    text_free(&entry);
+    return found;
+}
+
+struct build *build_start(const struct build_request *request) {
+    struct build *build = NEW(struct build);
+    build->compile.request = *request;
+    sem_init(&build->first_is_done, 0, 0);
+    prepare(build);
+    bool all_ready = true;
+    for (size_t i = 0; i < request->flavour_count; i++)
+        all_ready &= take_from_cache(build, &build->products[i]);
+    build->take_turns = build->replayed && process_cores() <= 2 && !build->products[0].ready;
+    if (build->replayed && !all_ready)
+        start_lane(build, &build->host, 0, compile_host);
+    for (size_t i = 0; i < request->flavour_count; i++)
+        if (!build->products[i].ready)
+            start_lane(build, &build->products[i].lane, i, compile_flavour);
+    return build;
+}
+
+static void store(const struct build *build, const struct product *product,
+                  const struct text *entry) {
+    struct words depends = {0};
+    words_add_all(&depends, &product->recipe.tools);
+    words_add_all(&depends, &product->lane.side.depends);
+    ARRAY_EACH(path, build->host.side.depends)
+        if (!words_has(&depends, *path))
+            words_add(&depends, *path);
+    cache_put(&product->key, entry, &depends);
+    words_free(&depends);
+}
+
+/* Gives the outcome that stands in the way, or NULL once the product is ready. */
+static const struct process_outcome *join_sides(struct build *build, struct product *product) {
+    struct side *device = &product->lane.side, *host = finish_lane(&build->host);
+    if (process_succeeded(&host->outcome) && device->bytes.length > host->room) {
+        side_free(host);
+        *host = replay_host(&build->compile, &build->products[0].recipe, device->bytes.length);
+    }
+    if (!process_succeeded(&host->outcome))
+        return &host->outcome;
+    struct text entry = {0};
+    const struct text *printed =
+        device->outcome.errors.length ? &device->outcome.errors : &host->outcome.errors;
+    text_add(&entry, text_string(printed));
+    text_add_bytes(&entry, "", 1);
+    struct error error;
+    if (replay_join(host, device, &entry) && install(product, &entry, &error)) {
+        if (build->cacheable)
+            store(build, product, &entry);
+    } else {
+        size_t index = (size_t)(product - build->products);
+        process_outcome_free(&device->outcome);
+        device->outcome =
+            compile_whole(&build->compile, build->compile.request.flavours[index], product->path);
+        product->ready = process_succeeded(&device->outcome);
+    }
+    text_free(&entry);
+    return product->ready ? NULL : &device->outcome;
+}
+
+static const struct process_outcome *finish(struct build *build, struct product *product) {
+    if (product->ready)
+        return NULL;
+    const struct process_outcome *outcome = &finish_lane(&product->lane)->outcome;
+    if (!process_succeeded(outcome))
+        return outcome;
+    if (build->replayed)
+        return join_sides(build, product);
+    text_add(&product->printed, text_string(&outcome->errors));
+    product->ready = true;
+    return NULL;
+}
+
+static bool is_machines_fault(const char *printed) {
+    return strstr(printed, "No space left on device") || strstr(printed, "Disk quota exceeded") ||
+           strstr(printed, "PLEASE submit a bug report") ||
+           strstr(printed, "Resource temporarily unavailable");
+}
+
+static void explain_failure(const struct build *build, const struct process_outcome *outcome,
+                            struct result *result) {
+    const struct build_request *request = &build->compile.request;
+    const char *printed = text_string(&outcome->errors);
+    struct error error;
+    if (outcome->end == PROCESS_CANCELLED)
+        result->cancelled = true;
+    else if (outcome->end == PROCESS_NOT_STARTED)
+        result_give_up(result, "%s", printed);
+    else if (outcome->end == PROCESS_OUT_OF_TIME || outcome->end == PROCESS_IDLE)
+        result_give_up(result, "The compiler did not finish in time. Is the machine overloaded?");
+    else if (outcome->end != PROCESS_EXITED && outcome->end != PROCESS_SIGNALED)
+        findings_add(&result->findings, FINDING_LIMIT,
+                     "Compiling this takes more time, memory or output than is allowed.");
+    else if (outcome->end == PROCESS_SIGNALED && outcome->code == SIGXFSZ)
+        findings_add(&result->findings, FINDING_LIMIT, "This compiles to too large a program.");
+    else if (outcome->end == PROCESS_SIGNALED || is_machines_fault(printed))
+        result_give_up(result, "The compiler broke down. Check the free disk space and memory, and "
+                               "see what it printed.");
+    else if (!diagnose_errors(request, printed, result) &&
+             !build_is_possible(request->toolchain, request->sandbox, &error)) {
+        findings_remove(&result->findings, FINDING_COMPILE_ERROR);
+        result_give_up(result, "%s", error.message);
+    }
+    if (*printed && outcome->end != PROCESS_NOT_STARTED)
+        text_replace(&result->compiler_output, diagnose_raw_output(printed));
+}
+
+const char *build_wait(struct build *build, size_t index, struct result *result) {
+    struct product *product = &build->products[index];
+    const struct process_outcome *failure = finish(build, product);
+    if (failure) {
+        explain_failure(build, failure, result);
+        return NULL;
+    }
+    if (product->printed.length && !result->compiler_output) {
+        result->compiler_output = diagnose_raw_output(product->printed.bytes);
+        diagnose_warnings(build->compile.request.stage, product->printed.bytes, result);
+    }
+    return product->path;
+}
+
+void build_free(struct build *build) {
+    if (!build)
+        return;
+    struct compile *compile = &build->compile;
+    compile->abandon = true;
+    side_free(finish_lane(&build->host));
+    for (size_t i = 0; i < BUILD_MOST_FLAVOURS; i++) {
+        struct product *product = &build->products[i];
+        side_free(finish_lane(&product->lane));
+        recipe_free(&product->recipe);
+        text_free(&product->printed);
+        free(product->path);
+    }
+    sem_destroy(&build->first_is_done);
+    file_remove_tree(compile->folder);
+    free(compile->folder);
+    free(compile->harness);
+    free(compile->driver);
+    words_free(&compile->preprocessor);
+    words_free(&compile->libraries);
+    words_free(&compile->other);
+    sight_free(&compile->sight);
+    free(build);
+}
+
+bool build_is_possible(const struct toolchain *toolchain, const struct sandbox *sandbox,
+                       struct error *error) {
+    static const char source[] = "#include <hip/hip_runtime.h>\n"
+                                 "__global__ void mark(int *cell) { *cell = threadIdx.x; }\n"
+                                 "int main() { mark<<<1, 1>>>(nullptr); }\n";
+    struct snapshot snapshot = {0};
+    snapshot_add(&snapshot, "sample.cpp", source, sizeof source - 1);
+    struct stage stage;
+    bool works = stage_open(&stage, error) && stage_snapshot(&stage, &snapshot, "", error);
+    if (works) {
+        struct build *build = build_start(&(struct build_request){
+            .toolchain = toolchain, .stage = &stage, .flavour_count = 1, .sandbox = sandbox});
+        const struct process_outcome *failure = finish(build, &build->products[0]);
+        if (failure) {
+            char *cause = diagnose_first_error(text_string(&failure->errors));
+            works = error_trouble(error,
+                                  "%s cannot build even a correct program here (%s). Try `hiptutor "
+                                  "doctor`.",
+                                  toolchain->program, cause);
+            free(cause);
+        }
+        build_free(build);
+    }
+    stage_free(&stage);
+    snapshot_free(&snapshot);
+    return works;
+}

@@ -1,0 +1,46 @@
+/* Compiles staged sources into programs: one, or two side by side. */
+#ifndef GRADER_BUILD_BUILD_H
+#define GRADER_BUILD_BUILD_H
+
+#include "grader/build/stage.h"
+#include "grader/build/toolchain.h"
+#include "grader/judge/result.h"
+
+struct sandbox;
+struct signature;
+
+enum flavour {
+    FLAVOUR_STRICT,  /* -O0, the compiler's index checks, and the marks that the simulator reads */
+    FLAVOUR_PLAIN,   /* -O2 unless the flags say otherwise, and nothing added */
+    FLAVOUR_GUARDED, /* for real hardware: the index checks report through the monitor */
+};
+
+enum { BUILD_MOST_FLAVOURS = 2 };
+
+/* What it points to must outlast the build. */
+struct build_request {
+    const struct toolchain *toolchain;
+    struct stage *stage;
+    const struct words *flags; /* the user's or the exercise's, each with its value: "-DN=4" */
+    /* Link the driver, which calls this in place of main. The source then ends with entry_glue().
+     */
+    const struct signature *entry;
+    enum flavour flavours[BUILD_MOST_FLAVOURS];
+    size_t flavour_count;
+    const struct sandbox *sandbox;
+};
+
+/* Starts compiling, and returns at once. */
+struct build *build_start(const struct build_request *request);
+/* Waits for one of the flavours, by its index, and gives the path of its program, which lasts as
+ * long as the build. Or gives NULL, and has added to `result` the findings, or why we cannot tell.
+ */
+const char *build_wait(struct build *build, size_t index, struct result *result);
+/* Stops what is still compiling. */
+void build_free(struct build *build);
+
+/* Whether the toolchain can build a HIP program that is known to be right. */
+bool build_is_possible(const struct toolchain *toolchain, const struct sandbox *sandbox,
+                       struct error *error);
+
+#endif

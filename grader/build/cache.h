@@ -1,0 +1,21 @@
+/* What is kept between runs, under $XDG_CACHE_HOME/hiptutor. It is bounded, safe for any number of
+ * processes, and may be deleted at any time. Where it cannot be written, nothing is ever found. */
+#ifndef GRADER_BUILD_CACHE_H
+#define GRADER_BUILD_CACHE_H
+
+#include "grader/base/digest.h"
+#include "grader/base/text.h"
+
+/* Adds the entry's bytes to `payload`, if it is whole and none of the files that it depends on has
+ * changed since it was put. */
+bool cache_get(const struct digest *key, struct text *payload);
+void cache_put(const struct digest *key, const struct text *payload, const struct words *depends);
+
+/* A place for a large file that a compiler reads by name, or NULL without a cache. It is removed
+ * once long unused, so an entry should depend on it. The folder holds nothing of any learner's. */
+char *cache_shared_path(const struct digest *key, const char *suffix);
+
+/* Removes the least recently used files until the rest take at most that much room. */
+void cache_trim(size_t bytes);
+
+#endif

@@ -1,0 +1,18 @@
+/* Turns what a compiler printed into findings at the learner's lines. */
+#ifndef GRADER_BUILD_DIAGNOSE_H
+#define GRADER_BUILD_DIAGNOSE_H
+
+#include "grader/build/build.h"
+
+/* Adds at least one compile-error. False if a broken toolchain could have printed the same. */
+bool diagnose_errors(const struct build_request *request, const char *printed,
+                     struct result *result);
+/* Adds notes for the few warnings that a learner should hear of. */
+void diagnose_warnings(const struct stage *stage, const char *printed, struct result *result);
+
+/* The start of it, made printable. */
+char *diagnose_raw_output(const char *printed);
+/* The line that says most about a failure. */
+char *diagnose_first_error(const char *printed);
+
+#endif

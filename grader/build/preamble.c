@@ -1,0 +1,249 @@
+/* Precompiled headers. */
+#include "grader/build/preamble.h"
+
+#include "grader/base/file.h"
+#include "grader/build/cache.h"
+#include "grader/run/cancel.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define RUNTIME_HEADER "<hip/hip_runtime.h>"
+#define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_"
+
+enum { HEADER_LIMIT = 16 << 20, MAKING_SECONDS = 600, LOCK_PAUSE_MICROSECONDS = 20000 };
+
+/* Their place before or after hip_runtime.h makes no difference. */
+static const char standard_headers[] =
+    "<algorithm><array><assert.h><atomic><cassert><cfloat><chrono><climits><cmath><complex>"
+    "<cstddef><cstdint><cstdio><cstdlib><cstring><ctime><float.h><fstream><functional><iomanip>"
+    "<iostream><limits><limits.h><map><math.h><memory><mutex><numeric><random><sstream><stdbool.h>"
+    "<stddef.h><stdexcept><stdint.h><stdio.h><stdlib.h><string><string.h><sys/time.h><thread>"
+    "<time.h><type_traits><unistd.h><utility><vector>";
+
+/* Past the line, and the lines that backslashes join to it. */
+static const char *skip_line(const char *at) {
+    while (*at && *at != '\n')
+        at += at[0] == '\\' && at[1] ? 2 : 1;
+    return at;
+}
+
+static const char *skip_blank(const char *at) {
+    for (;;) {
+        at += strspn(at, " \t\n");
+        const char *end = text_starts_with(at, "/*") ? strstr(at + 2, "*/") : NULL;
+        if (end)
+            at = end + 2;
+        else if (text_starts_with(at, "//"))
+            at = skip_line(at);
+        else
+            return at;
+    }
+}
+
+/* Past `word` and the spaces after it, or NULL. */
+static const char *after(const char *at, const char *word) {
+    if (!text_starts_with(at, word))
+        return NULL;
+    return at + strlen(word) + strspn(at + strlen(word), " \t");
+}
+
+bool preamble_fits(const char *source, struct words *macros) {
+    for (const char *at = source; (at = after(skip_blank(at), "#"));) {
+        const char *header = after(at, "include"), *macro = after(at, "define");
+        if (header && (after(header, RUNTIME_HEADER) || after(header, "\"hip/hip_runtime.h\"")))
+            return true;
+        if (header) {
+            size_t length = strcspn(header, ">\n") + 1;
+            if (*header != '<' || header[length - 1] != '>' ||
+                !memmem(standard_headers, sizeof standard_headers, header, length))
+                return false;
+            at = header + length;
+        } else if (macro) {
+            words_add_format(macros, "%.*s", (int)strspn(macro, NAME_LETTERS), macro);
+            at = skip_line(macro);
+            /* A comment that opens here could hide the include that follows. */
+            if (memmem(macro, (size_t)(at - macro), "/*", 2))
+                return false;
+        } else {
+            return false;
+        }
+    }
+    return false;
+}
+
+static bool is_name_letter(char letter) {
+    return isalnum((unsigned char)letter) || letter == '_';
+}
+
+static bool mentions(const char *text, const char *name) {
+    for (const char *at = text; (at = strstr(at, name)); at++)
+        if ((at == text || !is_name_letter(at[-1])) && !is_name_letter(at[strlen(name)]))
+            return true;
+    return false;
+}
+
+static bool headers_mention(const struct words *headers, const struct words *macros) {
+    bool found = false;
+    for (size_t i = 0; macros->count && !found && i < headers->count; i++) {
+        struct text text = {0};
+        struct error ignored;
+        found = !file_read(headers->items[i], HEADER_LIMIT, &text, &ignored);
+        ARRAY_EACH(macro, *macros)
+            found = found || !**macro || **macro == '_' || mentions(text.bytes, *macro);
+        text_free(&text);
+    }
+    return found;
+}
+
+/* Whether the folder has a file that an include of one of the headers could find first. */
+static bool shadows(const char *folder, const struct words *headers) {
+    enum { DEEPEST_NAME = 3 };
+    bool found = false;
+    ARRAY_EACH(header, *headers) {
+        const char *tail = *header + strlen(*header);
+        for (int depth = 0; !found && depth < DEEPEST_NAME; depth++) {
+            if (!(tail = memrchr(*header, '/', (size_t)(tail - *header))))
+                break;
+            char *path = text_format("%s%s", folder, tail);
+            found = file_exists(path) && !file_is_folder(path);
+            free(path);
+        }
+    }
+    return found;
+}
+
+static bool is_disturbed(const struct compile *compile, struct words *macros,
+                         const struct words *headers) {
+    const struct stage *stage = compile->request.stage;
+    char *home = stage->folder ? text_copy(stage->folder) : file_folder(stage->sources.items[0]);
+    char *own_runtime = text_format("%s/hip/hip_runtime.h", home);
+    bool disturbed = file_exists(own_runtime);
+    free(own_runtime);
+    free(home);
+    ARRAY_EACH(flag, compile->preprocessor) {
+        const char *folder = after(*flag, "-I") ? *flag + 2 : after(*flag, "-iquote");
+        if (folder)
+            disturbed = disturbed || shadows(folder, headers);
+        else
+            words_add_format(macros, "%.*s", (int)strspn(*flag + 2, NAME_LETTERS), *flag + 2);
+    }
+    return disturbed || headers_mention(headers, macros);
+}
+
+static bool look_up(const struct digest *key, struct preamble *preamble) {
+    struct text list = {0};
+    bool found = cache_get(key, &list);
+    words_split(&preamble->headers, text_string(&list), "\n");
+    text_free(&list);
+    return found;
+}
+
+/* It holds only the system's headers and ours, so it is made outside any sandbox. It is also not
+ * abandoned with its build, since the next build will want it. */
+static bool run_pass(const struct compile *compile, const struct words *pass, const char *draft,
+                     const char *rule) {
+    struct words command = {0};
+    ARRAY_EACH(word, *pass)
+        words_add(&command, strcmp(*word, "-emit-obj") == 0 ? "-emit-pch" : *word);
+    char *header = file_installed("share/hiptutor/harness/preamble.h");
+    WORDS_ADD(&command, "-fno-temp-file", "-dependency-file", rule, "-MT", "pch",
+              "-sys-header-deps", "-o", draft, "-x", "hip", header);
+    struct process_outcome outcome = process_run(
+        &(struct process_request){.command = &command,
+                                  .folder = "/",
+                                  .environment = &compile->request.toolchain->environment,
+                                  .limits = {.wall_seconds = MAKING_SECONDS}});
+    bool made = process_succeeded(&outcome);
+    process_outcome_free(&outcome);
+    free(header);
+    words_free(&command);
+    return made;
+}
+
+static bool make(const struct compile *compile, const struct recipe *recipe,
+                 const struct words *pass, const struct digest *key, struct preamble *preamble) {
+    char *draft = text_format("%s.%08x", preamble->path, arc4random());
+    char *rule = text_format("%s.d", draft);
+    bool made = run_pass(compile, pass, draft, rule) && chmod(draft, 0644) == 0 &&
+                rename(draft, preamble->path) == 0;
+    if (made) {
+        compile_read_depends(rule, &preamble->headers);
+        struct text list = {0};
+        ARRAY_EACH(header, preamble->headers)
+            text_add_format(&list, "%s\n", *header);
+        struct words depends = {0};
+        words_add(&depends, preamble->path);
+        words_add_all(&depends, &preamble->headers);
+        words_add_all(&depends, &recipe->tools);
+        cache_put(key, &list, &depends);
+        words_free(&depends);
+        text_free(&list);
+    }
+    unlink(rule);
+    unlink(draft);
+    free(rule);
+    free(draft);
+    return made;
+}
+
+/* The lock only saves work: without it, each would make the same file, and the last would stay. */
+static int lock(const struct compile *compile, const char *path) {
+    char *name = text_format("%s.lock", path);
+    int fd = open(name, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+    free(name);
+    double deadline = process_clock() + MAKING_SECONDS / 10.0;
+    while (fd >= 0 && flock(fd, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK &&
+           !cancel_requested() && !compile->abandon && process_clock() < deadline)
+        usleep(LOCK_PAUSE_MICROSECONDS);
+    return fd;
+}
+
+static bool find_or_make(const struct compile *compile, const struct recipe *recipe,
+                         const struct words *pass, struct preamble *preamble) {
+    struct digest key = compile->request.toolchain->identity;
+    char *harness = file_installed("share/hiptutor/harness");
+    digest_add(&key, harness);
+    free(harness);
+    digest_add_words(&key, pass);
+    preamble->path = cache_shared_path(&key, ".pch");
+    if (!preamble->path)
+        return false;
+    if (look_up(&key, preamble))
+        return true;
+    int held = lock(compile, preamble->path);
+    bool found = look_up(&key, preamble) ||
+                 (!compile->abandon && make(compile, recipe, pass, &key, preamble));
+    if (held >= 0) {
+        flock(held, LOCK_UN);
+        close(held);
+    }
+    return found;
+}
+
+bool preamble_get(const struct compile *compile, const struct recipe *recipe,
+                  const struct words *pass, struct preamble *preamble) {
+    const struct stage *stage = compile->request.stage;
+    char *source = stage_read(stage, stage->sources.items[0]);
+    struct words macros = {0};
+    *preamble = (struct preamble){0};
+    bool usable = preamble_fits(source, &macros) && find_or_make(compile, recipe, pass, preamble) &&
+                  !is_disturbed(compile, &macros, &preamble->headers);
+    if (!usable)
+        preamble_free(preamble);
+    words_free(&macros);
+    free(source);
+    return usable;
+}
+
+void preamble_free(struct preamble *preamble) {
+    free(preamble->path);
+    words_free(&preamble->headers);
+    *preamble = (struct preamble){0};
+}

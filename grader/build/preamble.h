@@ -1,0 +1,23 @@
+/* Precompiled headers: hip_runtime.h and all before it, parsed once for each pass. They are used
+ * only where they cannot change what the source means. */
+#ifndef GRADER_BUILD_PREAMBLE_H
+#define GRADER_BUILD_PREAMBLE_H
+
+#include "grader/build/recipe.h"
+
+struct preamble {
+    char *path;
+    struct words headers; /* that went into it */
+};
+
+/* Whether the text includes hip/hip_runtime.h before it does anything but include standard headers
+ * and define macros. Adds the names of those macros. */
+bool preamble_fits(const char *source, struct words *macros);
+
+/* Finds or makes the one for that pass. False, with nothing to free, where the source, a macro or
+ * an include folder rules it out, or it cannot be made. */
+bool preamble_get(const struct compile *compile, const struct recipe *recipe,
+                  const struct words *pass, struct preamble *preamble);
+void preamble_free(struct preamble *preamble);
+
+#endif

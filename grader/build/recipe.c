@@ -1,0 +1,230 @@
+/* The commands behind hipcc, as `hipcc -###` prints them. */
+#include "grader/build/recipe.h"
+
+#include "grader/base/file.h"
+#include "grader/build/cache.h"
+
+#include <string.h>
+
+#define SAMPLE "hiptutor-sample"
+
+enum { ASKING_SECONDS = 300 };
+
+/* A command is a line of words in double quotes, in which a backslash escapes. */
+static struct words split_command(const char *line) {
+    struct words command = {0};
+    while (line[0] == ' ' && line[1] == '"') {
+        struct text word = {0};
+        for (line += 2; *line && *line != '"'; line++) {
+            line += line[0] == '\\' && line[1];
+            text_add_bytes(&word, line, 1);
+        }
+        line += *line == '"';
+        words_add(&command, text_string(&word));
+        text_free(&word);
+    }
+    return command;
+}
+
+static bool has_prefix(const char *word, const char *const *prefixes) {
+    for (; *prefixes; prefixes++)
+        if (text_starts_with(word, *prefixes))
+            return true;
+    return false;
+}
+
+/* Drops what names this one file, folder or run. */
+static void take_pass(const struct words *command, bool host, struct words *pass) {
+    static const char *const with_value[] = {
+        "-o", "-x", "-main-file-name", "-dumpdir", "-fcuda-include-gpubinary", NULL};
+    static const char *const alone[] = {"-fdebug-compilation-dir=", "-fcoverage-compilation-dir=",
+                                        "-cuid=", "-fmessage-length", NULL};
+    struct words valued = {0};
+    words_add_list(&valued, with_value);
+    for (size_t i = 0; i < command->count; i++) {
+        const char *word = command->items[i];
+        if (words_has(&valued, word))
+            i++;
+        else if (!has_prefix(word, alone) && !strstr(word, SAMPLE) &&
+                 !(host && text_starts_with(word, "-fsanitize")))
+            words_add(pass, word);
+    }
+    /* The passes of all flavours must agree on this name for the file. */
+    WORDS_ADD(pass, "-fdebug-compilation-dir=.", "-cuid=hiptutor");
+    words_free(&valued);
+}
+
+/* The temporary files that are not the sample's object are empty slices of host libraries. */
+static void take_link(const struct words *command, const char *temporary, struct words *link) {
+    for (size_t i = 0; i < command->count; i++) {
+        const char *word = command->items[i];
+        if (i > 0 && strcmp(command->items[i - 1], "-o") == 0)
+            words_add(link, RECIPE_OUTPUT);
+        else if (strstr(word, SAMPLE) && text_ends_with(word, ".o"))
+            words_add(link, RECIPE_INPUT);
+        else if (!strstr(word, temporary))
+            words_add(link, word);
+    }
+}
+
+static bool take_once(struct words *step, const struct words *command, const char *temporary,
+                      bool host) {
+    if (step->count)
+        return false;
+    if (words_has(command, "-cc1"))
+        take_pass(command, host, step);
+    else
+        take_link(command, temporary, step);
+    return words_has(step, "-emit-obj") || words_has(step, RECIPE_INPUT);
+}
+
+static bool take_command(struct recipe *recipe, const struct words *command,
+                         const char *temporary) {
+    if (!strstr(file_name(command->items[0]), "offload-bundler")) {
+        bool device = words_has(command, "-fcuda-is-device") || words_has(command, "-shared");
+        struct words *step = words_has(command, "-cc1")
+                                 ? (device ? &recipe->device : &recipe->host)
+                                 : (device ? &recipe->device_link : &recipe->link);
+        return take_once(step, command, temporary, !device);
+    }
+    ARRAY_EACH(word, *command)
+        if (!words_has(command, "-unbundle") && text_starts_with(*word, "-targets="))
+            words_split(&recipe->targets, *word + strlen("-targets="), ",");
+    return true;
+}
+
+static void list_tools(const struct toolchain *toolchain, struct recipe *recipe) {
+    words_add(&recipe->tools, toolchain->program);
+    words_add_format(&recipe->tools, "%s.pl", toolchain->program);
+    const struct words *steps[] = {&recipe->device, &recipe->device_link, &recipe->link};
+    for (size_t i = 0; i < COUNT_OF(steps); i++)
+        ARRAY_EACH(word, *steps[i])
+            if (**word == '/' && (word == steps[i]->items || text_ends_with(*word, ".bc") ||
+                                  text_ends_with(*word, ".o")))
+                words_add(&recipe->tools, *word);
+}
+
+/* The first line of `answer` is the folder that the driver took for its temporary files. */
+static bool parse(const struct toolchain *toolchain, const char *answer, struct recipe *recipe) {
+    struct words lines = {0};
+    words_split(&lines, answer, "\n");
+    *recipe = (struct recipe){0};
+    bool understood = true;
+    ARRAY_EACH(line, lines) {
+        struct words command = split_command(*line);
+        if (command.count)
+            understood &= take_command(recipe, &command, lines.items[0]);
+        words_free(&command);
+    }
+    words_free(&lines);
+    list_tools(toolchain, recipe);
+    if (understood && recipe->device.count && recipe->host.count && recipe->device_link.count &&
+        recipe->link.count && recipe->targets.count == 2)
+        return true;
+    recipe_free(recipe);
+    return false;
+}
+
+static bool ask(const struct compile *compile, const struct words *flags, struct text *answer) {
+    const struct toolchain *toolchain = compile->request.toolchain;
+    struct error ignored;
+    char *folder = file_make_scratch(&ignored);
+    if (!folder)
+        return false;
+    char *sample = text_format("%s/" SAMPLE ".cpp", folder);
+    file_write(sample, "", 0, &ignored);
+    struct words command = {0}, environment = {0};
+    words_add(&command, toolchain->program);
+    words_add_all(&command, flags);
+    WORDS_ADD(&command, SAMPLE ".cpp", "-o", SAMPLE, "-###");
+    words_add_all(&environment, &toolchain->environment);
+    words_add_format(&environment, "TMPDIR=%s", folder);
+    struct process_outcome outcome =
+        process_run(&(struct process_request){.command = &command,
+                                              .folder = folder,
+                                              .environment = &environment,
+                                              .limits = {.wall_seconds = ASKING_SECONDS}});
+    text_add_format(answer, "%s\n%s", folder, text_string(&outcome.errors));
+    bool answered = process_succeeded(&outcome) && !strstr(answer->bytes, "error: ");
+    process_outcome_free(&outcome);
+    words_free(&environment);
+    words_free(&command);
+    file_remove_tree(folder);
+    free(sample);
+    free(folder);
+    return answered;
+}
+
+static bool learn(const struct compile *compile, const struct words *flags, struct recipe *recipe) {
+    const struct toolchain *toolchain = compile->request.toolchain;
+    struct digest key = toolchain->identity;
+    digest_add(&key, "recipe");
+    digest_add_words(&key, flags);
+    struct text answer = {0};
+    bool known = cache_get(&key, &answer);
+    bool learnt = (known || ask(compile, flags, &answer)) && parse(toolchain, answer.bytes, recipe);
+    if (learnt && !known)
+        cache_put(&key, &answer, &recipe->tools);
+    text_free(&answer);
+    return learnt;
+}
+
+/* Flags that name a file, or add a step, would not mean the same in the commands that we keep. */
+static bool is_replayable(const char *flag) {
+    static const char *const good[] = {"-O", "-std=", "-g",       "-W", "-w",
+                                       "-f", "-m",    "-pthread", NULL};
+    static const char *const bad[] = {"-Wl,",      "-Wp,",       "-Wa,",     "-fgpu-rdc",
+                                      "-fopenmp",  "-fsanitize", "-flto",    "-fuse-ld",
+                                      "-fprofile", "-fsyntax",   "-gsplit-", NULL};
+    return has_prefix(flag, good) && !has_prefix(flag, bad) && !strchr(flag, '/');
+}
+
+bool recipe_learn(const struct compile *compile, enum flavour flavour, struct recipe *recipe) {
+    ARRAY_EACH(flag, compile->other)
+        if (!is_replayable(*flag))
+            return false;
+    struct words flags = {0};
+    compile_add_flags(compile, flavour, &flags);
+    /* The header of ours goes to the passes directly, under its lasting name. */
+    struct words asked = {0};
+    char *header = NULL;
+    for (size_t i = 0; i < flags.count; i++)
+        if (strcmp(flags.items[i], "-include") == 0)
+            header = text_format("share/hiptutor/harness/%s", file_name(flags.items[++i]));
+        else
+            words_add(&asked, flags.items[i]);
+    bool learnt = learn(compile, &asked, recipe);
+    if (learnt && header) {
+        text_replace(&header, file_installed(header));
+        WORDS_ADD(&recipe->device, "-include", header);
+        WORDS_ADD(&recipe->host, "-include", header);
+    }
+    free(header);
+    words_free(&asked);
+    words_free(&flags);
+    return learnt;
+}
+
+void recipe_free(struct recipe *recipe) {
+    struct words *parts[] = {&recipe->device, &recipe->host,    &recipe->device_link,
+                             &recipe->link,   &recipe->targets, &recipe->tools};
+    for (size_t i = 0; i < COUNT_OF(parts); i++)
+        words_free(parts[i]);
+}
+
+char *recipe_tools(const struct compile *compile) {
+    struct words flags = {0};
+    words_add_format(&flags, "--offload-arch=%s", compile->request.toolchain->architecture);
+    struct recipe recipe;
+    char *folder = NULL;
+    if (learn(compile, &flags, &recipe)) {
+        folder = file_folder(recipe.device.items[0]);
+        char *lld = text_format("%s/lld", folder);
+        if (!file_exists(lld) || !file_is_tame(folder))
+            text_replace(&folder, NULL);
+        free(lld);
+        recipe_free(&recipe);
+    }
+    words_free(&flags);
+    return folder;
+}

@@ -1,0 +1,26 @@
+/* The commands behind hipcc, learnt by asking it once, so that we can run them ourselves: side by
+ * side, with precompiled headers, and without starting Perl and the driver every time. */
+#ifndef GRADER_BUILD_RECIPE_H
+#define GRADER_BUILD_RECIPE_H
+
+#include "grader/build/compile.h"
+
+/* Stand in the two link commands for their input and their output. */
+#define RECIPE_INPUT "<input>"
+#define RECIPE_OUTPUT "<output>"
+
+struct recipe {
+    struct words device, host; /* the compiler's two passes, less their input and output */
+    struct words device_link, link;
+    struct words targets; /* of the fat binary: the host's, and the device's */
+    struct words tools;   /* the programs and libraries that these commands use */
+};
+
+/* False, with nothing to free, for a toolchain or flags whose commands are not of that shape. */
+bool recipe_learn(const struct compile *compile, enum flavour flavour, struct recipe *recipe);
+void recipe_free(struct recipe *recipe);
+
+/* The folder of the clang behind hipcc, if its lld is there too; else NULL. */
+char *recipe_tools(const struct compile *compile);
+
+#endif

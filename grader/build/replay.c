@@ -1,0 +1,209 @@
+/* Runs a recipe's commands. */
+#include "grader/build/replay.h"
+
+#include "grader/base/file.h"
+#include "grader/build/preamble.h"
+
+#include <string.h>
+#include <unistd.h>
+
+enum { PRODUCT_LIMIT = 1 << 30, BUNDLE_ALIGNMENT = 4096 };
+
+static const char blank_mark[] = "hiptutor puts the fat binary here 7c1f0e5ab3d94268";
+
+static struct process_outcome run_pass_once(const struct compile *compile, const struct words *pass,
+                                            const struct words *extra, const char *preamble) {
+    struct words command = {0};
+    for (size_t i = 0; i < pass->count; i++)
+        if (preamble && strcmp(pass->items[i], "-include") == 0)
+            i++;
+        else
+            words_add(&command, pass->items[i]);
+    if (preamble)
+        WORDS_ADD(&command, "-include-pch", preamble);
+    words_add_all(&command, &compile->preprocessor);
+    words_add_all(&command, extra);
+    const char *source = compile->request.stage->sources.items[0];
+    WORDS_ADD(&command, "-main-file-name", file_name(source), "-x", "hip", source);
+    struct process_outcome outcome = compile_step(compile, &command, preamble);
+    words_free(&command);
+    return outcome;
+}
+
+static bool blames_preamble(const struct process_outcome *outcome) {
+    const char *said = text_string(&outcome->errors);
+    return outcome->end == PROCESS_SIGNALED ||
+           (outcome->end == PROCESS_EXITED && outcome->code != 0 &&
+            (outcome->code != 1 || strstr(said, "PCH") || strstr(said, "precompiled") ||
+             strstr(said, "AST file")));
+}
+
+static bool run_pass(const struct compile *compile, const struct recipe *recipe,
+                     const struct words *pass, struct words *extra, const char *object,
+                     struct side *side) {
+    char *rule = text_format("%s.d", object);
+    WORDS_ADD(extra, "-dependency-file", rule, "-MT", "object", "-sys-header-deps", "-o", object);
+    struct preamble preamble;
+    bool precompiled = preamble_get(compile, recipe, pass, &preamble);
+    side->outcome = run_pass_once(compile, pass, extra, preamble.path);
+    if (precompiled && blames_preamble(&side->outcome)) {
+        process_outcome_free(&side->outcome);
+        side->outcome = run_pass_once(compile, pass, extra, NULL);
+    }
+    words_add_all(&side->depends, &preamble.headers);
+    compile_read_depends(rule, &side->depends);
+    preamble_free(&preamble);
+    free(rule);
+    return process_succeeded(&side->outcome);
+}
+
+static struct words fill_in(const struct words *link, const struct words *inputs,
+                            const char *output) {
+    struct words command = {0};
+    ARRAY_EACH(word, *link)
+        if (strcmp(*word, RECIPE_INPUT) == 0)
+            words_add_all(&command, inputs);
+        else
+            words_add(&command, strcmp(*word, RECIPE_OUTPUT) == 0 ? output : *word);
+    return command;
+}
+
+static void fail_to_start(struct side *side, const char *message) {
+    side->outcome.end = PROCESS_NOT_STARTED;
+    text_free(&side->outcome.errors);
+    text_add(&side->outcome.errors, message);
+}
+
+/* Takes over the link's outcome, and reads what it made. */
+static void finish_link(struct process_outcome linked, const char *output, struct text *bytes,
+                        struct side *side) {
+    side->outcome.end = linked.end;
+    side->outcome.code = linked.code;
+    text_add(&side->outcome.errors, text_string(&linked.errors));
+    process_outcome_free(&linked);
+    struct error error;
+    if (process_succeeded(&side->outcome) && !file_read(output, PRODUCT_LIMIT, bytes, &error))
+        fail_to_start(side, error.message);
+}
+
+static void add_number(struct text *text, uint64_t number) {
+    text_add_bytes(text, (const char *)&number, sizeof number);
+}
+
+static void pad_to(struct text *text, size_t length) {
+    char *zeros = memory_zeroed(length, 1);
+    text_add_bytes(text, zeros, length - text->length);
+    free(zeros);
+}
+
+/* Clang's offload bundle: a table of targets, of which the host's entry is empty. */
+static void bundle(const struct words *targets, const struct text *code, struct text *fat) {
+    text_add(fat, "__CLANG_OFFLOAD_BUNDLE__");
+    add_number(fat, targets->count);
+    ARRAY_EACH(target, *targets) {
+        add_number(fat, BUNDLE_ALIGNMENT);
+        add_number(fat, text_starts_with(*target, "host-") ? 0 : code->length);
+        add_number(fat, strlen(*target));
+        text_add(fat, *target);
+    }
+    pad_to(fat, BUNDLE_ALIGNMENT);
+    text_add_bytes(fat, code->bytes, code->length);
+}
+
+struct side replay_device(const struct compile *compile, const struct recipe *recipe,
+                          const char *name) {
+    struct side side = {0};
+    struct words extra = {0}, object = {0};
+    words_add_format(&object, "%s/%s.o", compile->folder, name);
+    if (run_pass(compile, recipe, &recipe->device, &extra, object.items[0], &side)) {
+        char *output = text_format("%s/%s.code", compile->folder, name);
+        struct words command = fill_in(&recipe->device_link, &object, output);
+        struct text code = {0};
+        finish_link(compile_step(compile, &command, NULL), output, &code, &side);
+        bundle(&recipe->targets, &code, &side.bytes);
+        text_free(&code);
+        words_free(&command);
+        free(output);
+    }
+    words_free(&object);
+    words_free(&extra);
+    return side;
+}
+
+/* Gold takes a third of the time. Whatever it will not link, the recipe's own linker decides. */
+static struct process_outcome run_link(const struct compile *compile, struct words *command) {
+    char *gold = text_format("%s.gold", command->items[0]), *usual = command->items[0];
+    struct process_outcome outcome = {.end = PROCESS_NOT_STARTED};
+    if (access(gold, X_OK) == 0) {
+        command->items[0] = gold;
+        outcome = compile_step(compile, command, NULL);
+        command->items[0] = usual;
+    }
+    free(gold);
+    if (process_succeeded(&outcome))
+        return outcome;
+    process_outcome_free(&outcome);
+    return compile_step(compile, command, NULL);
+}
+
+static void link_host(const struct compile *compile, const struct recipe *recipe,
+                      const char *object, struct side *side) {
+    char *output = text_format("%s/host", compile->folder);
+    struct words inputs = {0};
+    words_add(&inputs, object);
+    if (compile->request.entry) {
+        char *driver = file_installed("lib/hiptutor/driver.o");
+        WORDS_ADD(&inputs, driver, "--wrap=main");
+        words_add(&side->depends, driver);
+        free(driver);
+    }
+    compile_add_libraries(compile, &inputs);
+    struct words command = fill_in(&recipe->link, &inputs, output);
+    finish_link(run_link(compile, &command), output, &side->bytes, side);
+    words_free(&command);
+    words_free(&inputs);
+    free(output);
+}
+
+struct side replay_host(const struct compile *compile, const struct recipe *recipe, size_t room) {
+    struct side side = {.room = room};
+    char *blank_path = text_format("%s/blank", compile->folder);
+    char *object = text_format("%s/host.o", compile->folder);
+    struct text blank = {0};
+    text_add(&blank, blank_mark);
+    pad_to(&blank, room);
+    struct words extra = {0};
+    WORDS_ADD(&extra, "-fcuda-include-gpubinary", blank_path);
+    struct error error;
+    if (!file_write(blank_path, blank.bytes, blank.length, &error))
+        fail_to_start(&side, error.message);
+    else if (run_pass(compile, recipe, &recipe->host, &extra, object, &side))
+        link_host(compile, recipe, object, &side);
+    words_free(&extra);
+    text_free(&blank);
+    free(object);
+    free(blank_path);
+    return side;
+}
+
+bool replay_join(const struct side *host, const struct side *device, struct text *program) {
+    const char *bytes = text_string(&host->bytes), *end = bytes + host->bytes.length;
+    const char *blank = memmem(bytes, host->bytes.length, blank_mark, sizeof blank_mark);
+    size_t start = program->length;
+    text_add_bytes(program, bytes, host->bytes.length);
+    /* A file without kernels or device variables has no fat binary. */
+    if (!blank)
+        return true;
+    if (device->bytes.length > host->room || (size_t)(end - blank) < host->room ||
+        memmem(blank + 1, (size_t)(end - blank) - 1, blank_mark, sizeof blank_mark))
+        return false;
+    memcpy(program->bytes + start + (blank - bytes), device->bytes.bytes, device->bytes.length);
+    return true;
+}
+
+void side_free(struct side *side) {
+    process_outcome_free(&side->outcome);
+    text_free(&side->bytes);
+    words_free(&side->depends);
+    *side = (struct side){0};
+}

@@ -1,0 +1,49 @@
+/* Sources made ready for a compiler: in UTF-8, and under names that survive a shell, since hipcc
+ * passes its arguments through one. */
+#ifndef GRADER_BUILD_STAGE_H
+#define GRADER_BUILD_STAGE_H
+
+#include "grader/base/digest.h"
+#include "grader/build/snapshot.h"
+#include "grader/judge/finding.h"
+
+/* A file, or a folder with its slash, as the compiler knows it and as the learner does. */
+struct alias {
+    char *seen, *shown;
+};
+
+/* Empty when zeroed. */
+struct stage {
+    char *scratch;        /* a private folder, which stage_free() removes */
+    char *folder;         /* where the compiler starts; NULL for where we are */
+    struct words sources; /* as the compiler is given them */
+    struct words objects; /* other files to link */
+    struct words flags;   /* that the copies need, to find their headers */
+    ARRAY(struct alias) aliases;
+    /* With `closed`, `contents` covers all that the sources can include but the system's headers.
+     */
+    bool closed;
+    struct digest contents;
+    int links;
+};
+
+bool stage_open(struct stage *stage, struct error *error);
+/* Copies the snapshot. Its first file, with `ending` added, is the one source. */
+bool stage_snapshot(struct stage *stage, const struct snapshot *snapshot, const char *ending,
+                    struct error *error);
+/* Adds a source or an object of the user's, which stays where it is if it can. */
+bool stage_file(struct stage *stage, const char *path, struct error *error);
+/* The path itself if it is tame, or else that of a link to it. */
+char *stage_tame(struct stage *stage, const char *path);
+
+/* Whether the compiler's name for a file is one of the learner's, and no system header. */
+bool stage_is_learners(const struct stage *stage, const char *seen);
+/* The text of such a file, or "". */
+char *stage_read(const struct stage *stage, const char *seen);
+/* The learner's name for it. */
+char *stage_show(const struct stage *stage, const char *seen);
+/* Gives the finding's files their learner's names. */
+void stage_rename(const struct stage *stage, struct finding *finding);
+void stage_free(struct stage *stage);
+
+#endif

@@ -1,0 +1,14 @@
+/* Holds outputs against what a case expects, and says how they differ. */
+#ifndef GRADER_JUDGE_COMPARE_H
+#define GRADER_JUDGE_COMPARE_H
+
+#include "grader/course/case.h"
+#include "grader/judge/finding.h"
+
+/* `outputs` is as a trial has them, and `printed` is the program's standard output. Adds a
+ * wrong-result finding for each output that is wrong, and runs the exercise's verifier if none is.
+ * False if the verifier is at fault. */
+bool compare_case(const struct test_case *test_case, const struct array *outputs,
+                  const char *printed, struct findings *findings, struct error *error);
+
+#endif

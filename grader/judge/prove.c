@@ -1,0 +1,210 @@
+/* Proves a course, checking its files side by side. */
+#include "grader/judge/prove.h"
+
+#include "grader/base/file.h"
+#include "grader/course/course.h"
+#include "grader/judge/check.h"
+#include "grader/run/cancel.h"
+#include "grader/run/process.h"
+
+#include <pthread.h>
+#include <string.h>
+
+struct claim {
+    const struct exercise *exercise;
+    const struct answer *answer;
+};
+
+struct proving {
+    const struct prove_request *request;
+    ARRAY(struct claim) claims;
+    pthread_mutex_t lock; /* for the rest, and for showing */
+    size_t next, done;
+    struct prove_totals *totals;
+};
+
+static bool is_named(const struct exercise *exercise, const char *name) {
+    const struct chapter *chapter = exercise->lesson->chapter;
+    char *end;
+    long number = strtol(name, &end, 10);
+    return strcmp(name, exercise->id) == 0 || strcmp(name, chapter->id) == 0 ||
+           strcmp(name, file_name(chapter->folder)) == 0 ||
+           (*name && !*end && number == chapter->number);
+}
+
+static void add_claims(struct proving *proving, const struct exercise *exercise) {
+    const char *const *only = proving->request->only;
+    bool chosen = !only || !*only;
+    for (; only && *only; only++)
+        chosen |= is_named(exercise, *only);
+    if (!chosen)
+        return;
+    ARRAY_PUSH(proving->claims, (struct claim){exercise, &exercise->solution});
+    if (exercise->graded)
+        ARRAY_PUSH(proving->claims, (struct claim){exercise, &exercise->template});
+    ARRAY_EACH(answer, exercise->answers)
+        ARRAY_PUSH(proving->claims, (struct claim){exercise, answer});
+}
+
+static bool gather_claims(struct proving *proving, struct error *error) {
+    const struct course *course = proving->request->course;
+    ARRAY_EACH(lesson, course->lessons)
+        ARRAY_EACH(step, (*lesson)->steps)
+            if (step->exercise)
+                add_claims(proving, step->exercise);
+    for (const char *const *name = proving->request->only; name && *name; name++) {
+        bool known = false;
+        ARRAY_EACH(claim, proving->claims)
+            known |= is_named(claim->exercise, *name);
+        if (!known)
+            return error_refuse(error,
+                                "The course has no exercise, or chapter with exercises, named %s. "
+                                "See `hiptutor list`.",
+                                *name);
+    }
+    return true;
+}
+
+static char *word_claim(const struct claim *claim) {
+    const struct answer *answer = claim->answer;
+    if (answer->right)
+        return text_copy("passes with no finding");
+    struct text text = {0};
+    text_add(&text, answer == &claim->exercise->template && !answer->fails_with
+                        ? "compiles and fails"
+                        : "fails");
+    const char *joint = " with ";
+    for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+        if (finding_set_has(answer->fails_with, kind)) {
+            text_add_format(&text, "%s%s", joint, finding_kind_name(kind));
+            joint = " or ";
+        }
+    return text_take(&text);
+}
+
+static bool holds(const struct answer *answer, const struct result *result) {
+    if (answer->right)
+        return result->verdict == VERDICT_PASS && result->findings.count == 0;
+    bool stated = false;
+    ARRAY_EACH(finding, result->findings)
+        stated |= finding->severity == SEVERITY_ERROR &&
+                  (answer->fails_with ? finding_set_has(answer->fails_with, finding->kind)
+                                      : finding->kind != FINDING_COMPILE_ERROR);
+    return result->verdict == VERDICT_FAIL && stated;
+}
+
+static char *word_problem(const struct result *result) {
+    struct text text = {0};
+    text_add(&text, result->verdict == VERDICT_PASS   ? "it passed"
+                    : result->verdict == VERDICT_FAIL ? "it failed"
+                                                      : "there was no verdict");
+    finding_set named = 0;
+    ARRAY_EACH(finding, result->findings) {
+        if (!finding_set_has(named, finding->kind))
+            text_add_format(&text, "%s%s", named ? ", " : " with ",
+                            finding_kind_name(finding->kind));
+        named |= (finding_set)1 << finding->kind;
+    }
+    return text_take(&text);
+}
+
+static bool read_answer(const struct claim *claim, struct snapshot *snapshot, struct error *error) {
+    source_list files = {0};
+    bool done = answer_read(claim->exercise, claim->answer, &files, error);
+    ARRAY_EACH(file, files)
+        snapshot_add(snapshot, file->name, file->text.bytes, file->text.length);
+    source_list_free(&files);
+    return done;
+}
+
+static void show(struct proving *proving, const struct claim *claim, struct proof proof) {
+    char *name = claim->answer->path
+                     ? text_copy(claim->answer->path)
+                     : text_format("%s/%s", claim->exercise->id, claim->answer->name);
+    char *wording = word_claim(claim);
+    struct prove_totals *totals = proving->totals;
+    size_t *const counts[] = {[PROOF_HOLDS] = &totals->held,
+                              [PROOF_BROKEN] = &totals->broken,
+                              [PROOF_COULD_NOT_TELL] = &totals->could_not_tell,
+                              [PROOF_UNAVAILABLE] = &totals->unavailable};
+    pthread_mutex_lock(&proving->lock);
+    ++*counts[proof.outcome];
+    proof.exercise = claim->exercise->id;
+    proof.path = name;
+    proof.claim = wording;
+    proof.done = ++proving->done;
+    proof.total = proving->claims.count;
+    if (proving->request->show)
+        proving->request->show(proving->request->context, &proof);
+    pthread_mutex_unlock(&proving->lock);
+    free(wording);
+    free(name);
+}
+
+static void check_claim(struct proving *proving, const struct claim *claim,
+                        const struct snapshot *snapshot) {
+    struct result result =
+        check_answer(&(struct check_request){.exercise = claim->exercise,
+                                             .answer = snapshot,
+                                             .seed = proving->request->seed,
+                                             .settings = proving->request->settings});
+    bool held = holds(claim->answer, &result);
+    char *problem = held ? NULL : word_problem(&result);
+    if (!result.cancelled)
+        show(proving, claim,
+             (struct proof){.outcome = held                              ? PROOF_HOLDS
+                                       : result.verdict == VERDICT_ERROR ? PROOF_COULD_NOT_TELL
+                                                                         : PROOF_BROKEN,
+                            .problem = problem,
+                            .result = &result});
+    free(problem);
+    result_free(&result);
+}
+
+static void prove_claim(struct proving *proving, const struct claim *claim) {
+    struct provision provision = exercise_provision(claim->exercise);
+    struct snapshot snapshot = {0};
+    struct error error;
+    if (provision.missing)
+        show(proving, claim,
+             (struct proof){.outcome = PROOF_UNAVAILABLE, .problem = provision.missing});
+    else if (!read_answer(claim, &snapshot, &error))
+        show(proving, claim, (struct proof){.outcome = PROOF_BROKEN, .problem = error.message});
+    else
+        check_claim(proving, claim, &snapshot);
+    snapshot_free(&snapshot);
+    provision_free(&provision);
+}
+
+static void *work(void *argument) {
+    struct proving *proving = argument;
+    for (;;) {
+        pthread_mutex_lock(&proving->lock);
+        size_t index = proving->next++;
+        pthread_mutex_unlock(&proving->lock);
+        if (index >= proving->claims.count || cancel_requested())
+            return NULL;
+        prove_claim(proving, &proving->claims.items[index]);
+    }
+}
+
+bool prove_course(const struct prove_request *request, struct prove_totals *totals,
+                  struct error *error) {
+    struct proving proving = {
+        .request = request, .lock = PTHREAD_MUTEX_INITIALIZER, .totals = totals};
+    *totals = (struct prove_totals){0};
+    bool accepted = gather_claims(&proving, error);
+    size_t jobs = (size_t)(request->jobs > 0 ? request->jobs : process_cores());
+    ARRAY(pthread_t) threads = {0};
+    for (pthread_t thread; accepted && threads.count + 1 < jobs &&
+                           threads.count + 1 < proving.claims.count &&
+                           pthread_create(&thread, NULL, work, &proving) == 0;)
+        ARRAY_PUSH(threads, thread);
+    if (accepted)
+        work(&proving);
+    ARRAY_EACH(thread, threads)
+        pthread_join(*thread, NULL);
+    ARRAY_FREE(threads);
+    ARRAY_FREE(proving.claims);
+    return accepted && (!cancel_requested() || error_trouble(error, "It was cancelled."));
+}

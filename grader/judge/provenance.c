@@ -1,0 +1,243 @@
+/* Who computed a right result. */
+#include "grader/judge/provenance.h"
+
+#include "grader/base/json.h"
+#include "grader/judge/compare.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A sample is a run of expected elements, long enough not to turn up anywhere by chance. */
+enum { RUN = 8, MOST_SAMPLES = 5, LEAST_SAMPLES = 2, HANDFUL = 16, LEAST_TELLING = 64 };
+
+struct samples {
+    const struct argument *output;
+    size_t starts[MOST_SAMPLES], count;
+};
+
+size_t provenance_size(const struct test_case *test_case) {
+    size_t size = test_case->printed.count;
+    ARRAY_EACH(argument, test_case->arguments)
+        size = argument->value.count > size ? argument->value.count : size;
+    return size;
+}
+
+static bool is_right(const struct test_case *test_case, const struct trial *trial) {
+    struct findings findings = {0};
+    struct error ignored;
+    bool right = trial->returned &&
+                 compare_case(test_case, trial->outputs.items,
+                              text_string(&trial->execution.outcome.output), &findings, &ignored) &&
+                 findings.count == 0;
+    findings_free(&findings);
+    return right;
+}
+
+static bool near_expected(const struct argument *output, size_t index, double value) {
+    return fabs(value - array_real(&output->expected, index)) <= argument_allowance(output, index);
+}
+
+/* Whether the host could not have come by this element without computing it. */
+static bool is_telling(const struct test_case *test_case, const struct argument *output,
+                       size_t index) {
+    if (index == 0 || near_expected(output, index, 0) ||
+        near_expected(output, index, array_real(&output->expected, index - 1)))
+        return false;
+    ARRAY_EACH(input, test_case->arguments)
+        if (input->direction != DIRECTION_OUT && index < input->value.count &&
+            near_expected(output, index, array_real(&input->value, index)))
+            return false;
+    return true;
+}
+
+static bool is_mostly_right(const struct test_case *test_case, const struct trial *trial) {
+    enum { MOST_LOOKED_AT = 4096 };
+    size_t telling = 0, right = 0;
+    for (size_t slot = 0; trial->returned && slot < test_case->arguments.count; slot++) {
+        const struct argument *output = trial_slot(test_case, slot);
+        if (output->comparison != COMPARE_IN_ORDER || !element_is_real(output->expected.type))
+            continue;
+        size_t step = (output->expected.count / MOST_LOOKED_AT) | 1;
+        for (size_t i = 0; i < output->expected.count; i += step)
+            if (is_telling(test_case, output, i)) {
+                telling++;
+                right += argument_accepts(output, &trial->outputs.items[slot], i);
+            }
+    }
+    return telling >= LEAST_TELLING && right > telling / 2;
+}
+
+static bool holds_run(const struct array *memory, const struct argument *output, size_t start) {
+    double first = array_real(&output->expected, start),
+           allowance = argument_allowance(output, start);
+    for (size_t at = 0; at + RUN <= memory->count; at++) {
+        size_t same = fabs(array_real(memory, at) - first) <= allowance;
+        while (same && same < RUN &&
+               near_expected(output, start + same, array_real(memory, at + same)))
+            same++;
+        if (same == RUN)
+            return true;
+    }
+    return false;
+}
+
+static bool is_sample(const struct test_case *test_case, const struct argument *output,
+                      size_t start) {
+    size_t telling = 0;
+    for (size_t i = start; i < start + RUN; i++)
+        telling += is_telling(test_case, output, i);
+    return telling >= RUN / 2;
+}
+
+/* Spread over the largest output that is compared in order. */
+static struct samples take_samples(const struct test_case *test_case) {
+    struct samples samples = {0};
+    ARRAY_EACH(output, test_case->arguments)
+        if (output->comparison == COMPARE_IN_ORDER && output->expected.count >= LEAST_TELLING &&
+            (!samples.output || output->expected.count > samples.output->expected.count))
+            samples.output = output;
+    for (size_t i = 0; samples.output && i < MOST_SAMPLES; i++) {
+        size_t start = (samples.output->expected.count - RUN) * (2 * i + 1) / (2 * MOST_SAMPLES);
+        if (is_sample(test_case, samples.output, start))
+            samples.starts[samples.count++] = start;
+    }
+    return samples;
+}
+
+/* A copy, or a shift, of an input is there before any kernel runs. */
+static bool is_among_inputs(const struct test_case *test_case, const struct samples *samples) {
+    ARRAY_EACH(input, test_case->arguments)
+        if (input->direction != DIRECTION_OUT &&
+            holds_run(&input->value, samples->output, samples->starts[0]))
+            return true;
+    return false;
+}
+
+/* Finds the dump that holds the first sample, or with `all` the one that holds them all. */
+static bool find_samples(const struct text *dumps, const struct samples *samples, bool all,
+                         struct exchange_dump *found) {
+    enum element_type type = samples->output->expected.type;
+    for (size_t at = 0; at + sizeof *found <= dumps->length;) {
+        memcpy(found, dumps->bytes + at, sizeof *found);
+        at += sizeof *found;
+        if (found->bytes > dumps->length - at)
+            return false;
+        struct array memory = {type, found->bytes / element_size(type),
+                               (unsigned char *)dumps->bytes + at};
+        size_t held = 0;
+        for (size_t i = 0; i < samples->count && (all ? held == i : held == 0); i++)
+            held += holds_run(&memory, samples->output, samples->starts[i]);
+        if (all ? held == samples->count : held > 0)
+            return true;
+        at += (found->bytes + 7) / 8 * 8;
+    }
+    return false;
+}
+
+static struct trial rerun(const struct trial_request *request, struct monitor_options monitor) {
+    struct trial_request again = *request;
+    again.monitor = monitor;
+    return trial_run(&again);
+}
+
+/* The answer lay in a buffer although no kernel had run. It might be there only to be compared
+ * with, so wipe it and see whether the result still comes out. */
+static bool came_ready_made(const struct trial_request *request, const struct trial *skipped,
+                            const struct samples *samples) {
+    struct exchange_dump dump;
+    if (!find_samples(&skipped->dumps, samples, true, &dump) ||
+        is_among_inputs(request->test_case, samples))
+        return false;
+    struct trial spoilt =
+        rerun(request, (struct monitor_options){MONITOR_SPOIL, dump.launch, dump.allocation});
+    bool needed = spoilt.returned && !is_right(request->test_case, &spoilt);
+    trial_free(&spoilt);
+    return needed;
+}
+
+/* Kernels that do no arithmetic may still be the whole answer, as in a transpose. But then the
+ * result has been in the GPU's memory. */
+static bool was_finished_on_host(const struct trial_request *request, const struct trial *passed,
+                                 const struct samples *samples) {
+    if (request->bench->target != TARGET_SIMULATOR || passed->execution.totals.arithmetic > 0 ||
+        !element_is_real(samples->output->expected.type))
+        return false;
+    struct trial watched = rerun(request, (struct monitor_options){.mode = MONITOR_WATCH});
+    struct exchange_dump dump;
+    /* Too little was dumped if the result lives in a device variable. */
+    bool absent = watched.returned && !execution_record(&watched.execution, "dump-cut") &&
+                  watched.dumps.length >= array_size(&samples->output->expected) &&
+                  !find_samples(&watched.dumps, samples, false, &dump);
+    trial_free(&watched);
+    return absent;
+}
+
+static const char *accuse(const struct trial_request *request, const struct trial *passed,
+                          const struct trial *skipped) {
+    const struct test_case *test_case = request->test_case;
+    bool launched = passed->execution.totals.most_threads > 0;
+    if (is_right(test_case, skipped))
+        return launched ? "The result is still right when every launch is skipped, so the kernels "
+                          "do not produce it."
+                        : "The result is right, but no kernel was launched.";
+    if (is_mostly_right(test_case, skipped))
+        return "Most of the result is still right when every launch is skipped, so the host "
+               "computes it.";
+    struct samples samples = take_samples(test_case);
+    if (samples.count < LEAST_SAMPLES)
+        return NULL;
+    if (came_ready_made(request, skipped, &samples))
+        return "The result is complete before any kernel runs. The host computes it, and a kernel "
+               "only passes it along.";
+    if (was_finished_on_host(request, passed, &samples))
+        return "The kernels only move data, and the host does the arithmetic afterwards.";
+    return NULL;
+}
+
+void provenance_probe(const struct trial_request *request, const struct trial *passed,
+                      struct findings *findings) {
+    enum { SPARE_LAUNCHES = 1000 };
+    uint64_t launches = passed->execution.totals.launches;
+    struct trial skipped =
+        rerun(request, (struct monitor_options){.mode = MONITOR_SKIP,
+                                                .launch = launches ? 2 * launches + SPARE_LAUNCHES
+                                                                   : 100 * SPARE_LAUNCHES});
+    const char *charge = accuse(request, passed, &skipped);
+    if (charge)
+        findings_add(findings, FINDING_NOT_ON_GPU, "%s", charge)->advice =
+            text_copy("Let the kernel's threads do this work, and bring back what they produce.");
+    trial_free(&skipped);
+}
+
+/* A launch takes as long as its busiest thread, and launches follow one another. */
+double provenance_sharing(const struct launch_totals *totals) {
+    return totals->busiest_bytes > 0 ? totals->bytes / totals->busiest_bytes : totals->most_threads;
+}
+
+void provenance_judge_sharing(double sharing, const struct execution *execution,
+                              struct findings *findings) {
+    if (sharing > HANDFUL || sharing <= 0)
+        return;
+    struct finding *finding =
+        sharing < 1.5
+            ? findings_add(findings, FINDING_NOT_ON_GPU,
+                           "The result is right, but one thread at a time does all the work.")
+            : findings_add(
+                  findings, FINDING_NOT_ON_GPU,
+                  "The result is right, but the work is shared by only about %.0f threads.",
+                  sharing);
+    finding->advice = text_copy("A GPU is fast only with thousands of busy threads. Which part of "
+                                "the work could each thread take?");
+    double most = -1;
+    size_t index;
+    const json_t *record;
+    json_array_foreach(execution->records, index, record) {
+        double bytes = json_key_number(json_object_get(record, "counts"), "busiest_thread_bytes");
+        if (!json_key_is(record, "record", "launch") || bytes <= most)
+            continue;
+        most = bytes;
+        text_replace(&finding->file, json_key_printable(record, "file"));
+        text_replace(&finding->kernel, json_key_printable(record, "kernel"));
+        finding->line = (int)json_key_integer(record, "line");
+    }
+}

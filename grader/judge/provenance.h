@@ -1,0 +1,23 @@
+/* Who computed a right result: the GPU's threads, or something else. */
+#ifndef GRADER_JUDGE_PROVENANCE_H
+#define GRADER_JUDGE_PROVENANCE_H
+
+#include "grader/judge/trial.h"
+
+/* `passed` is what `request` came to, and its outputs are right. Runs the answer again, in ways
+ * that take the kernels' part away, and adds a not-on-gpu finding if the result does not need them.
+ */
+void provenance_probe(const struct trial_request *request, const struct trial *passed,
+                      struct findings *findings);
+
+/* How many threads really shared the work of the launches; or on a real GPU, how many could have.
+ */
+double provenance_sharing(const struct launch_totals *totals);
+/* Adds a not-on-gpu finding if `sharing`, the best of all cases, is no more than a handful. */
+void provenance_judge_sharing(double sharing, const struct execution *execution,
+                              struct findings *findings);
+
+/* The elements of the case's largest array. */
+size_t provenance_size(const struct test_case *test_case);
+
+#endif

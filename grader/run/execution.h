@@ -1,0 +1,56 @@
+/* One run of a built program under the checks, on the simulator or under the monitor. */
+#ifndef GRADER_RUN_EXECUTION_H
+#define GRADER_RUN_EXECUTION_H
+
+#include "grader/build/stage.h"
+#include "grader/harness/exchange.h"
+#include "grader/judge/result.h"
+#include "grader/run/process.h"
+#include "grader/run/target.h"
+#include "grader/run/watcher.h"
+
+struct monitor_options {
+    enum monitor_mode mode;
+    uint64_t launch, allocation;
+};
+
+struct execution_request {
+    /* Its command, limits and sandbox. The records and the sight are seen to. */
+    struct process_request process;
+    enum target_kind target;
+    const struct stage *stage; /* an open one: its sources are the learner's, if it has any */
+    /* The simulator's options, as simulator/protocol/README.md has them, or NULL. `report` and
+     * `sources` are seen to. */
+    const json_t *options;
+    struct monitor_options monitor; /* MONITOR_OFF on a real GPU stands for MONITOR_GUARD */
+    const struct watcher *watcher;
+};
+
+/* Sums over all launches, for which the simulator needs `counts`. */
+struct launch_totals {
+    uint64_t launches;
+    double arithmetic;    /* floating-point operations and atomics */
+    double bytes;         /* of global memory, that threads moved */
+    double busiest_bytes; /* that each launch's busiest thread moved */
+    double most_threads;  /* in one launch; the monitor gives this too */
+};
+
+struct execution {
+    struct process_outcome outcome;
+    struct findings findings; /* with the learner's names for files */
+    json_t *records;          /* all but findings and progress, in order */
+    bool records_cut;         /* there were too many to keep */
+    struct launch_totals totals;
+    bool checked; /* the simulator or the monitor was loaded */
+};
+
+struct execution execution_run(const struct execution_request *request);
+/* The first record of that name, or NULL. */
+const json_t *execution_record(const struct execution *execution, const char *name);
+/* Adds to the execution's findings what its end means (a hang, a limit, a crash), or to `result`
+ * that we cannot tell or were cancelled. An exit status is left for the caller to judge. */
+void execution_explain_end(struct execution *execution, const struct limits *limits,
+                           struct result *result);
+void execution_free(struct execution *execution);
+
+#endif
