@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs the Debian packages that the named groups need and this machine lacks.
-#   scripts/packages.sh build|test|lint|full...
+#   scripts/packages.sh build|test|lint|fuzz|full...
 set -euo pipefail
 
 declare -A groups=(
@@ -9,6 +9,7 @@ declare -A groups=(
         libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev nettle-dev bubblewrap nano"
     [test]="libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
+    [fuzz]="clang libclang-rt-dev"
     [full]="make cmake gfortran openmpi-bin libopenmpi-dev"
 )
 

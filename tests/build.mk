@@ -47,3 +47,10 @@ format:
 print-cflags:
 	$(info $(PROGRAM_CFLAGS) $(SIMULATOR_CFLAGS) $(WARNINGS))
 	@:
+
+# FUZZ_SECONDS is for each target, and FUZZ narrows them by name.
+FUZZ_SECONDS ?= 30
+.PHONY: fuzz
+fuzz:
+	@scripts/packages.sh build fuzz
+	@BUILD=$(BUILD) scripts/fuzz.sh $(FUZZ_SECONDS) $(FUZZ)

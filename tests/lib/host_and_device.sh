@@ -1,0 +1,29 @@
+# shellcheck shell=bash
+# Builds and runs the programs of tests/simulator/programs, which compare the device with the host.
+
+PROGRAMS=$ROOT/tests/simulator/programs
+
+# compile SOURCE FLAG...: makes ./program.
+compile() {
+    hipcc --offload-arch=gfx90a -std=c++17 -gline-tables-only -w -I"$PROGRAMS" "$@" -o program
+}
+
+# compile_generated SEED FUNCTIONS FLAG...
+compile_generated() {
+    [[ -x generate ]] || "${CC:-cc}" "$PROGRAMS/generate.c" -o generate
+    echo "generate $*"
+    ./generate "$1" "$2" >generated.cpp
+    compile generated.cpp -fwrapv -ffp-contract=off "${@:3}"
+}
+
+# expect_agreement ARGUMENT...: ./program succeeds with no finding, not even a warning, in the build
+# of the simulator for this CPU, and in those for CPUs without AVX-512 and without AVX2.
+expect_agreement() {
+    local without
+    for without in "" -AVX512F -AVX2; do
+        GLIBC_TUNABLES=glibc.cpu.hwcaps=$without LD_LIBRARY_PATH=$BUILT/lib/hiptutor/sim \
+            expect_status 0 ./program "$@"
+        expect_equal "$(cat stderr)" ""
+        grep -qxE 'equal|accurate' stdout || fail "no verdict:" "$(tail stdout)"
+    done
+}
