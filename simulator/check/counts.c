@@ -101,15 +101,26 @@ void counts_global(const struct access *access, uint64_t lanes) {
     *(stores ? &counts->store_segments : &counts->load_segments) += segments_touched(access, lanes);
 }
 
-/* The LDS serves as many lanes in a cycle as fill its banks once. A bank gives one dword in a
- * cycle, to any number of those lanes. */
+/* The lanes that the LDS serves in one cycle, from `first` on: as many as fill its banks once. They
+ * are neighbours, except that a 16-byte read takes lanes 0-3 with 20-23, 4-7 with 16-19, and so on.
+ */
+static lane_mask lanes_in_cycle(const struct access *access, unsigned first, unsigned count) {
+    enum { QUAD = 4, HALF = LANES / 2, PARTNER = 20 };
+    if (access->bytes < WIDEST_ACCESS || access->touch >= TOUCH_ATOMIC)
+        return run_lanes((struct run){.lane = first, .count = count});
+    unsigned lane = first / HALF * HALF + first % HALF / count * QUAD;
+    return run_lanes((struct run){.lane = lane, .count = QUAD}) |
+           run_lanes((struct run){.lane = lane ^ PARTNER, .count = QUAD});
+}
+
+/* A bank gives one dword in a cycle, to any number of lanes. */
 static unsigned extra_cycles(const struct access *access, lane_mask lanes) {
     unsigned dwords = access_dwords(access), group = SHARED_BANKS / (dwords == 3 ? 4 : dwords),
              extra = 0;
     for (unsigned first = 0; first < LANES; first += group) {
         uint64_t asked[SHARED_BANKS][SHARED_BANKS];
         unsigned depth[SHARED_BANKS] = {0}, deepest = 1;
-        EACH_LANE_IN(lane, lanes & run_lanes((struct run){.lane = first, .count = group})) {
+        EACH_LANE_IN(lane, lanes & lanes_in_cycle(access, first, group)) {
             for (uint32_t dword = access->low[lane] / BANK_BYTES, end = dword + dwords; dword < end;
                  dword++) {
                 unsigned bank = dword % SHARED_BANKS;
