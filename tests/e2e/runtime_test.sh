@@ -1,0 +1,93 @@
+#!/bin/bash
+# The stand-in libamdhip64: its calls, its findings on the host's side, and its records.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+# shellcheck source=tests/lib/simulator.sh
+source "$ROOT/tests/lib/simulator.sh"
+
+FIXTURES=$ROOT/tests/fixtures/runtime
+PROGRAMS=$(mktemp -d)
+trap 'rm -rf "$PROGRAMS"' EXIT
+
+build() { hipcc --offload-arch=gfx90a -std=c++17 -gline-tables-only -w "$@"; }
+build -O0 "$FIXTURES/mistakes.cpp" -o "$PROGRAMS/mistakes"
+build -O2 "$FIXTURES/correct.cpp" -pthread -o "$PROGRAMS/correct"
+build --offload-arch=gfx908 --genco "$FIXTURES/module_kernel.cpp" -o "$PROGRAMS/bundle"
+
+# mistake LINE NAME KIND WORDS: that is the only finding, and the mended case has none.
+mistake() {
+    simulate "" "$PROGRAMS/mistakes" "$2"
+    expect_json records "map(select(.record == \"finding\")) | length == 1 and (.[0] | .line == $1
+        and .kind == \"$3\" and (.message | contains(\"$4\")) and .advice)"
+    expect_clean "$PROGRAMS/mistakes" "$2" fixed
+}
+
+test_each_generation_has_its_own_behaviour() {
+    local -A expected=(
+        [5]="type 0, last error 0, hipErrorInvalidValue"
+        [6]="type 3, last error 0, invalid argument"
+        [7]="type 3, last error 101, invalid argument"
+    )
+    for generation in 5 6 7; do
+        link_with_generation "$generation" "$FIXTURES/module_user.c" user
+        expect_clean ./user "$PROGRAMS/bundle"
+        expect_text stdout "result 11981"
+        expect_text stdout "${expected[$generation]}"
+        expect_text stdout "64 104 gfx90a"
+    done
+}
+
+test_exports_all_that_the_installed_library_does() {
+    exported() { nm -D --defined-only "$1" | awk '$2 == "T" { sub(/@.*/, "", $3); print $3 }' | sort -u; }
+    exported "$("${CC:-cc}" -print-file-name=libamdhip64.so)" >real
+    expect_text real hipMalloc
+    expect_equal "$(exported "$SIMULATOR/libamdhip64.so.5" | comm -13 - real)" ""
+}
+
+test_code_for_another_gpu_is_unsupported() {
+    link_with_generation 5 "$FIXTURES/module_user.c" user
+    sed 's/--gfx90a/--gfx90c/' "$PROGRAMS/bundle" >other
+    simulate "" ./user other
+    expect_json records '.[1] | .kind == "unsupported" and (.message | contains("gfx908, gfx90c"))'
+    expect_equal "$(<status)" 86
+}
+
+test_a_cut_bundle_is_unsupported() {
+    link_with_generation 5 "$FIXTURES/module_user.c" user
+    head -c -100 "$PROGRAMS/bundle" >short
+    simulate "" ./user short
+    expect_json records '.[1] | .kind == "unsupported" and (.message | contains("damaged"))'
+}
+
+test_records_tell_the_timeline() {
+    simulate '"counts":true' "$PROGRAMS/correct" timeline
+    expect_json records 'map(.record) | join(" ") ==
+        "start allocate allocate fill allocate fill copy launch wait free free calls"'
+    expect_json records '.[6] | .direction == "h2d" and .pinned and .asynchronous and .bytes == 4000'
+    expect_json records '.[6] as $copy | .[7] | .stream != $copy.stream and .start >= $copy.end
+        and .end > .start and any(.after[]; . == $copy.operation) and .line > $copy.line'
+    expect_json records '.[-1].names | .hipStreamWaitEvent == 1 and .hipMemset == 2'
+}
+
+test_memory_is_limited() {
+    simulate '"memory":10000' "$PROGRAMS/correct" pointers
+    expect_json records '.[1] | .kind == "limit" and (.message | contains("4000 bytes"))'
+    expect_equal "$(<status)" 86
+}
+
+test_without_checks_it_is_as_silent_as_hardware() {
+    for name in swapped_copy long_copy read_early leak empty_grid; do
+        simulate '"checks":false' "$PROGRAMS/mistakes" "$name"
+        expect_json records 'length == 1'
+        expect_text stdout ok
+    done
+}
+
+run_tests "$@"
+(($#)) && exit
+while read -r line name kind words; do
+    run_case "finds $name" mistake "$line" "$name" "$kind" "$words"
+done < <(grep -n '// <- ' "$FIXTURES/mistakes.cpp" | sed 's|:.*// <-||')
+while read -r name; do
+    run_case "runs $name" expect_clean "$PROGRAMS/correct" "$name"
+done < <(sed -n 's/^CASE(\(.*\)) {/\1/p' "$FIXTURES/correct.cpp")
