@@ -8,6 +8,8 @@
 #include "simulator/device/hostcall.h"
 #include "simulator/isa/mode.h"
 
+#include <string.h>
+
 enum { SLICE = 100000, DEEPEST_CALLS = 16384, STACK_POINTER = 32 };
 
 enum stop execute_halt(struct wave *wave, struct step *step, enum incident_type type,
@@ -127,6 +129,15 @@ static enum stop arrive_at_grid_barrier(struct wave *wave) {
 }
 
 /* What affects other blocks. */
+/* As __threadfence_system does. So does printf, but the program cannot build on that. */
+static bool releases_to_host(const struct step *step) {
+    if (strcmp(step->instruction.name, "buffer_wbl2") != 0)
+        return false;
+    const struct code_symbol *function =
+        code_object_symbol_at(module_object(step->module), step->offset);
+    return !function || strncmp(function->name, "__ockl_", strlen("__ockl_")) != 0;
+}
+
 static enum stop communicate(struct wave *wave, struct step *step) {
     if (wave->launch->parallel)
         return STOP_NEEDS_ORDER;
@@ -141,6 +152,7 @@ static enum stop communicate(struct wave *wave, struct step *step) {
     default:
         wave->block->communicates = true;
         race_release(wave, SCOPE_DEVICE);
+        wave->launch->released_to_host |= releases_to_host(step);
         return STOP_NONE;
     }
 }

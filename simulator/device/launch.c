@@ -139,6 +139,10 @@ enum launch_state launch_advance(struct launch *launch) {
     return launch->halt ? LAUNCH_ABORTED : LAUNCH_DONE;
 }
 
+bool launch_released_to_host(const struct launch *launch) {
+    return launch->released_to_host;
+}
+
 void launch_end(struct launch *launch) {
     scheduler_release(launch);
     dispatch_release(launch);

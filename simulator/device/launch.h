@@ -65,6 +65,9 @@ struct footprint {
  * to the memory touched; `host_visible_only` leaves out the memory that the host cannot reach. */
 struct footprint *launch_footprint(struct launch *launch, bool host_visible_only, size_t *count);
 
+/* Whether it ran a system-wide fence, after which the host may poll for its results. */
+bool launch_released_to_host(const struct launch *launch);
+
 /* An estimate, from the counts, of the time that the MI210 would take. */
 double launch_seconds(const struct launch *launch);
 

@@ -180,7 +180,7 @@ struct launch {
     LIST(struct block *) resident;
     _Atomic uint64_t blocks_done;
     uint64_t budget, idle_work;
-    bool finished;
+    bool finished, released_to_host;
     char *last_complaint; /* what the kernel last printed to stderr */
     struct index_map *map;
     struct trace *trace;

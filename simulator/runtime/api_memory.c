@@ -99,6 +99,8 @@ static struct phrase why_not_freeable(uint64_t address, struct allocation *alloc
     if (allocation->freed)
         return finding_phrase("a buffer that was already freed%s",
                               finding_line(allocation->freed_at).text);
+    if (allocation->kind == MEMORY_HEAP)
+        return (struct phrase){"memory that a kernel allocated"};
     if (allocation->kind == MEMORY_REGISTERED)
         return (struct phrase){"the host's own memory, which was only registered"};
     const struct buffer *buffer = buffer_of(allocation);

@@ -10,6 +10,7 @@
 
 #include <inttypes.h>
 #include <search.h>
+#include <string.h>
 
 /* Of live allocations, in order of address. Overlapping ones compare as equal. */
 static void *buffers;
@@ -139,10 +140,10 @@ static void collect(const void *node, VISIT visit, void *data) {
 static int compare_sites(const void *left, const void *right) {
     const struct allocation *a = (*(struct buffer *const *)left)->allocation;
     const struct allocation *b = (*(struct buffer *const *)right)->allocation;
-    int lines = host_site_place(a->allocated_at).line - host_site_place(b->allocated_at).line;
-    if (lines || a->allocated_at == b->allocated_at)
-        return lines;
-    return (uintptr_t)a->allocated_at < (uintptr_t)b->allocated_at ? -1 : 1;
+    struct place one = host_site_place(a->allocated_at), other = host_site_place(b->allocated_at);
+    if (one.line != other.line || one.column != other.column)
+        return one.line != other.line ? one.line - other.line : one.column - other.column;
+    return one.file && other.file ? strcmp(one.file, other.file) : !other.file - !one.file;
 }
 
 void buffer_free_all(void) {

@@ -9,23 +9,27 @@
 #include <search.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 enum { LONGEST_MESSAGE = 1024 };
 
+/* An unrolled loop has several sites for one place, so the place counts where it is known. */
 struct seen {
-    enum finding_kind kind;
-    uintptr_t site;
+    uint64_t kind, source, line, column;
 };
 
 static int compare(const void *left, const void *right) {
-    const struct seen *a = left, *b = right;
-    return a->site != b->site ? (a->site < b->site ? -1 : 1) : (int)a->kind - (int)b->kind;
+    return memcmp(left, right, sizeof(struct seen));
 }
 
 bool finding_is_new(enum finding_kind kind, const struct host_site *site) {
     static void *all;
-    struct seen key = {kind, (uintptr_t)site};
-    if (!options_get()->checks || tfind(&key, &all, compare))
+    if (!options_get()->checks)
+        return false;
+    struct place place = host_site_place(site);
+    struct seen key = {kind, place.file ? (uintptr_t)place.file : (uintptr_t)site,
+                       (uint64_t)place.line, (uint64_t)place.column};
+    if (tfind(&key, &all, compare))
         return false;
     struct seen *seen = HEAP_NEW(struct seen);
     *seen = key;
@@ -82,14 +86,13 @@ static const char *plural(uint64_t count) {
 }
 
 struct phrase finding_buffer(const struct allocation *allocation) {
-    static const char *const kinds[] = {
-        [MEMORY_DEVICE] = "device",   [MEMORY_PINNED] = "pinned",
-        [MEMORY_MANAGED] = "managed", [MEMORY_REGISTERED] = "registered",
-        [MEMORY_IMAGE] = "device",    [MEMORY_INTERNAL] = "device"};
     if (allocation->kind == MEMORY_IMAGE)
         return (struct phrase){"the program's device variables"};
     uint64_t size = allocation->size, element = memory_element_size(allocation);
-    const char *kind = kinds[allocation->kind];
+    const char *kind = allocation->kind == MEMORY_PINNED       ? "pinned"
+                       : allocation->kind == MEMORY_MANAGED    ? "managed"
+                       : allocation->kind == MEMORY_REGISTERED ? "registered"
+                                                               : "device";
     struct phrase line = finding_line(allocation->allocated_at);
     if (element > 1 && size % element == 0)
         return finding_phrase("a %s buffer of %" PRIu64 " element%s (%" PRIu64 " bytes%s%s)", kind,

@@ -101,6 +101,7 @@ static bool advance_launch(struct operation *operation) {
         report_stop();
     if (state == LAUNCH_ABORTED)
         abort();
+    operation->signals |= launch_released_to_host(operation->launch);
     note_footprint(operation, operation->alone);
     double blocks = (double)request->grid[0] * request->grid[1] * request->grid[2];
     schedule(operation, blocks < DEVICE_COMPUTE_UNITS ? ENGINE_NONE : ENGINE_COMPUTE,
