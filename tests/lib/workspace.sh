@@ -12,7 +12,7 @@ new_workspace() {
 }
 
 # make_attempts COUNT VERDICT: at the exercise `fill`, in the current folder. Prints their ids.
-make_attempts() { "$BUILT/tests/tools/make_attempts" . "$1" "$2" fill; }
+make_attempts() { "$BUILT/tests/tools/make_attempts" . "$1" "$2" fill || fail "attempts were not made"; }
 
 # git, as a learner who has an identity.
 learner_git() { git -c user.name=Learner -c user.email=learner@example.org "$@"; }
