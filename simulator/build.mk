@@ -5,7 +5,7 @@ SIMULATOR_PACKAGES := jansson libelf libdw msgpack libzstd zlib
 SIMULATOR_CFLAGS = $(LANGUAGE) $(call package_cflags,$(SIMULATOR_PACKAGES))
 SIMULATOR_LIBS = -Wl,--as-needed $(call package_libs,$(SIMULATOR_PACKAGES)) -lm -pthread
 # Fused multiply-adds happen only where an instruction asks for one, on every kind of CPU.
-SIMULATOR_CODE := -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno -fno-trapping-math \
+SIMULATOR_CODE := -fPIC -fno-semantic-interposition -fvisibility=hidden -ffp-contract=off -fno-math-errno -fno-trapping-math \
 	-fno-strict-aliasing
 SIMULATOR_FOLDER := $(BUILD)/lib/hiptutor/sim
 HIP_GENERATIONS := 5 6 7
@@ -13,7 +13,8 @@ CPU_LEVELS := x86-64 x86-64-v3 x86-64-v4
 
 # Files whose loops run over lanes are compiled once for each kind of CPU.
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c simulator/device/access*.c \
-	simulator/device/execute.c simulator/check/undefined.c simulator/check/race.c)
+	simulator/device/execute.c simulator/device/block.c simulator/check/counts.c \
+	simulator/check/undefined.c simulator/check/race.c simulator/check/written.c)
 COMMON_SOURCES := $(filter-out $(LANE_SOURCES) simulator/runtime/generation.c,$(call sources_in,simulator))
 COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/sim/common/%.o)
 lane_objects = $(LANE_SOURCES:%.c=$(BUILD)/sim/$(1)/%.o)

@@ -137,12 +137,10 @@ void access_remember(struct access *access, uint64_t low, uint64_t high) {
     struct wave *wave = access->wave;
     struct wave_history *history = &wave->history;
     if (access->touch == TOUCH_READ)
-        history->reads[history->next_read++ % REMEMBERED_READS] =
-            (struct recent_read){wave_site(wave, access->step), low, high};
-    if (access->touch == TOUCH_READ || access->touch == TOUCH_WRITE) {
-        history->effects++;
+        wave_remember_read(wave, wave_site(wave, access->step), low, high);
+    history->effects += access->touch == TOUCH_WRITE;
+    if (access->touch == TOUCH_READ || access->touch == TOUCH_WRITE)
         return;
-    }
     for (unsigned i = 0; i < REMEMBERED_READS && access->touch == TOUCH_ATOMIC; i++)
         if (history->reads[i].low < high && low < history->reads[i].high)
             history->reads[i].site->seeds_atomic = true;
@@ -319,6 +317,10 @@ __attribute__((noinline)) static bool execute_in_full(struct wave *wave, struct 
 
 bool access_execute(struct wave *wave, struct step *step) {
     lane_mask lanes = registers_exec(&wave->registers);
-    return !lanes || (!wave->block->traced && try_one_variable(wave, &step->instruction, lanes)) ||
-           execute_in_full(wave, step, lanes);
+    if (!lanes)
+        return true;
+    bool done = !wave->block->traced && (step->instruction.memory.space == SPACE_SHARED
+                                             ? access_shared_quickly(wave, step, lanes)
+                                             : try_one_variable(wave, &step->instruction, lanes));
+    return done || execute_in_full(wave, step, lanes);
 }

@@ -41,6 +41,9 @@ void access_scratch(struct access *access, lane_mask lanes);
 bool access_scratch_quickly(struct wave *wave, const struct instruction *instruction,
                             uint32_t offset, lane_mask lanes);
 
+/* Likewise for a load of whole dwords from shared memory that is all written. */
+bool access_shared_quickly(struct wave *wave, struct step *step, lane_mask lanes);
+
 /* Shows the race checker the reads that it has not seen yet. */
 void access_shared_catch_up(struct block *block);
 
@@ -115,6 +118,18 @@ void access_remember(struct access *access, uint64_t low, uint64_t high);
 /* The value that an atomic leaves in memory. */
 uint64_t atomic_result(enum atomic_operation operation, unsigned bytes, uint64_t old, uint64_t data,
                        uint64_t data2);
+
+static inline uint32_t dword_at(const uint8_t *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+static inline uint32_t part_at(const uint8_t *bytes, unsigned size) {
+    return size == 1   ? bytes[0]
+           : size == 2 ? (uint32_t)(bytes[0] | bytes[1] << 8)
+                       : dword_at(bytes);
+}
 
 /* The lanes of a row that hold `value`. */
 static inline lane_mask lanes_holding(const uint32_t *row, uint32_t value) {

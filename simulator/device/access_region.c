@@ -6,8 +6,7 @@
 struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes, unsigned bytes,
                       enum touch touch) {
     uint32_t before[LANES], continues[LANES], repeats[LANES];
-    before[0] = low[0];
-    memcpy(before + 1, low, sizeof before - sizeof *before);
+    lanes_shift_up(before, low);
     EACH_LANE(lane) {
         /* An aligned element at a multiple of 2^32 does not follow its neighbour's low half. */
         continues[lane] = -(uint32_t)((low[lane] - before[lane] == bytes) &
@@ -22,18 +21,6 @@ struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes
     return (struct runs){.left = lanes,
                          .continuing = bytes & (bytes - 1) ? 0 : lanes_to_mask(continues) & pairs,
                          .repeating = touch < TOUCH_ATOMIC ? lanes_to_mask(repeats) & pairs : 0};
-}
-
-static inline uint32_t dword_at(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-static inline uint32_t part_at(const uint8_t *bytes, unsigned size) {
-    return size == 1   ? bytes[0]
-           : size == 2 ? (uint32_t)(bytes[0] | bytes[1] << 8)
-                       : dword_at(bytes);
 }
 
 /* Each caller passes a constant size, so that the loops vectorise. */

@@ -134,6 +134,8 @@ void block_tick(struct block *block, const struct launch *launch) {
 static void release_barrier(struct block *block, struct launch *launch) {
     if (launch->checks)
         barrier_check_release(block, launch->waves_per_block);
+    if (block->shared.is_tracking && written_covers(block->shared.written, 0, launch->shared_bytes))
+        written_mark(block->shared.written, 0, launch->shared_bytes);
     forget_shared_accesses(&block->shared);
     block_tick(block, launch);
     block->barrier_time = block->barrier_time > block->time ? block->barrier_time : block->time;

@@ -5,6 +5,7 @@
 #include "simulator/check/counts.h"
 #include "simulator/check/race.h"
 #include "simulator/check/undefined.h"
+#include "simulator/device/shape.h"
 #include "simulator/support/heap.h"
 
 /* Per-thread memory, laid out as on the hardware: a row of all lanes for each dword. */
@@ -16,7 +17,7 @@ struct scratch {
 
 enum wave_state { WAVE_READY, WAVE_AT_BARRIER, WAVE_AT_GRID_BARRIER, WAVE_ENDED };
 
-enum { REMEMBERED_READS = 4, REMEMBERED_POLLS = 4 };
+enum { REMEMBERED_READS = 4, REMEMBERED_POLLS = 4, REMEMBERED_SHAPES = 8 };
 
 struct recent_read {
     struct site *site;
@@ -62,6 +63,7 @@ struct wave {
     uint32_t bytes_moved[LANES];
     bool scalar_undefined[SCALAR_REGISTERS];
     struct taint scalar_taint; /* where those came from */
+    alignas(64) struct shape shapes[REMEMBERED_SHAPES];
     struct registers registers;
     struct taint taints[VECTOR_REGISTERS];
 };
@@ -73,15 +75,24 @@ static inline struct site *wave_site(const struct wave *wave, struct step *step)
                : site_reached(wave->calls.items, wave->calls.count, step);
 }
 
+/* A plain read of these flat addresses may turn out to seed an atomic. */
+static inline void wave_remember_read(struct wave *wave, struct site *site, uint64_t low,
+                                      uint64_t high) {
+    struct wave_history *history = &wave->history;
+    history->reads[history->next_read++ % REMEMBERED_READS] = (struct recent_read){site, low, high};
+    history->effects++;
+}
+
 /* A read of shared memory that no write has yet given a reason to look at. */
 struct deferred_read {
     struct wave *wave;
     struct site *site;
+    struct shape *shape;
     lane_mask lanes;
+    uint32_t bias;
     uint8_t bytes;
     enum touch touch;
     bool doubtful;
-    uint16_t offsets[LANES];
 };
 
 struct shared_memory {

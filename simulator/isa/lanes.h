@@ -22,6 +22,24 @@ static inline lane_mask lanes_to_mask(const uint32_t values[LANES]) {
     return mask;
 }
 
+/* Gives each lane the value of the lane before it; lane 0 keeps its own. Loading a row one lane
+ * askew would stall on the stores that have just made it. */
+static inline void lanes_shift_up(uint32_t *restrict to, const uint32_t *restrict from) {
+#if defined(__AVX2__)
+    const __m256i rotation = _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6);
+    __m256i carried = _mm256_set1_epi32((int)from[0]);
+    for (unsigned at = 0; at < LANES; at += 8) {
+        __m256i rotated =
+            _mm256_permutevar8x32_epi32(_mm256_loadu_si256((const __m256i *)(from + at)), rotation);
+        _mm256_storeu_si256((__m256i *)(to + at), _mm256_blend_epi32(rotated, carried, 1));
+        carried = rotated;
+    }
+#else
+    to[0] = from[0];
+    memcpy(to + 1, from, (LANES - 1) * sizeof *to);
+#endif
+}
+
 /* Copies the lanes of `mask`, and leaves the others. */
 static inline void lanes_merge(uint32_t *to, const uint32_t *from, lane_mask mask) {
 #if defined(__AVX512F__)

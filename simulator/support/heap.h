@@ -28,8 +28,11 @@ void heap_unmap(void *pages, size_t bytes);
         type *items;            \
         size_t count, capacity; \
     }
-#define LIST_ADD(list, ...)                                                                        \
-    ((list).items = heap_grow((list).items, (list).count, &(list).capacity, sizeof *(list).items), \
+#define LIST_ADD(list, ...)                                                                   \
+    ((list).items =                                                                           \
+         (list).count < (list).capacity                                                       \
+             ? (list).items                                                                   \
+             : heap_grow((list).items, (list).count, &(list).capacity, sizeof *(list).items), \
      (list).items[(list).count] = (__VA_ARGS__), &(list).items[(list).count++])
 
 #endif
