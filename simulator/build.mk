@@ -9,7 +9,9 @@ SIMULATOR_CODE := -fPIC -fno-semantic-interposition -fvisibility=hidden -ffp-con
 	-fno-strict-aliasing
 SIMULATOR_FOLDER := $(BUILD)/lib/hiptutor/sim
 HIP_GENERATIONS := 5 6 7
-CPU_LEVELS := x86-64 x86-64-v3 x86-64-v4
+# The first is the fallback. Naming only this machine's kind makes a developer's build quicker.
+CPU_LEVELS ?= x86-64 x86-64-v3 x86-64-v4
+FIRST_LEVEL := $(firstword $(CPU_LEVELS))
 
 # Files whose loops run over lanes are compiled once for each kind of CPU.
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c simulator/device/access*.c \
@@ -18,7 +20,7 @@ LANE_SOURCES := $(wildcard simulator/isa/vector_*.c simulator/device/access*.c \
 COMMON_SOURCES := $(filter-out $(LANE_SOURCES) simulator/runtime/generation.c,$(call sources_in,simulator))
 COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/sim/common/%.o)
 lane_objects = $(LANE_SOURCES:%.c=$(BUILD)/sim/$(1)/%.o)
-level_folder = $(SIMULATOR_FOLDER)$(if $(filter-out x86-64,$(1)),/glibc-hwcaps/$(1))
+level_folder = $(SIMULATOR_FOLDER)$(if $(filter-out $(FIRST_LEVEL),$(1)),/glibc-hwcaps/$(1))
 
 define compile_simulator
 	@mkdir -p $(@D)
@@ -55,7 +57,7 @@ PRODUCTS += $(if $(wildcard simulator/runtime/exports.map),$(SIMULATOR_LIBRARIES
 
 # Tests of its parts link the portable build, less the runtime, which takes over malloc and signals.
 $(BUILD)/sim/libparts.a: $(filter-out $(BUILD)/sim/common/simulator/runtime/%,$(COMMON_OBJECTS)) \
-		$(call lane_objects,x86-64)
+		$(call lane_objects,$(FIRST_LEVEL))
 	@rm -f $@
 	$(QUIET)$(AR) rcs $@ $^
 
