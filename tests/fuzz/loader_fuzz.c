@@ -1,0 +1,53 @@
+/* Any bytes, as a fat binary: the loader refuses them with a reason, or keeps its promises.
+ * Sources: simulator/loader/bundle.c simulator/loader/code_object.c simulator/loader/metadata.c
+ * Sources: simulator/loader/line_table.c simulator/loader/name.c simulator/protocol/finding_kind.c
+ * Sources: simulator/support/heap.c simulator/support/options.c simulator/support/report.c
+ * Packages: jansson libelf libdw msgpack libzstd zlib */
+#include "simulator/loader/bundle.h"
+#include "simulator/loader/contents.h"
+
+#include <string.h>
+
+enum { LARGEST_PLACED = 1 << 22, MOST_FRAMES = 8, LOOK_UPS = 32 };
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void require(bool promise) {
+    if (!promise)
+        abort();
+}
+
+static void check_kernel(const struct kernel *kernel, uint64_t text, uint64_t text_size) {
+    require(kernel_name(kernel) && kernel->entry - text < text_size);
+    uint8_t *arguments = heap_zeroed(kernel->kernarg_size, 1);
+    for (size_t i = 0; i < kernel->argument_count; i++)
+        memset(arguments + kernel->arguments[i].offset, 1, kernel->arguments[i].size);
+    free(arguments);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    char *problem = NULL;
+    struct code_object *object = bundle_open(bytes, size, &problem);
+    require(!object != !problem);
+    free(problem);
+    if (!object)
+        return 0;
+    uint64_t text, text_size;
+    size_t image_size = code_object_image_size(object);
+    code_object_text(object, &text, &text_size);
+    require(text + text_size <= image_size);
+    if (image_size <= LARGEST_PLACED) {
+        uint8_t *image = heap_zeroed(image_size, 1);
+        code_object_place(object, image, UINT64_C(1) << 45);
+        free(image);
+    }
+    for (size_t i = 0; i < object->kernels.count; i++)
+        check_kernel(&object->kernels.items[i], text, text_size);
+    for (uint64_t i = 0; i < LOOK_UPS; i++) {
+        struct source_frame frames[MOST_FRAMES];
+        require(code_object_frames(object, text + text_size * i / LOOK_UPS, frames, MOST_FRAMES) <=
+                MOST_FRAMES);
+    }
+    code_object_close(object);
+    return 0;
+}
