@@ -103,6 +103,17 @@ test_questions_and_figures() {
     press o && wait_for '✓ done'
 }
 
+test_a_runaway_figure_does_not_freeze_the_tutor() {
+    cp -r "$SMALL_COURSE" course
+    cat >course/lessons/01-basics/00-runaway.lua <<'LUA'
+return lesson { title = "Runaway", figure { caption = "", knobs = { { "n", 1, from = 1, to = 2 } },
+  draw = function() return { ("a"):rep(5000):find(("a-"):rep(30) .. "b") } end } }
+LUA
+    SMALL_COURSE=$PWD/course open_tutor 80 24
+    press Enter && wait_for 'cannot be drawn'
+    press n && wait_for 'A kernel runs once'
+}
+
 test_a_finding_leads_to_its_lesson() {
     new_workspace
     make_attempts 1 fail

@@ -45,7 +45,8 @@ has_ended() { [[ $(ps -o stat= -p "$1") != [^Z]* ]]; }
 test_one_can_read_on_during_a_check_and_cancel_it() {
     start_slow_check
     press p && wait_for 'Where does a kernel run?'
-    screen_has 'Checking fill'
+    expect_text screen 'Checking fill'
+    expect_text screen 'x cancel'
     press x && wait_for 'was cancelled'
     expect_attempts 0
 }

@@ -83,6 +83,20 @@ static const struct finding *finding_at(const struct findings *findings,
     return NULL;
 }
 
+/* What does not fit goes on under the line's own indent. */
+static void add_source_line(struct sheet *sheet, const struct line *first,
+                            const struct line *gutter, const struct line *code) {
+    enum { MOST_INDENT = 24 };
+    struct line rest = {0};
+    line_add_line(&rest, gutter);
+    for (size_t i = 0; i < code->cells.count && i < MOST_INDENT && code->cells.items[i].code == ' ';
+         i++)
+        line_add(&rest, ROLE_TEXT, " ");
+    line_add(&rest, ROLE_QUIET, " ↪ ");
+    sheet_wrap(sheet, first, &rest, code);
+    line_free(&rest);
+}
+
 size_t source_add_listing(struct sheet *sheet, const struct snapshot_file *file,
                           const struct findings *findings) {
     static const struct findings none;
@@ -110,7 +124,7 @@ size_t source_add_listing(struct sheet *sheet, const struct snapshot_file *file,
         line_add_format(&first, finding ? ROLE_FAIL : ROLE_QUIET, "%s%*d", finding ? "▶" : " ",
                         digits, number);
         line_add(&first, ROLE_QUIET, " │ ");
-        sheet_wrap(sheet, &first, &gutter, line);
+        add_source_line(sheet, &first, &gutter, line);
         line_free(&first);
         add_remarks(sheet, &gutter, file, number, findings);
     }

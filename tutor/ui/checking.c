@@ -111,8 +111,7 @@ static void show_progress(struct ui *ui) {
     if (!ui->job.exercise)
         return;
     line_add_format(busy, ROLE_KEY, "%c ", "|/-\\"[milliseconds() / SPIN_MILLISECONDS % 4]);
-    line_add_format(busy, ROLE_STRONG, "Checking %s", ui->job.exercise->id);
-    line_add(busy, ROLE_QUIET, " (x cancels) ");
+    line_add_format(busy, ROLE_STRONG, "Checking %s  ", ui->job.exercise->id);
     line_add(busy, ROLE_TEXT, ui->job.cancelled ? "Stopping" : ui->job.news ? ui->job.news : "");
 }
 

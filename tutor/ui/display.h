@@ -15,7 +15,7 @@ struct display {
     struct view *view;   /* the one on top */
     char *corner;        /* the right end of the title bar, or NULL; the display owns it */
     struct line message; /* on the status line until the next key */
-    struct line busy;    /* there while there is no message */
+    struct line busy;    /* there too, while something can be cancelled */
     bool quitting;
 
     struct {

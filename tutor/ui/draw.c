@@ -1,7 +1,7 @@
 /* Drawing a display: title bar, panes, status line and key bar. */
 #include "tutor/ui/display.h"
 
-enum { BARS = 3 };
+enum { BARS = 3, MORE_WIDTH = 15 };
 
 static void draw_and_free(int row, struct line *line) {
     terminal_draw(row, 0, terminal_columns(), line);
@@ -74,15 +74,20 @@ static void draw_body(const struct view *view) {
 static void draw_status(const struct display *display, int row) {
     const struct view *view = display->view;
     const struct pane *pane = view->side_has_keys ? &view->side : &view->main;
-    const struct line *news = display->message.cells.count ? &display->message : &display->busy;
+    const struct line *const news[] = {&display->message, &display->busy};
     struct line left = {0}, right = {0};
-    if (news->cells.count > 0) {
+    for (size_t i = 0; i < COUNT_OF(news); i++) {
+        if (news[i]->cells.count == 0)
+            continue;
         line_add(&left, ROLE_QUIET, "─ ");
-        line_add_line(&left, news);
+        line_add_line(&left, news[i]);
         line_add(&left, ROLE_TEXT, " ");
     }
+    bool crowded = line_width(&left) > terminal_columns() - MORE_WIDTH;
     int below = (int)pane->sheet.lines.count - pane->top - view->height;
-    if (below > 0)
+    if (crowded)
+        line_add(&right, ROLE_KEY, below > 0 ? " ▼" : "");
+    else if (below > 0)
         line_add_format(&right, ROLE_KEY, " ▼ %d more ", below);
     else if (pane->top > 0)
         line_add(&right, ROLE_QUIET, " end ");
@@ -115,7 +120,7 @@ static int draw_prompt(const struct display *display, int row) {
 struct key_bar {
     struct line left, right; /* help and quit keep their place at the right */
     bool shown[REQUEST_COUNT];
-    const struct binding *lists[4];
+    const struct binding *lists[5];
 };
 
 /* An earlier list may have taken the key for something else. */
@@ -146,7 +151,9 @@ static void add_key(struct key_bar *bar, const struct view *view, const struct b
 }
 
 static void draw_keys(const struct view *view, int row) {
-    struct key_bar bar = {.lists = {view->wanted.cells.count ? finding_bindings : NULL,
+    static const struct binding busy_bindings[] = {{REQUEST_CANCEL, {'x'}, "cancel", NULL}, {0}};
+    struct key_bar bar = {.lists = {view->display->busy.cells.count ? busy_bindings : NULL,
+                                    view->wanted.cells.count ? finding_bindings : NULL,
                                     view->kind->bindings, view->kind->shared_bindings,
                                     general_bindings}};
     for (size_t i = 0; i < COUNT_OF(bar.lists); i++)
