@@ -3,7 +3,8 @@
 #include <hip/hip_runtime.h>
 
 __global__ void greet() {
-    printf("Hello from block %u, thread %u\n", blockIdx.x, threadIdx.x);
+    int block = blockIdx.x, thread = threadIdx.x;
+    printf("Hello from block %d, thread %d\n", block, thread);
 }
 
 void hello(int blocks, int threads) {

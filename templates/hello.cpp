@@ -4,6 +4,7 @@
 
 __global__ void greet() {
     // TODO 1: print "Hello from block B, thread T" and a newline, with this thread's numbers.
+    // Copy each number into an int first.
 }
 
 void hello(int blocks, int threads) {

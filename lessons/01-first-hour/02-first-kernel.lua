@@ -13,7 +13,8 @@ return lesson {
     #include <hip/hip_runtime.h>
 
     __global__ void wave() {
-        printf("I am thread %u\n", threadIdx.x);
+        int thread = threadIdx.x;
+        printf("I am thread %d\n", thread);
     }
     ```
 
@@ -44,6 +45,10 @@ return lesson {
     Every thread runs the same code with the same arguments. All that tells
     them apart is two built-in variables: `blockIdx.x`, the number of its
     block, and `threadIdx.x`, its place in that block. Both count from 0.
+
+    Copy them into an `int` before you print them, as `wave` does. In some
+    versions of HIP they only *act* like numbers, and `printf` refuses them
+    with a message about a "non-scalar arg".
   ]],
   question(function(random)
     local blocks, threads = random:int(3, 9), random:pick { 16, 32, 64 }
@@ -97,12 +102,12 @@ return lesson {
     },
     hints = {
       "Which two built-in variables tell a thread where it is?",
-      "`printf` works in a kernel as it does in C. The two numbers are unsigned, so `%u` prints them. End with `\\n`.",
+      "`printf` works in a kernel as it does in C. Put each number in an `int`, print it with `%d`, and end with `\\n`.",
       "A launch is `name<<<blocks, threads>>>(arguments);` and the next line should wait for it.",
       [[
-        In the kernel: `printf("Hello from block %u, thread %u\n", ...);` with
-        `blockIdx.x` and `threadIdx.x`. In `hello`: the launch, then
-        `hipDeviceSynchronize();`.
+        In the kernel: `int block = blockIdx.x;`, the same for the thread, and
+        `printf("Hello from block %d, thread %d\n", block, thread);`. In `hello`:
+        the launch, then `hipDeviceSynchronize();`.
       ]],
     },
     explanation = [[
@@ -118,7 +123,7 @@ return lesson {
     },
     wrong = {
       swapped = { "wrong-result", edit { "<<<blocks, threads>>>", "<<<threads, blocks>>>" } },
-      sizes_for_places = { "wrong-result", edit { "blockIdx.x, threadIdx.x", "gridDim.x, blockDim.x" } },
+      sizes_for_places = { "wrong-result", edit { "blockIdx.x", "blockDim.x" } },
       on_the_host = { "not-on-gpu", "rule" },
     },
   },

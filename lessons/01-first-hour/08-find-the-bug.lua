@@ -49,19 +49,19 @@ return lesson {
     template_fails = "out-of-bounds",
     hints = {
       "Which element does the thread with `i = 0` read? What is the last valid index?",
-      "Once the index is right: the kernel reads memory that nothing wrote. Which call should have written it?",
+      "Once the index is right: three quarters of the output were never written. Where should they have come from?",
       "The mirror of `i` is `n - 1 - i`, and the third argument of `hipMemcpy` counts bytes.",
     },
     explanation = [[
       `n - i` runs from `n` down to 1, one too high at both ends. The guard
       could not help: it tests `i`, and the index was something else.
 
-      The copy moved `n` bytes, a quarter of the array. The finding pointed at
-      the kernel, which was only the first to use the other three quarters.
+      The copy moved `n` bytes, a quarter of the array. The kernel passed the
+      other three quarters along unwritten, and it showed only at the copy out.
     ]],
     right = { scatter = edit { "output[i] = input[n - 1 - i];", "output[n - i - 1] = input[i];" } },
     wrong = {
-      only_index_mended = { "uninitialized", edit { "input, bytes, hipMemcpyHostTo", "input, n, hipMemcpyHostTo" } },
+      only_index_mended = { "wrong-result", edit { "input, bytes, hipMemcpyHostTo", "input, n, hipMemcpyHostTo" } },
       first_thread_silenced = {
         "wrong-result",
         edit { "if (i < n)", "if (i > 0 && i < n)" },
