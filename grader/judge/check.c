@@ -4,8 +4,9 @@
 #include "grader/course/exercise.h"
 #include "grader/judge/grading.h"
 #include "grader/judge/hardware.h"
+#include "grader/project/project.h"
 
-/* The one place where a check on a given target starts, whatever the kind of exercise. */
+/* The one place where a check on a given target starts. */
 static void check_on(const void *work, const struct target *target, bool simulated_first,
                      struct result *result) {
     const struct check_request *request = work;
@@ -19,6 +20,10 @@ static void check_on(const void *work, const struct target *target, bool simulat
 struct result check_answer(const struct check_request *request) {
     const struct settings *settings = request->settings;
     struct result result = {0};
+    if (request->exercise->project) {
+        project_check(request, &result);
+        return result;
+    }
     if (!settings || settings->backend == BACKEND_SIM) {
         struct target simulator = target_simulator();
         check_on(request, &simulator, false, &result);

@@ -274,8 +274,11 @@ static bool provide(struct grading *grading, struct error *error) {
 
 static bool set_up(struct grading *grading, const struct target *target, struct error *error) {
     const struct check_request *request = grading->request;
-    grading->bench = (struct bench){target->kind, &grading->stage, request->sandbox,
-                                    &request->watcher, &grading->environment};
+    grading->bench = (struct bench){.target = target->kind,
+                                    .stage = &grading->stage,
+                                    .sandbox = request->sandbox,
+                                    .watcher = &request->watcher,
+                                    .environment = &grading->environment};
     char *glue = entry_glue(&grading->exercise->entry);
     bool done = provide(grading, error) &&
                 target_toolchain(target, request->settings, &grading->toolchain, error) &&

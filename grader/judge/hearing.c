@@ -97,7 +97,7 @@ void hearing_apply_rules(struct hearing *hearing, struct result *result) {
         struct finding *finding =
             findings_add(&hearing->findings, FINDING_RULE, "%s", outcome->message);
         finding->line = outcome->line;
-        finding->file = outcome->line ? stage_show(stage, stage->sources.items[0]) : NULL;
+        finding->file = outcome->line && outcome->file ? stage_show(stage, outcome->file) : NULL;
     }
     rule_outcomes_free(&outcomes);
 }

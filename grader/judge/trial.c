@@ -162,6 +162,8 @@ static void execute(const struct trial_request *request, int case_file, int dump
 }
 
 struct trial trial_run(const struct trial_request *request) {
+    if (request->bench->run)
+        return request->bench->run(request);
     struct trial trial = {.limits = limits_for(request)};
     struct exchange_case layout;
     int case_file = memfd_create("case", MFD_CLOEXEC),

@@ -6,6 +6,9 @@
 #include "grader/course/case.h"
 #include "grader/run/execution.h"
 
+struct site;
+struct trial_request;
+
 /* What all the trials of one answer share. */
 struct bench {
     enum target_kind target;
@@ -13,6 +16,9 @@ struct bench {
     const struct sandbox *sandbox;
     const struct watcher *watcher;
     const struct words *environment; /* changes, or NULL */
+    /* For a project, which has no driver: how it is run instead, and where. Else NULL. */
+    struct trial (*run)(const struct trial_request *request);
+    const struct site *site;
 };
 
 struct trial_request {

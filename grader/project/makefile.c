@@ -1,0 +1,92 @@
+/* Tries a Makefile's dependencies and its clean target. */
+#include "grader/project/makefile.h"
+
+#include "grader/base/file.h"
+#include "grader/project/numbers.h"
+
+#include <glob.h>
+#include <string.h>
+
+/* What `make` would run if that file (or none, with NULL) had just changed. NULL if it failed. */
+static char *dry_run(const struct site *site, const char *changed) {
+    struct words command = {0};
+    WORDS_ADD(&command, "make", "--dry-run", changed ? "--what-if" : NULL, changed);
+    struct process_outcome outcome = site_run_tool(site, &command);
+    char *commands = process_succeeded(&outcome) ? text_take(&outcome.output) : NULL;
+    process_outcome_free(&outcome);
+    if (!commands)
+        site_require(site, &command);
+    words_free(&command);
+    return commands;
+}
+
+static bool is_source(const struct snapshot_file *file) {
+    return text_ends_with(file->name, ".cpp") || text_ends_with(file->name, ".hip");
+}
+
+static bool depends_on(const struct snapshot_file *source, const char *changed) {
+    char *quoted = text_format("#include \"%s\"", file_name(changed));
+    bool depends =
+        strcmp(source->name, changed) == 0 || strstr(text_string(&source->contents), quoted);
+    free(quoted);
+    return depends;
+}
+
+/* A command may name its sources by a pattern, which the shell expands. */
+static bool compiles(const char *commands, const struct snapshot_file *source) {
+    return strstr(commands, source->name) || strstr(commands, "*.cpp") || strstr(commands, "*.hip");
+}
+
+/* With NULL, nothing may be compiled; else all that depends on the file must be. */
+static bool rebuilds_rightly(const struct site *site, const char *changed) {
+    char *commands = dry_run(site, changed), *problem = NULL;
+    ARRAY_EACH(file, site->files.files) {
+        if (!commands || problem || !is_source(file) || !words_has(&site->shipped, file->name))
+            continue;
+        if (!changed && compiles(commands, file))
+            problem = text_format("A second `make` compiles %s again, though nothing has changed.",
+                                  file->name);
+        else if (changed && depends_on(file, changed) && !compiles(commands, file))
+            problem = text_format("After %s changes, `make` does not compile %s again.", changed,
+                                  file->name);
+    }
+    bool right = commands && !problem;
+    if (problem)
+        site_finding(site, FINDING_RULE, problem)->advice =
+            text_copy("Does each rule name the file that it makes, and every file that it reads?");
+    free(commands);
+    return right;
+}
+
+static void check_clean(const struct site *site) {
+    struct words command = {0};
+    WORDS_ADD(&command, "make", "clean");
+    char *pattern = site_path(site, "*.o"), *problem = NULL;
+    glob_t objects = {0};
+    if (site_require(site, &command)) {
+        const char *left = file_exists(site->program)              ? site->program
+                           : glob(pattern, 0, NULL, &objects) == 0 ? objects.gl_pathv[0]
+                                                                   : NULL;
+        if (left && file_is_tame(left))
+            problem = text_format("`make clean` leaves %s behind.", file_name(left));
+        ARRAY_EACH(name, site->shipped) {
+            char *path = site_path(site, *name);
+            if (!problem && strcmp(*name, NUMBERS_INPUT) != 0 && !file_exists(path))
+                problem = text_format("`make clean` deletes %s, which it did not build.", *name);
+            free(path);
+        }
+    }
+    if (problem)
+        site_finding(site, FINDING_RULE, problem);
+    globfree(&objects);
+    free(pattern);
+    words_free(&command);
+}
+
+void makefile_check(const struct site *site) {
+    bool right = site->project->watched.count == 0 || rebuilds_rightly(site, NULL);
+    ARRAY_EACH(name, site->project->watched)
+        right = right && rebuilds_rightly(site, *name);
+    if (right && site->project->cleans)
+        check_clean(site);
+}
