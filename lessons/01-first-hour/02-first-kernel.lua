@@ -102,7 +102,7 @@ return lesson {
     },
     hints = {
       "Which two built-in variables tell a thread where it is?",
-      "`printf` works in a kernel as it does in C. Put each number in an `int`, print it with `%d`, and end with `\\n`.",
+      "`printf` works in a kernel as in C. Put each number in an `int`, print it with `%d`, and end with `\\n`.",
       "A launch is `name<<<blocks, threads>>>(arguments);` and the next line should wait for it.",
       [[
         In the kernel: `int block = blockIdx.x;`, the same for the thread, and
