@@ -326,6 +326,9 @@ static json_t *conflict(const struct telling *telling) {
                                                              : "the other thread read here");
     struct position block = position_in(telling->launch->request.grid, incident->other_block),
                     thread = position_in(telling->launch->request.block, incident->other_thread);
+    report_set_number(finding, "offset", (uint64_t)incident->offset);
+    if (incident->allocation)
+        report_set_number(finding, "allocation", incident->allocation->number);
     json_object_set_new(finding, "other_block", json_pack("[III]", block.x, block.y, block.z));
     json_object_set_new(finding, "other_thread", json_pack("[III]", thread.x, thread.y, thread.z));
     return with_advice(finding, race_advice(incident));

@@ -90,6 +90,16 @@ static json_t *triple(const uint32_t values[3]) {
     return json_pack("[III]", (json_int_t)values[0], (json_int_t)values[1], (json_int_t)values[2]);
 }
 
+/* What would have to shrink for more blocks to fit on a compute unit. */
+static const char *occupancy_limit(const struct launch *launch, unsigned blocks) {
+    enum { WAVES_PER_UNIT = DEVICE_WAVES_PER_SIMD * DEVICE_SIMDS_PER_UNIT };
+    struct kernel unshared = *launch->request.kernel;
+    unshared.descriptor.group_segment_fixed_size = 0;
+    if (launch_blocks_per_unit(&unshared, launch->block_size, 0) > blocks)
+        return "shared memory";
+    return (blocks + 1) * launch->waves_per_block <= WAVES_PER_UNIT ? "registers" : "block size";
+}
+
 static void set_resources(json_t *record, const struct launch *launch) {
     const struct launch_request *request = &launch->request;
     unsigned blocks =
@@ -103,6 +113,8 @@ static void set_resources(json_t *record, const struct launch *launch) {
     report_set_number(record, "occupancy",
                       (blocks * launch->waves_per_block + DEVICE_SIMDS_PER_UNIT - 1) /
                           DEVICE_SIMDS_PER_UNIT);
+    if (blocks * launch->waves_per_block <= (DEVICE_WAVES_PER_SIMD - 1) * DEVICE_SIMDS_PER_UNIT)
+        report_set_text(record, "occupancy_limit", occupancy_limit(launch, blocks));
 }
 
 json_t *launch_record_begin(const struct launch *launch, const char *type) {

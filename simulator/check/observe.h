@@ -22,6 +22,8 @@ bool observe_traces(const struct launch *launch, const struct block *block);
 void observe_step(struct wave *wave, struct step *step, lane_mask exec);
 void observe_access(const struct access *access, lane_mask global, lane_mask shared,
                     lane_mask scratch);
+/* After a call that was recorded, and has turned out to be a barrier. */
+void observe_wait(struct launch *launch);
 void observe_barrier(struct launch *launch);
 struct trace *trace_new(const json_t *block);
 void trace_finish(struct trace *trace, json_t *record);

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { MOST_STEPS = 8000, MOST_ACCESSES = 8000, MOST_INSTRUCTIONS_IN_STEP = 120, NAME_SIZE = 64 };
+enum { MOST_STEPS = 8000, MOST_ACCESSES = 8000, MOST_INSTRUCTIONS_IN_STEP = 200, NAME_SIZE = 64 };
 
 struct trace {
     uint32_t index[3];
@@ -116,6 +116,12 @@ void observe_step(struct wave *wave, struct step *step, lane_mask exec) {
         trace->open = NULL;
 }
 
+void observe_wait(struct launch *launch) {
+    if (launch->trace->open)
+        report_set_text(launch->trace->open, "then", "barrier");
+    launch->trace->open = NULL;
+}
+
 void observe_barrier(struct launch *launch) {
     launch->trace->open = NULL;
     add_step(launch->trace, json_pack("{sb}", "release", true));
@@ -152,16 +158,12 @@ static void add_access(struct trace *trace, const struct access *access, json_t 
     struct place place = site_place(site);
     bool keeps_lanes = continues_step(trace, wave, place) && !site_is_learners(site);
     trace->accesses++;
+    if (site_is_learners(site))
+        report_set_number(description, "column", (uint64_t)place.column);
     if (enter_step(trace, wave, place,
                    keeps_lanes ? trace->lanes : registers_exec(&wave->registers)))
         json_array_append(json_object_get(trace->open, "accesses"), description);
     json_decref(description);
-}
-
-static json_t *named_from_source(const struct access *access) {
-    char name[NAME_SIZE];
-    site_identifier(wave_site(access->wave, access->step), name, sizeof name);
-    return *name ? json_pack("{ss}", "name", name) : json_object();
 }
 
 void observe_access(const struct access *access, lane_mask global, lane_mask shared,
@@ -180,19 +182,18 @@ void observe_access(const struct access *access, lane_mask global, lane_mask sha
         if (allocation && allocation->kind != MEMORY_INTERNAL)
             add_access(trace, access,
                        describe(access,
-                                allocation->kind == MEMORY_IMAGE ? named_from_source(access)
+                                allocation->kind == MEMORY_IMAGE ? json_object()
                                                                  : launch_record_buffer(allocation),
                                 allocation->kind == MEMORY_IMAGE ? "constant" : "global", lanes,
                                 allocation->address));
     }
     if (shared)
-        add_access(trace, access, describe(access, named_from_source(access), "shared", shared, 0));
+        add_access(trace, access, describe(access, json_object(), "shared", shared, 0));
     struct site *site = scratch ? wave_site(access->wave, access->step) : NULL;
     if (site && access->touch == TOUCH_WRITE &&
         access->step->instruction.memory.space == SPACE_FLAT && site_is_learners(site) &&
         site_place(site).column > 0)
-        add_access(trace, access,
-                   describe(access, named_from_source(access), "variable", scratch, 0));
+        add_access(trace, access, describe(access, json_object(), "variable", scratch, 0));
 }
 
 void trace_finish(struct trace *trace, json_t *record) {

@@ -2,6 +2,7 @@
 #include "simulator/device/builtin.h"
 
 #include "simulator/check/barrier.h"
+#include "simulator/check/observe.h"
 #include "simulator/isa/lanes.h"
 #include "simulator/support/options.h"
 
@@ -249,6 +250,8 @@ enum stop builtin_call(struct wave *wave, struct step *call, const struct step *
         if (!registers_exec(&wave->registers))
             return STOP_NONE;
         barrier_arrive(wave, call);
+        if (wave->block->traced)
+            observe_wait(wave->launch);
         return STOP_STATE;
     case BUILTIN_ARRAY_INDEX: note_bad_index(wave, call); return STOP_NONE;
     case BUILTIN_ADD_OVERFLOW:
