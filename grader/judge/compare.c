@@ -55,6 +55,21 @@ static bool is_reversed(const struct argument *argument, const struct array *act
     return true;
 }
 
+static bool is_ordered(const struct argument *argument) {
+    enum { LEAST_FOR_ORDER = 4 };
+    return argument->comparison == COMPARE_IN_ORDER && argument->expected.count >= LEAST_FOR_ORDER;
+}
+
+enum disorder compare_disorder(const struct argument *argument, const struct array *actual) {
+    if (!is_ordered(argument))
+        return DISORDER_NONE;
+    if (is_transposed(argument, actual))
+        return DISORDER_TRANSPOSED;
+    if (is_shifted(argument, actual, true) || is_shifted(argument, actual, false))
+        return DISORDER_SHIFTED;
+    return is_reversed(argument, actual) ? DISORDER_REVERSED : DISORDER_NONE;
+}
+
 static char *describe_tail(const struct argument *argument, const struct difference *difference) {
     size_t right = difference->first, count = argument->expected.count;
     size_t size = element_size(argument->expected.type);
@@ -71,21 +86,21 @@ static char *describe_tail(const struct argument *argument, const struct differe
 /* NULL if it shows no pattern. */
 static char *name_pattern(const struct argument *argument, const struct array *actual,
                           const struct difference *difference) {
-    enum { LEAST_FOR_ORDER = 4 };
     size_t count = argument->expected.count;
-    bool ordered = argument->comparison == COMPARE_IN_ORDER && count >= LEAST_FOR_ORDER;
+    enum disorder disorder = compare_disorder(argument, actual);
     if (!argument->parameter->pointer)
         return NULL;
     if (difference->left_alone == count)
         return text_format("Nothing was stored in %s. How does the result get back to the host?",
                            argument->parameter->name);
-    if (ordered && is_transposed(argument, actual))
+    if (disorder == DISORDER_TRANSPOSED)
         return text_copy("The values are right but transposed. Which index picks the row?");
-    if (ordered && (is_shifted(argument, actual, true) || is_shifted(argument, actual, false)))
+    if (disorder == DISORDER_SHIFTED)
         return text_copy("The values are right but shifted by one place. Where do indices start?");
-    if (ordered && is_reversed(argument, actual))
+    if (disorder == DISORDER_REVERSED)
         return text_copy("The values are right but in reverse order.");
-    if (ordered && difference->first > 0 && difference->first + difference->wrong == count)
+    if (is_ordered(argument) && difference->first > 0 &&
+        difference->first + difference->wrong == count)
         return describe_tail(argument, difference);
     if (actual->type == ELEMENT_DOUBLE && difference->close == difference->wrong)
         return text_copy("The values are close, but not close enough. Does a float take part where "

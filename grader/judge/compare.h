@@ -11,4 +11,10 @@
 bool compare_case(const struct test_case *test_case, const struct array *outputs,
                   const char *printed, struct findings *findings, struct error *error);
 
+/* How values that are right may be out of place. */
+enum disorder { DISORDER_NONE, DISORDER_TRANSPOSED, DISORDER_SHIFTED, DISORDER_REVERSED };
+
+/* Of an output that is wrong. */
+enum disorder compare_disorder(const struct argument *argument, const struct array *actual);
+
 #endif

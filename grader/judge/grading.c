@@ -288,6 +288,51 @@ static bool set_up(struct grading *grading, const struct target *target, struct 
     return done;
 }
 
+static void tear_down(struct grading *grading) {
+    grading->result->cancelled |= cancel_requested() != 0;
+    words_free(&grading->environment);
+    words_free(&grading->flags);
+    stage_free(&grading->stage);
+    toolchain_free(&grading->toolchain);
+}
+
+static void play_again(struct grading *grading, const struct replay *replay) {
+    if (replay->variant)
+        words_add_format(&grading->flags, "-D%s=%s", grading->exercise->variant_macro,
+                         replay->variant);
+    struct round round = {.grading = grading,
+                          .wanted = {.toolchain = &grading->toolchain,
+                                     .stage = &grading->stage,
+                                     .flags = &grading->flags,
+                                     .entry = &grading->exercise->entry,
+                                     .flavours = {replay->plain ? FLAVOUR_PLAIN : FLAVOUR_STRICT},
+                                     .flavour_count = 1,
+                                     .sandbox = grading->request->sandbox}};
+    round.build = build_start(&round.wanted);
+    struct hearing hearing;
+    if (hearing_open(&hearing, grading->exercise, replay->index, grading->request->seed,
+                     replay->variant, grading->result)) {
+        hearing.recording = replay->options;
+        if (run_on(&round, &hearing, 0))
+            replay->see(replay->context, &hearing);
+        hearing_close(&hearing);
+    }
+    build_free(round.build);
+}
+
+void grading_replay(const struct check_request *request, const struct replay *replay,
+                    struct result *result) {
+    struct grading grading = {.request = request, .exercise = request->exercise, .result = result};
+    struct target simulator = target_simulator();
+    struct error error;
+    if (set_up(&grading, &simulator, &error))
+        play_again(&grading, replay);
+    else
+        result_give_up(result, "%s", error.message);
+    tear_down(&grading);
+    target_free(&simulator);
+}
+
 void grading_run(const struct check_request *request, const struct target *target,
                  bool simulated_first, struct result *result) {
     const struct exercise *exercise = request->exercise;
@@ -306,9 +351,5 @@ void grading_run(const struct check_request *request, const struct target *targe
     for (size_t i = 0; i < rounds && !is_over(result); i++)
         play_round(&grading, exercise->variant_macro ? exercise->variants.items[i] : NULL,
                    i + 1 == rounds);
-    result->cancelled |= cancel_requested() != 0;
-    words_free(&grading.environment);
-    words_free(&grading.flags);
-    stage_free(&grading.stage);
-    toolchain_free(&grading.toolchain);
+    tear_down(&grading);
 }

@@ -34,8 +34,12 @@ void hearing_run(struct hearing *hearing, const struct bench *bench, const char 
     const struct test_case *test_case = &hearing->test_case;
     trial_free(&hearing->trial);
     findings_free(&hearing->findings);
-    hearing->request = (struct trial_request){
-        .bench = bench, .program = program, .flavour = flavour, .test_case = test_case};
+    hearing->request = (struct trial_request){.bench = bench,
+                                              .program = program,
+                                              .flavour = flavour,
+                                              .test_case = test_case,
+                                              .options = hearing->recording,
+                                              .keeps_findings = hearing->recording != NULL};
     hearing->trial = trial_run(&hearing->request);
     struct trial *trial = &hearing->trial;
     trial_explain_end(trial, test_case, result);
@@ -53,7 +57,8 @@ void hearing_run(struct hearing *hearing, const struct bench *bench, const char 
 }
 
 /* Over the large cases and the variants, the figure that is nearest its limit, or furthest past. */
-static void take_measure(const struct rule_outcome *outcome, struct result *result) {
+static void take_measure(const struct rule_outcome *outcome, const char *label,
+                         struct result *result) {
     bool budget = outcome->rule->budget;
     struct result_measure measure = {
         .value = budget ? outcome->figure : NAN,
@@ -67,11 +72,15 @@ static void take_measure(const struct rule_outcome *outcome, struct result *resu
         bool worse = outcome->at_least
                          ? measure.value * earlier->least < earlier->value * measure.least
                          : measure.value * earlier->most > earlier->value * measure.most;
-        if (earlier->kept && (!measure.kept || worse))
+        if (earlier->kept && (!measure.kept || worse)) {
+            free(earlier->test_case);
+            measure.test_case = text_copy(label);
             *earlier = measure;
+        }
         return;
     }
     measure.rule = text_copy(outcome->rule->statement);
+    measure.test_case = text_copy(label);
     ARRAY_PUSH(result->measures, measure);
 }
 
@@ -91,7 +100,7 @@ void hearing_apply_rules(struct hearing *hearing, struct result *result) {
         blame_lesson(&error, result);
     const struct stage *stage = hearing->request.bench->stage;
     ARRAY_EACH(outcome, outcomes) {
-        take_measure(outcome, result);
+        take_measure(outcome, hearing->label, result);
         if (outcome->kept)
             continue;
         struct finding *finding =

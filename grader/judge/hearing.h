@@ -6,7 +6,8 @@
 
 struct hearing {
     struct test_case test_case;
-    char *label; /* the variant's and the case's */
+    char *label;             /* the variant's and the case's */
+    const json_t *recording; /* more of the simulator's options, to look at the run; or NULL */
     struct trial_request request;
     struct trial trial;
     struct findings findings;

@@ -109,6 +109,8 @@ static json_t *simulator_options(const struct program *program) {
         json_object_set_new(options, "budget", json_real(request->budget));
     if (request->threads > 0)
         json_object_set_new(options, "threads", json_integer(request->threads));
+    if (request->observer.options)
+        json_object_update(options, (json_t *)request->observer.options);
     return options;
 }
 
@@ -159,6 +161,7 @@ static void execute(const struct program *program, const char *path, struct resu
     words_add_list(&command, program->request->arguments);
     json_t *options = simulator_options(program);
     struct limits limits = limits_for(program);
+    const struct program_observer *observer = &program->request->observer;
     watcher_tell(&program->request->watcher, WATCHER_RUNNING, "Running");
     struct execution execution =
         execution_run(&(struct execution_request){.process = {.command = &command,
@@ -168,6 +171,7 @@ static void execute(const struct program *program, const char *path, struct resu
                                                   .target = program->target->kind,
                                                   .stage = &program->stage,
                                                   .options = options,
+                                                  .keeps_findings = observer->see != NULL,
                                                   .watcher = &program->request->watcher});
     execution_explain_end(&execution, &limits, result);
     if (execution.outcome.end == PROCESS_EXITED)
@@ -175,6 +179,9 @@ static void execute(const struct program *program, const char *path, struct resu
     if (findings_find(&execution.findings, FINDING_HANG))
         result_note(result, "If it is only slow, raise the limits: --budget 10 allows ten times as "
                             "much.");
+    if (observer->see)
+        observer->see(observer->context, &program->stage, &execution,
+                      program->built || program->flavour == FLAVOUR_PLAIN);
     findings_absorb(&result->findings, &execution.findings);
     execution_free(&execution);
     json_decref(options);
@@ -207,7 +214,9 @@ static void build_and_execute(struct program *program, struct result *result) {
 bool program_run(const struct program_request *request, struct result *result,
                  struct error *error) {
     struct target target = target_simulator();
-    struct program program = {.request = request, .target = &target};
+    struct program program = {.request = request,
+                              .flavour = request->prefers_plain ? FLAVOUR_PLAIN : FLAVOUR_STRICT,
+                              .target = &target};
     *result = (struct result){.device = text_copy(target.device)};
     bool accepted = stage_open(&program.stage, error) && take_files(&program, error) &&
                     take_flags(&program, error);

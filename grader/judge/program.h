@@ -5,6 +5,17 @@
 #include "grader/judge/result.h"
 #include "grader/run/watcher.h"
 
+struct execution;
+struct stage;
+
+/* For looking at a run on the simulator. Unused when zeroed. */
+struct program_observer {
+    const json_t *options; /* more of the simulator's */
+    void (*see)(void *context, const struct stage *stage, const struct execution *execution,
+                bool optimised);
+    void *context;
+};
+
 struct program_request {
     /* Each list ends with NULL, and NULL stands for an empty one. */
     const char *const *files;     /* sources, objects and archives; or one built program */
@@ -14,6 +25,8 @@ struct program_request {
     int threads;                  /* the simulator's; 0 for all cores */
     const struct settings *settings; /* the back end among them; NULL for the defaults */
     struct watcher watcher;
+    bool prefers_plain; /* the plain build, unless a flag says otherwise */
+    struct program_observer observer;
 };
 
 /* Whether a word of the command line is one for `flags`. With `*takes_value`, its value is the next

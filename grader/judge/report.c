@@ -126,9 +126,12 @@ static void add_measure(struct layout *layout, const struct result_measure *meas
     text_add_format(&line, "%s: %s", measure->kept ? "kept" : "broken",
                     measure->rule ? measure->rule : "");
     if (isfinite(measure->value))
-        text_add_format(&line, " (yours: %.4g; at %s %.4g)", measure->value,
+        text_add_format(&line, " (yours: %.8g; at %s %.8g", measure->value,
                         isfinite(measure->most) ? "most" : "least",
                         isfinite(measure->most) ? measure->most : measure->least);
+    if (measure->has_solution)
+        text_add_format(&line, "; the solution's: %.8g", measure->solution);
+    text_add(&line, isfinite(measure->value) ? ")" : "");
     layout_prose(layout, measure->kept ? REPORT_PASS : REPORT_ERROR, 2, line.bytes);
     text_free(&line);
 }

@@ -78,6 +78,9 @@ static json_t *measure_to_json(const struct result_measure *measure) {
     json_put_finite(json, "value", measure->value);
     json_put_finite(json, "least", measure->least);
     json_put_finite(json, "most", measure->most);
+    json_put_text(json, "case", measure->test_case);
+    if (measure->has_solution)
+        json_put_finite(json, "solution", measure->solution);
     json_object_set_new(json, "kept", json_boolean(measure->kept));
     return json;
 }
@@ -139,6 +142,10 @@ static void lists_from_json(const json_t *json, struct result *result) {
     json_array_foreach(json_object_get(json, "measures"), index, item)
         ARRAY_PUSH(result->measures,
                    (struct result_measure){.rule = json_key_printable(item, "rule"),
+                                           .test_case = json_key_printable(item, "case"),
+                                           .has_solution =
+                                               json_is_number(json_object_get(item, "solution")),
+                                           .solution = json_key_number(item, "solution"),
                                            .value = number_or(item, "value", NAN),
                                            .least = number_or(item, "least", -INFINITY),
                                            .most = number_or(item, "most", INFINITY),
@@ -181,7 +188,7 @@ void result_free(struct result *result) {
         free(*note);
     ARRAY_FREE(result->notes);
     ARRAY_EACH(measure, result->measures)
-        free(measure->rule);
+        free(measure->rule), free(measure->test_case);
     ARRAY_FREE(result->measures);
     ARRAY_EACH(timing, result->timings)
         free(timing->label);

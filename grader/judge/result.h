@@ -14,6 +14,9 @@ struct result_measure {
     char *rule;                /* as the exercise states it */
     double value, least, most; /* a missing limit is infinite */
     bool kept;
+    char *test_case; /* that the figure is from */
+    bool has_solution;
+    double solution; /* the solution's figure on that case */
 };
 
 /* The kernels' time on a real GPU. */

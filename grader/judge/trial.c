@@ -154,6 +154,7 @@ static void execute(const struct trial_request *request, int case_file, int dump
                                                   .target = bench->target,
                                                   .stage = bench->stage,
                                                   .options = options,
+                                                  .keeps_findings = request->keeps_findings,
                                                   .monitor = request->monitor,
                                                   .watcher = bench->watcher});
     free(folder);

@@ -28,6 +28,7 @@ struct trial_request {
     const struct test_case *test_case;
     struct monitor_options monitor;
     const json_t *options; /* more of the simulator's, or NULL */
+    bool keeps_findings;   /* as in an execution_request */
 };
 
 struct trial {

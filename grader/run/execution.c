@@ -94,6 +94,8 @@ static void on_record(void *context, json_t *record) {
     if (strcmp(name, "finding") == 0) {
         if (finding_from_json(record, &finding))
             take_finding(listener, record, finding);
+        if (listener->request->keeps_findings)
+            keep(execution, record);
     } else if (strcmp(name, "fault") == 0) {
         take_fault(listener, record);
     } else if (strcmp(name, "progress") == 0) {

@@ -22,6 +22,7 @@ struct execution_request {
     /* The simulator's options, as simulator/protocol/README.md has them, or NULL. `report` and
      * `sources` are seen to. */
     const json_t *options;
+    bool keeps_findings; /* among the records too, with all that the simulator said of them */
     struct monitor_options monitor; /* MONITOR_OFF on a real GPU stands for MONITOR_GUARD */
     const struct watcher *watcher;
 };
