@@ -33,7 +33,7 @@ enum __attribute__((packed)) value_type {
     TYPE_U64,
     TYPE_I64,
     TYPE_F64,
-    TYPE_WORDS, /* a U64 that its handler sees as two dwords */
+    TYPE_WORDS, /* a U64 that a vector handler sees as two dwords, as it does any I64 */
     TYPE_F32X2,
     TYPE_MASK,
 };

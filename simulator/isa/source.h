@@ -25,7 +25,7 @@ struct values {
 };
 
 ALWAYS_INLINE bool type_is_wide(enum value_type type) {
-    return type == TYPE_U64 || type == TYPE_I64 || type == TYPE_F64;
+    return type == TYPE_U64 || type == TYPE_F64;
 }
 
 ALWAYS_INLINE union chunk *operand_chunks(struct registers *registers,
@@ -71,7 +71,7 @@ ALWAYS_INLINE void source_next(struct source *source, enum value_type type, bool
         chunk_join(&values->wide, source->low->whole, source->high->whole, in_order);
     else
         values->low.whole = type == TYPE_NONE ? (chunk_vector){0} : source->low->whole;
-    if (type == TYPE_WORDS || type == TYPE_F32X2)
+    if (type_dwords(type) == 2 && type != TYPE_MASK && !type_is_wide(type))
         values->high.whole = source->high->whole;
     source->low += source->step;
     source->high += source->step;
@@ -126,9 +126,10 @@ LANE_TYPE(U32, uint32_t, LOW, LOW = value)
 LANE_TYPE(I32, int32_t, (int32_t)LOW, LOW = (uint32_t)value)
 LANE_TYPE(F32, float, f32_from_bits(LOW), LOW = f32_bits(value))
 LANE_TYPE(U64, uint64_t, WIDE, WIDE = value)
-LANE_TYPE(I64, int64_t, (int64_t)WIDE, WIDE = (uint64_t)value)
 LANE_TYPE(F64, double, f64_from_bits(WIDE), WIDE = f64_bits(value))
 LANE_TYPE(WORDS, struct unsigned_pair, PAIR_OF(WORDS, LOW, HIGH),
+          (LOW = value.low, HIGH = value.high))
+LANE_TYPE(I64, struct unsigned_pair, PAIR_OF(WORDS, LOW, HIGH),
           (LOW = value.low, HIGH = value.high))
 LANE_TYPE(U16X2, struct unsigned_pair, PAIR_OF(U16X2, LOW & 0xffff, LOW >> 16),
           LOW = (value.low & 0xffff) | value.high << 16)

@@ -8,6 +8,10 @@ ALWAYS_INLINE bool words_less(value_WORDS a, value_WORDS b) {
     return (a.high < b.high) | ((a.high == b.high) & (a.low < b.low));
 }
 
+ALWAYS_INLINE bool signed_words_less(value_WORDS a, value_WORDS b) {
+    return ((int32_t)a.high < (int32_t)b.high) | ((a.high == b.high) & (a.low < b.low));
+}
+
 ALWAYS_INLINE bool words_equal(value_WORDS a, value_WORDS b) {
     return !((a.low ^ b.low) | (a.high ^ b.high));
 }

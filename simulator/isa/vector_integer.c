@@ -68,6 +68,12 @@ ALWAYS_INLINE value_WORDS shift_right_wide(value_WORDS value, uint32_t count) {
     return (value_WORDS){count & 32 ? high : low, count & 32 ? 0 : high};
 }
 
+ALWAYS_INLINE value_WORDS shift_right_signed(value_WORDS value, uint32_t count) {
+    uint32_t sign = -(value.high >> 31);
+    value = shift_right_wide((value_WORDS){value.low ^ sign, value.high ^ sign}, count);
+    return (value_WORDS){value.low ^ sign, value.high ^ sign};
+}
+
 ALWAYS_INLINE uint32_t ones(uint32_t count) {
     return (1U << (count & 31)) - 1;
 }
