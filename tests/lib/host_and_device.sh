@@ -13,7 +13,10 @@ compile_generated() {
     [[ -x generate ]] || "${CC:-cc}" "$PROGRAMS/generate.c" -o generate
     echo "generate $*"
     ./generate "$1" "$2" >generated.cpp
-    compile generated.cpp -fwrapv -ffp-contract=off "${@:3}"
+    # LLVM 15's early expansion of division can use floats for a 32-bit value held in 64 bits, which
+    # is wrong on any GPU. intrinsics.cpp covers that expansion where it is right.
+    compile generated.cpp -fwrapv -ffp-contract=off "${@:3}" \
+        -mllvm -amdgpu-codegenprepare-disable-idiv-expansion
 }
 
 # expect_agreement ARGUMENT...: ./program succeeds with no finding, not even a warning, in the build

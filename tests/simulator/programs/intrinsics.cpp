@@ -79,6 +79,18 @@ static void integers() {
     CHECK(__float_as_uint(__ull2float_rn(a)), __builtin_bit_cast(u32, float(a)));
 }
 
+#define CHECK_SAME(expression) CHECK(expression, expression)
+
+// The compiler divides in a different way for each width, always from an approximate reciprocal.
+static void divisions() {
+    CHECK_SAME(uint16_t(a) / uint16_t(b | 1));
+    CHECK_SAME(short(a) % short(b | 1));
+    CHECK_SAME(u32(a) / u32(b | 1));
+    CHECK_SAME(int(a | 1) % int(b | 1));
+    CHECK_SAME(a / (b >> c % 64 | 1));
+    CHECK_SAME(int64_t(a | 1) % int64_t(b | 1));
+}
+
 // Small whole numbers are exact as halves, and so are these sums and products of them.
 __host__ __device__ int small(u64 value) {
     return int(value % 31) - 15;
@@ -135,6 +147,7 @@ int main() {
     for (int i = 0; i < 3 * THREADS; i++)
         inputs[i] = i % 2 ? random() : u64(int64_t(random()) >> random() % 64) << random() % 64;
     integers();
+    divisions();
     halves();
     wavefronts();
     failures += hipFree(inputs) != hipSuccess || hipFree(results) != hipSuccess;
