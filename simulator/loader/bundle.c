@@ -71,8 +71,9 @@ static struct code_object *open_entries(struct cursor *cursor, char **problem) {
         char name[LONGEST_ENTRY_NAME] = "";
         memcpy(name, id, length);
         const char *target = strstr(name, "-gfx");
-        if (!target++)
+        if (!target)
             continue;
+        target++;
         size_t used = strlen(others);
         snprintf(others + used, sizeof others - used, "%s%s", used ? ", " : "", target);
         if (preference(target) > best) {
