@@ -9,8 +9,12 @@
 #include "simulator/runtime/result_use.h"
 #include "simulator/runtime/stream.h"
 #include "simulator/support/heap.h"
+#include "simulator/support/options.h"
 
-enum { EVENT_DISABLE_TIMING = 2, EVENT_INTERPROCESS = 4 };
+    enum {
+        EVENT_DISABLE_TIMING = 2,
+        EVENT_INTERPROCESS = 4
+    };
 static const unsigned EVENT_FLAGS = 0xe0000007;
 
 /* So that two events are never at the same instant. */
@@ -117,20 +121,20 @@ HIP_API hipEventQuery(hip_handle event) {
     return CALL(await(event, true));
 }
 
-/* A program that looks at the result may be polling. One that does not goes on with no time. */
+/* Only a program that expects hipErrorNotReady can be polling. */
 static bool is_over(const struct event *event) {
     if (clock_covers(clock_of_host(), &event->clock))
         return true;
-    if (!result_is_dropped(call_site()))
+    if (!options_get()->checks || result_is_compared_with(call_site(), hipErrorNotReady))
         return queue_is_ready(&event->clock);
     json_t *finding = finding_at(FINDING_MISSING_SYNC, call_site(),
                                  "hipEventElapsedTime was called while the work before the event "
-                                 "recorded%s may still be running, so it gave no time.",
+                                 "recorded%s may still be running. A GPU would then give no time.",
                                  finding_line(event->recorded_at).text);
     finding_relate(finding, event->recorded_at, "recorded here");
     finding_send(finding,
                  "Recording an event only queues it. When is it certain to have happened?");
-    return false;
+    return true;
 }
 
 static enum hip_error measure(float *milliseconds, hip_handle first, hip_handle second) {

@@ -136,3 +136,9 @@ bool result_is_dropped(const struct host_site *site) {
     int budget = MOST_INSTRUCTIONS;
     return is_dropped(site, 0, host_site_return_address(site, 0), &budget);
 }
+
+bool result_is_compared_with(const struct host_site *site, uint32_t constant) {
+    enum { NEARBY = 48 };
+    const uint8_t *code = host_site_return_address(site, 0);
+    return code && memmem(code, NEARBY, &constant, sizeof constant);
+}

@@ -140,3 +140,38 @@ HIP_API hipProfilerStart(void) {
 HIP_API hipProfilerStop(void) {
     return CALL(hipErrorNotSupported);
 }
+
+/* The driver-style API has one context for the one device. */
+static hip_handle the_context(void) {
+    static char context;
+    return (hip_handle)&context;
+}
+
+static enum hip_error check_context(hip_handle context) {
+    return context == the_context() ? hipSuccess : hipErrorInvalidContext;
+}
+
+HIP_API hipCtxCreate(hip_handle *context, unsigned flags, int device) {
+    return CALL(on_device(device, flags <= DEVICE_FLAGS ? GIVE(context, the_context())
+                                                        : hipErrorInvalidValue));
+}
+
+HIP_API hipDevicePrimaryCtxRetain(hip_handle *context, int device) {
+    return CALL(on_device(device, GIVE(context, the_context())));
+}
+
+HIP_API hipDevicePrimaryCtxRelease(int device) {
+    return CALL(on_device(device, hipSuccess));
+}
+
+HIP_API hipCtxGetCurrent(hip_handle *context) {
+    return CALL(GIVE(context, the_context()));
+}
+
+HIP_API hipCtxSetCurrent(hip_handle context) {
+    return CALL(context ? check_context(context) : hipSuccess);
+}
+
+HIP_API hipCtxDestroy(hip_handle context) {
+    return CALL(check_context(context));
+}

@@ -73,19 +73,29 @@ static uint64_t reach(const struct transfer *transfer, const struct span *span) 
 /* The memory that one side has to stay in. */
 struct bounds {
     uint64_t address, size;
-    const char *variable;
+    const char *variable; /* on the device */
+    bool is_frame;        /* only the end of a whole stack frame is known */
 };
+
+static bool find_host_bounds(uint64_t address, struct bounds *bounds) {
+    if (host_heap_block(address, &bounds->address, &bounds->size) ||
+        host_site_variable(address, &bounds->address, &bounds->size))
+        return true;
+    uint64_t end = host_site_frame_end(address);
+    *bounds = (struct bounds){address, end - address, NULL, true};
+    return end;
+}
 
 static bool find_bounds(struct allocation *allocation, uint64_t address, struct bounds *bounds) {
     if (!allocation)
-        return options_get()->checks && host_heap_block(address, &bounds->address, &bounds->size);
-    *bounds = (struct bounds){allocation->address, allocation->size, NULL};
+        return options_get()->checks && find_host_bounds(address, bounds);
+    *bounds = (struct bounds){allocation->address, allocation->size, NULL, false};
     const struct code_object *object = buffer_of(allocation)->object;
     const struct code_symbol *symbol =
         object ? code_object_symbol_at(object, address - allocation->address) : NULL;
     if (symbol)
         *bounds = (struct bounds){allocation->address + symbol->offset, symbol->size,
-                                  name_of_symbol(symbol->name)};
+                                  name_of_symbol(symbol->name), false};
     return true;
 }
 
@@ -96,15 +106,18 @@ static void report_overrun(const struct work *work, bool written, uint64_t addre
         bounds.variable
             ? finding_phrase("%s, which has %" PRIu64 " bytes", bounds.variable, bounds.size)
         : allocation ? finding_buffer(allocation)
-                     : finding_phrase("a host buffer of %" PRIu64 " bytes", bounds.size);
+        : bounds.is_frame
+            ? finding_phrase("a local variable of at most %" PRIu64 " bytes", bounds.size)
+            : finding_phrase("a host buffer of %" PRIu64 " bytes", bounds.size);
     struct phrase start =
         offset > 0 ? finding_phrase("byte %" PRId64 " of ", offset) : (struct phrase){""};
     uint64_t excess = offset < 0 ? -(uint64_t)offset : (uint64_t)offset + size - bounds.size;
-    json_t *finding = finding_at(
-        FINDING_OUT_OF_BOUNDS, work->site,
-        "%s %s %" PRIu64 " bytes %s %s%s: %" PRIu64 " byte%s %s.", work->call,
-        written ? "writes" : "reads", size, written ? "to" : "from", start.text, target.text,
-        excess, excess == 1 ? "" : "s", offset < 0 ? "before its start" : "past its end");
+    json_t *finding =
+        finding_at(FINDING_OUT_OF_BOUNDS, work->site,
+                   "%s %s %" PRIu64 " bytes %s %s%s: %s%" PRIu64 " byte%s %s.", work->call,
+                   written ? "writes" : "reads", size, written ? "to" : "from", start.text,
+                   target.text, bounds.is_frame ? "at least " : "", excess, excess == 1 ? "" : "s",
+                   offset < 0 ? "before its start" : "past its end");
     if (allocation && !bounds.variable)
         finding_relate_allocation(finding, allocation);
     finding_send(finding, SIZE_ADVICE);
