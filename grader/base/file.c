@@ -1,8 +1,11 @@
 /* Whole files and folders. */
 #include "grader/base/file.h"
 
+#include "grader/base/memory.h"
+
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <ftw.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -123,9 +126,12 @@ void file_remove_tree(const char *path) {
 }
 
 char *file_installed(const char *relative) {
-    char *prefix = realpath("/proc/self/exe", NULL);
+    /* Unlike realpath(), this still works once a rebuild has replaced the running program. */
+    char *prefix = memory_zeroed(PATH_MAX + 1, 1);
+    if (readlink("/proc/self/exe", prefix, PATH_MAX) < 0)
+        *prefix = '\0';
     /* Test programs lie deeper in the build tree than bin/hiptutor does. */
-    for (char *slash; prefix && (slash = strrchr(prefix, '/'));) {
+    for (char *slash; (slash = strrchr(prefix, '/'));) {
         *slash = '\0';
         char *share = text_format("%s/share/hiptutor", prefix);
         bool found = file_is_folder(share);
@@ -133,7 +139,7 @@ char *file_installed(const char *relative) {
         if (found)
             break;
     }
-    char *path = text_format("%s/%s", prefix ? prefix : "", relative);
+    char *path = text_format("%s/%s", prefix, relative);
     free(prefix);
     return path;
 }
