@@ -137,7 +137,9 @@ static void judge_exit(const struct site *site, const struct trial_request *requ
     struct execution *execution = &trial->execution;
     const char *batch = site->project->batch;
     /* Unless a script decides what runs, a program that never started is our trouble. */
-    if (execution->outcome.end != PROCESS_EXITED || (!execution->checked && !batch))
+    if (execution->outcome.end != PROCESS_EXITED ||
+        (!execution->checked &&
+         (!batch || strstr(text_string(&execution->outcome.errors), "loading shared libraries"))))
         return;
     if (execution->outcome.code == 0)
         launch_collect(site->stage.folder, request->test_case, trial);
@@ -146,6 +148,9 @@ static void judge_exit(const struct site *site, const struct trial_request *requ
         findings_add(&execution->findings, FINDING_CRASH, "%s ended with status %d.",
                      batch ? batch : site->project->program, execution->outcome.code)
             ->advice = text_copy("See what it printed.");
+    if (trial->returned && !execution->checked)
+        findings_add(&execution->findings, FINDING_NOT_ON_GPU, "%s never ran %s.", batch,
+                     site->project->program);
 }
 
 struct trial launch_trial(const struct trial_request *request) {

@@ -34,8 +34,8 @@ int main(int argc, char **argv) {
 
     std::vector<int> firsts(ranks), counts(ranks);
     for (int k = 0; k < ranks; k++) {
-        firsts[k] = (long)n * k / ranks;
-        counts[k] = (long)n * (k + 1) / ranks - firsts[k];
+        firsts[k] = int((long)n * k / ranks);
+        counts[k] = int((long)n * (k + 1) / ranks) - firsts[k];
     }
     std::vector<double> mine(rod.begin() + firsts[rank], rod.begin() + firsts[rank] + counts[rank]);
     diffuse(mine.data(), counts[rank], steps, r, rank > 0 ? rank - 1 : MPI_PROC_NULL,

@@ -1,0 +1,39 @@
+#!/bin/bash
+# The built-in course, with the real compiler: its proofs, and its files as programs of their own.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+
+test_every_answer_gets_its_verdict() {
+    expect_status 0 hiptutor list --json
+    expect_json stdout 'all(.[]; .status != "unavailable")'
+    expect_status 0 hiptutor course check
+}
+
+# by_hand FILE STATUS WORD
+by_hand() {
+    hipcc --offload-arch=gfx90a "$1" -o program
+    expect_status "$2" hiptutor run ./program
+    expect_text stdout "$3"
+}
+
+# A solution is shown with its template's main. Joining them here keeps the two honest.
+test_finished_templates_pass_by_hand() {
+    local id
+    for id in hello global_index ramp round_trip vector_scale reverse block_size matvec; do
+        cat "$ROOT/kernels/$id.cpp" >"$id.cpp"
+        sed -n '\|^// ---- main|,$p' "$ROOT/templates/$id.cpp" >>"$id.cpp"
+        by_hand "$id.cpp" 0 PASSED
+    done
+    by_hand "$ROOT/kernels/vector_add.cpp" 0 PASSED
+}
+
+test_untouched_templates_fail_by_hand() {
+    by_hand "$ROOT/templates/hello.cpp" 1 FAILED
+    by_hand "$ROOT/templates/vector_scale.cpp" 1 FAILED
+}
+
+test_the_flawed_conversion_fools_its_own_test() {
+    by_hand "$ROOT/templates/review_passing.cpp" 0 PASSED
+}
+
+run_tests "$@"

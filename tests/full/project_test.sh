@@ -1,0 +1,78 @@
+#!/bin/bash
+# Exercises that are folders of files, beyond what the course's own wrong answers show.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+
+# solved ID: a workspace in which that exercise is solved; its folder becomes the current one.
+solved() {
+    hiptutor init work >/dev/null
+    cp -r "$ROOT/kernels/$1/solution/." "work/exercises/$1"
+    cd "work/exercises/$1" || return
+}
+
+# verdict STATUS ID FILTER [FLAG...]
+verdict() {
+    local folder=$PWD
+    cd "$HOME" || return
+    expect_status "$1" hiptutor -C "$folder/../.." check "$2" --json "${@:4}"
+    expect_json stdout "$3"
+    cd "$folder" || return
+}
+
+test_given_files_come_from_the_template() {
+    solved slurm_script
+    echo 'not a program' >squares.cpp
+    verdict 0 slurm_script '.findings == []'
+    expect_equal "$(hiptutor history slurm_script --json | jq length)" 1
+}
+
+test_a_script_is_faulted_at_its_line() {
+    solved slurm_script
+    sed -i 's/--ntasks=1/--ntasks=4/' job.sh
+    verdict 1 slurm_script '.findings[0] | .kind == "rule" and .file == "job.sh" and .line == 5'
+}
+
+test_a_script_must_run_the_program_on_the_gpu() {
+    solved slurm_script
+    # shellcheck disable=SC2016 # it is awk's
+    sed -i '$c srun awk '\''NR > 1 { printf "%.17g\\n", $1 * $1 }'\'' input.txt >output.txt' job.sh
+    verdict 1 slurm_script '.findings[0].kind == "not-on-gpu"'
+    sed -i '$c srun ./square input.txt output.txt' job.sh
+    verdict 1 slurm_script '.findings[0].kind == "crash"'
+}
+
+test_a_makefile_must_not_rebuild_everything() {
+    solved port_makefile
+    echo '.PHONY: main.o axpy.o' >>Makefile
+    sed -i 's/^%.o: /main.o axpy.o: &/' Makefile
+    verdict 1 port_makefile '.findings[0].message | test("A second `make`")'
+}
+
+test_clean_must_remove_the_objects() {
+    solved port_makefile
+    sed -i 's/rm -f axpy .*/rm -f axpy/' Makefile
+    verdict 1 port_makefile '.findings[0].message | test("leaves axpy.o")'
+}
+
+test_fortran_errors_have_their_line() {
+    solved fortran_caller
+    sed -i 's/integer(c_int)/integr(c_int)/' binding.f90
+    verdict 1 fortran_caller '.findings[0] | .file == "binding.f90" and .line == 10'
+}
+
+test_a_deadlock_is_a_hang() {
+    solved heat_mpi
+    sed -i 's/^    const size_t cell.*/&\nMPI_Recv(0, 0, MPI_INT, left, 9, MPI_COMM_WORLD, 0);/' heat.cpp
+    verdict 1 heat_mpi '.findings[0].kind == "hang"'
+}
+
+test_a_missing_tool_is_not_held_against_the_learner() {
+    solved fortran_caller
+    expect_status 0 env PATH="$BUILT/bin" hiptutor list --json
+    expect_json stdout '.[] | select(.id == "fortran_caller") | .status == "unavailable"'
+    expect_status 3 env PATH="$BUILT/bin" hiptutor check fortran_caller
+    cat stdout stderr >said
+    expect_text said 'the package gfortran'
+}
+
+run_tests "$@"
