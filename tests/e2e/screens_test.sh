@@ -88,6 +88,9 @@ test_finding_and_searching() {
     wait_for 'exercise fill'
     press Enter && wait_for 'Exercise: Fill an array'
     press K && wait_for "A thread's place in its block."
+    press Q && expect_terminal_restored 0
+    open_tutor 80 24
+    wait_for 'Exercise: Fill an array'
 }
 
 test_questions_and_figures() {

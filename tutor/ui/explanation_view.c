@@ -5,7 +5,7 @@
 
 static void open_lesson(struct ui *ui, const struct lesson *lesson) {
     if (lesson->steps.count > 0)
-        lesson_open(ui, &lesson->steps.items[0], true);
+        lesson_open(ui, &lesson->steps.items[0]);
 }
 
 /* An item is a kind of finding, plus 1. */

@@ -65,7 +65,7 @@ static void page_view_open(struct ui *ui, const struct step *step) {
     display_push(&ui->display, view);
 }
 
-void lesson_open(struct ui *ui, const struct step *step, bool aside) {
+void lesson_open(struct ui *ui, const struct step *step) {
     static void (*const openers[])(struct ui *, const struct step *) = {
         [STEP_PAGE] = page_view_open,
         [STEP_QUESTION] = question_view_open,
@@ -74,11 +74,9 @@ void lesson_open(struct ui *ui, const struct step *step, bool aside) {
     };
     openers[step->kind](ui, step);
     ui->display.view->title = describe_lesson(step->lesson);
-    if (!aside)
-        bookmark_move(&ui->bookmark, step);
     if (step->kind != STEP_QUESTION)
         bookmark_finish(&ui->bookmark, step);
-    if (aside)
+    if (ui->display.view->below->below)
         display_say(&ui->display, ROLE_TEXT, "Esc goes back to where you were.");
 }
 
@@ -103,9 +101,8 @@ static void go(struct view *view, int direction) {
                     direction > 0 ? "end" : "start");
         return;
     }
-    bool aside = view->below->below != NULL;
     display_pop(&ui->display);
-    lesson_open(ui, step, aside);
+    lesson_open(ui, step);
 }
 
 bool lesson_request(struct view *view, enum request request) {

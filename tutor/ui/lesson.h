@@ -6,9 +6,8 @@
 
 extern const struct binding lesson_bindings[];
 
-/* Puts the step's screen on top. An `aside` is a look at a lesson from elsewhere: it leaves the
- * bookmark where it is. */
-void lesson_open(struct ui *ui, const struct step *step, bool aside);
+/* Puts the step's screen on top. */
+void lesson_open(struct ui *ui, const struct step *step);
 /* Starts the sheet with the step's place in its lesson. */
 void lesson_add_heading(struct view *view, const char *what);
 /* Acts on the requests that all steps have. The view may be freed if it returns true. */

@@ -114,7 +114,7 @@ static bool request(struct view *view, enum request request) {
         row->unfolded = false;
         view_select(view, (int)(row - self->rows.items) + 1);
     } else if (row->step) {
-        lesson_open(view->ui, row->step, false);
+        lesson_open(view->ui, row->step);
     } else {
         row->unfolded = request == REQUEST_RIGHT || !row->unfolded;
         if (row->unfolded && view->selected < (int)self->rows.count && row[1].step)

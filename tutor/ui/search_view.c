@@ -20,7 +20,7 @@ static bool request(struct view *view, enum request request) {
     const struct hit *hit = &self->hits.items[view->selected - 1];
     struct display *display = view->display;
     if (hit->step) {
-        lesson_open(view->ui, hit->step, true);
+        lesson_open(view->ui, hit->step);
         view_lay_out(display->view, display->columns, view->height);
         view_find(display->view, self->query);
     } else {

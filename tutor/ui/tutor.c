@@ -34,6 +34,8 @@ static void interrupt(struct ui *ui) {
 
 static void draw(struct ui *ui) {
     if (ui->display.stale) {
+        if (ui->display.view->step)
+            bookmark_move(&ui->bookmark, ui->display.view->step);
         int passed, total;
         study_count(ui->study, NULL, &passed, &total);
         text_replace(&ui->display.corner, text_format("%d of %d passed", passed, total));
@@ -68,7 +70,7 @@ bool tutor_run(struct study *study, const struct settings *settings, struct erro
     outline_view_open(&ui);
     const struct step *place = bookmark_place(&ui.bookmark, study->course);
     if (place)
-        lesson_open(&ui, place, false);
+        lesson_open(&ui, place);
     run(&ui);
     terminal_stop();
     ui_end_checks(&ui);
