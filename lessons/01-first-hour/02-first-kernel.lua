@@ -89,14 +89,14 @@ return lesson {
     parallel = false,
     rules = {
       rule {
-        "One GPU thread prints each line.",
+        "Each line must come from a GPU thread of its own.",
         check = function(run, input)
           local ran, lines = run:total("threads"), input.blocks * input.threads
           return ran >= lines, ("There are %d lines, and the GPU ran %d threads."):format(lines, ran), run.launches[1]
         end,
       },
       rule {
-        "The host waits for the kernel before `hello` returns.",
+        "The host must wait for the kernel before `hello` returns.",
         check = function(run) return #run.launches == 0 or #run.waits > 0, nil, run.launches[1] end,
       },
     },

@@ -97,7 +97,7 @@ return lesson {
     compare_times = true,
     rules = {
       rule {
-        "Every launch has blocks of BLOCK_SIZE threads.",
+        "Every launch must have blocks of BLOCK_SIZE threads.",
         check = function(run)
           for _, launch in ipairs(run.launches) do
             local size = launch.block[1] * launch.block[2] * launch.block[3]

@@ -9,6 +9,15 @@ test_every_answer_gets_its_verdict() {
     expect_status 0 hiptutor course check
 }
 
+test_the_lesson_in_the_manual_works_as_written() {
+    mkdir -p mine/{lessons,templates,kernels}
+    sed -n '/^return lesson {/,/^}/p' "$ROOT/docs/writing-lessons.md" >mine/lessons/scale.lua
+    cp "$ROOT/templates/vector_scale.cpp" mine/templates
+    cp "$ROOT/kernels/vector_scale.cpp" mine/kernels
+    expect_status 0 hiptutor course check mine
+    expect_text stdout '2 held'
+}
+
 # by_hand FILE STATUS WORD
 by_hand() {
     hipcc --offload-arch=gfx90a "$1" -o program
@@ -16,7 +25,7 @@ by_hand() {
     expect_text stdout "$3"
 }
 
-# A solution is shown with its template's main. Joining them here keeps the two honest.
+# A solution is shown with its template's main.
 test_finished_templates_pass_by_hand() {
     local id
     for id in hello global_index ramp round_trip vector_scale reverse block_size matvec; do
