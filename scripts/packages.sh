@@ -10,7 +10,8 @@ declare -A groups=(
     [test]="libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [fuzz]="clang libclang-rt-dev"
-    [full]="make cmake gfortran openmpi-bin libopenmpi-dev
+    [full]="slurmctld slurmd slurm-client munge
+        make cmake gfortran openmpi-bin libopenmpi-dev
         clang-19 clang-tools-19 lld-19 libhiprand-dev librocrand-dev librocprim-dev"
 )
 

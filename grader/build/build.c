@@ -35,7 +35,7 @@ struct product {
 
 struct build {
     struct compile compile;
-    bool replayed, cacheable;
+    bool replayed, cacheable, only_plain;
     struct product products[BUILD_MOST_FLAVOURS];
     struct lane host;
     sem_t first_is_done; /* on few cores, the second flavour waits for the first */
@@ -75,7 +75,8 @@ static void *compile_flavour(void *argument) {
     else
         lane->side.outcome = compile_whole(
             &build->compile, build->compile.request.flavours[lane->index], product->path);
-    if (lane->index == 0 && !process_succeeded(&lane->side.outcome))
+    if (lane->index == 0 && !process_succeeded(&lane->side.outcome) &&
+        diagnose_is_about_source(text_string(&lane->side.outcome.errors)))
         build->compile.abandon = true;
     sem_post(&build->first_is_done);
     return NULL;
@@ -120,7 +121,7 @@ static void prepare(struct build *build) {
     mkdir(compile->folder, 0755);
     compile->harness = tame_installed(compile, "share/hiptutor/harness");
     compile->driver = tame_installed(compile, "lib/hiptutor/driver.o");
-    WORDS_ADD(&compile->sight.readable, stage->folder);
+    WORDS_ADD(&compile->sight.staged, stage->folder);
     words_add(&compile->sight.writable, compile->folder);
     bool names_folders = false;
     sort_flags(compile, &names_folders);
@@ -139,7 +140,8 @@ static void prepare(struct build *build) {
 
 static struct digest key_of(const struct build *build, const struct product *product) {
     const struct compile *compile = &build->compile;
-    struct digest key = compile->request.toolchain->identity;
+    struct digest key = {0};
+    digest_add(&key, HIPTUTOR_VERSION);
     digest_add(&key, compile->request.stage->contents.hex);
     /* A sandbox hides headers that a build outside it could include. */
     digest_add(&key, compile->request.sandbox ? "sandboxed" : NULL);
@@ -147,7 +149,9 @@ static struct digest key_of(const struct build *build, const struct product *pro
     digest_add_words(&key, &compile->preprocessor);
     digest_add_words(&key, &compile->libraries);
     digest_add_words(&key, &build->products[0].recipe.host);
+    digest_add_words(&key, &build->products[0].recipe.link);
     digest_add_words(&key, &product->recipe.device);
+    digest_add_words(&key, &product->recipe.device_link);
     return key;
 }
 
@@ -278,10 +282,33 @@ static void explain_failure(const struct build *build, const struct process_outc
         text_replace(&result->compiler_output, diagnose_raw_output(printed));
 }
 
+/* At -O0 clang keeps code that its back end or the linker cannot handle, and that plain hipcc would
+ * have dropped. */
+static bool fall_back_to_plain(struct build *build, const struct process_outcome *failure) {
+    const struct build_request *request = &build->compile.request;
+    struct product *first = &build->products[0];
+    if (first->ready || request->flavours[0] == FLAVOUR_PLAIN ||
+        request->toolchain->compiler != COMPILER_HIPCC || failure->end > PROCESS_SIGNALED ||
+        diagnose_is_about_source(text_string(&failure->errors)))
+        return false;
+    struct process_outcome outcome = compile_whole(&build->compile, FLAVOUR_PLAIN, first->path);
+    build->only_plain = first->ready = process_succeeded(&outcome);
+    process_outcome_free(&outcome);
+    return build->only_plain;
+}
+
+enum flavour build_flavour(const struct build *build, size_t index) {
+    return build->only_plain ? FLAVOUR_PLAIN : build->compile.request.flavours[index];
+}
+
 const char *build_wait(struct build *build, size_t index, struct result *result) {
-    struct product *product = &build->products[index];
+    struct product *product = &build->products[build->only_plain ? 0 : index];
     const struct process_outcome *failure = finish(build, product);
-    if (failure) {
+    if (failure && fall_back_to_plain(build, failure)) {
+        result_note(result, "The compiler can build this only with optimisation. So array indices "
+                            "and signed overflow were not checked, and what the optimiser could "
+                            "have faked is only a warning.");
+    } else if (failure) {
         explain_failure(build, failure, result);
         return NULL;
     }

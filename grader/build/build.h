@@ -36,6 +36,9 @@ struct build *build_start(const struct build_request *request);
  * long as the build. Or gives NULL, and has added to `result` the findings, or why we cannot tell.
  */
 const char *build_wait(struct build *build, size_t index, struct result *result);
+/* What that flavour came to be: where the compiler can build the source only with optimisation,
+ * every flavour becomes the plain one, and build_wait() has added a note. */
+enum flavour build_flavour(const struct build *build, size_t index);
 /* Stops what is still compiling. */
 void build_free(struct build *build);
 

@@ -26,8 +26,7 @@ struct process_outcome compile_step(const struct compile *compile, const struct 
     /* So that a compiler which is killed leaves nothing behind. */
     words_add_format(&environment, "TMPDIR=%s", compile->folder);
     struct sight sight = {0};
-    words_add_all(&sight.readable, &compile->sight.readable);
-    words_add_all(&sight.writable, &compile->sight.writable);
+    sight_add(&sight, &compile->sight);
     WORDS_ADD(&sight.readable, also_readable);
     struct process_outcome outcome = process_run(
         &(struct process_request){.command = command,

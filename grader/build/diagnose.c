@@ -13,6 +13,15 @@ char *diagnose_raw_output(const char *printed) {
     return text_printable(printed, strnlen(printed, RAW_BYTES));
 }
 
+bool diagnose_is_about_source(const char *printed) {
+    const char *error = strstr(printed, "error: ");
+    if (!error || strstr(printed, "constraint") || strstr(printed, "in function "))
+        return false;
+    while (error > printed && error[-1] != '\n' && !isdigit((unsigned char)error[-1]))
+        error--;
+    return text_starts_with(error, ": error: ") || text_starts_with(error, ": fatal error: ");
+}
+
 char *diagnose_first_error(const char *printed) {
     const char *line = strstr(printed, "error");
     while (line && line > printed && line[-1] != '\n')

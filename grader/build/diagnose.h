@@ -10,6 +10,9 @@ bool diagnose_errors(const struct build_request *request, const char *printed,
 /* Adds notes for the few warnings that a learner should hear of. */
 void diagnose_warnings(const struct stage *stage, const char *printed, struct result *result);
 
+/* Whether the source itself was rejected, so that no other flags could help. */
+bool diagnose_is_about_source(const char *printed);
+
 /* The start of it, made printable. */
 char *diagnose_raw_output(const char *printed);
 /* The line that says most about a failure. */

@@ -207,7 +207,7 @@ static int lock(const struct compile *compile, const char *path) {
 
 static bool find_or_make(const struct compile *compile, const struct recipe *recipe,
                          const struct words *pass, struct preamble *preamble) {
-    struct digest key = compile->request.toolchain->identity;
+    struct digest key = {0};
     char *harness = file_installed("share/hiptutor/harness");
     digest_add(&key, harness);
     free(harness);

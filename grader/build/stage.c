@@ -36,8 +36,11 @@ static void add_alias(struct stage *stage, const char *seen, const char *shown) 
 }
 
 bool stage_open(struct stage *stage, struct error *error) {
-    *stage = (struct stage){.scratch = file_make_scratch(error), .closed = true};
-    return stage->scratch != NULL;
+    *stage = (struct stage){.outer = file_make_scratch(error), .closed = true};
+    if (!stage->outer)
+        return false;
+    stage->scratch = text_format("%s/stage", stage->outer);
+    return file_make_folder(stage->scratch, error);
 }
 
 /* Whether the text may reach a file that is neither staged nor found on the system's paths. */
@@ -200,8 +203,9 @@ void stage_rename(const struct stage *stage, struct finding *finding) {
 }
 
 void stage_free(struct stage *stage) {
-    if (stage->scratch)
-        file_remove_tree(stage->scratch);
+    if (stage->outer)
+        file_remove_tree(stage->outer);
+    free(stage->outer);
     free(stage->scratch);
     free(stage->folder);
     words_free(&stage->sources);

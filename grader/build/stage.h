@@ -15,6 +15,7 @@ struct alias {
 /* Empty when zeroed. */
 struct stage {
     char *scratch;        /* a private folder, which stage_free() removes */
+    char *outer;          /* holds that, and stays private when a sandbox's user is given it */
     char *folder;         /* where the compiler starts; NULL for where we are */
     struct words sources; /* as the compiler is given them */
     struct words objects; /* other files to link */

@@ -16,6 +16,10 @@ struct check_request {
     const struct settings *settings; /* the back end among them; NULL for the defaults */
     const struct sandbox *sandbox;   /* NULL to compile and run as the user */
     struct watcher watcher;
+    /* A folder in which a Slurm job is noted, so that remote_collect() finds it if this process
+     * goes away; or NULL. */
+    const char *tickets;
+    const struct result *simulated; /* for a GPU: the simulator's result, if it is known already */
 };
 
 /* Always gives a result, for the caller to free: trouble is the verdict VERDICT_ERROR. Leaves no

@@ -53,7 +53,7 @@ static bool run_on(struct round *round, struct hearing *hearing, size_t flavour)
         watcher_tell(&grading->request->watcher, WATCHER_RUNNING, "Running %s%s(case %zu of %zu)",
                      hearing->label, *hearing->label ? " " : "", hearing->test_case.index + 1,
                      grading->exercise->cases.count);
-        hearing_run(hearing, &grading->bench, program, round->wanted.flavours[flavour],
+        hearing_run(hearing, &grading->bench, program, build_flavour(round->build, flavour),
                     grading->result);
     }
     return program != NULL;
@@ -100,7 +100,8 @@ static struct hearing *hear(struct round *round, size_t index) {
         discard(hearing);
         return NULL;
     }
-    if (large && has_doubts(hearing))
+    if (large && has_doubts(hearing) &&
+        build_flavour(round->build, CAREFUL_BUILD) == FLAVOUR_STRICT)
         settle_doubts(round, hearing);
     if (large && grading->bench.target == TARGET_SIMULATOR && hearing->trial.returned &&
         !findings_fail(&hearing->findings) &&

@@ -3,8 +3,10 @@
 
 #include "grader/base/file.h"
 #include "grader/build/build.h"
+#include "grader/judge/hardware.h"
 #include "grader/run/binary.h"
 #include "grader/run/execution.h"
+#include "grader/slurm/remote.h"
 #include "simulator/protocol/channel.h"
 
 #include <string.h>
@@ -205,31 +207,49 @@ static void build_and_execute(struct program *program, struct result *result) {
                                 .flavours = {guarded ? FLAVOUR_GUARDED : program->flavour},
                                 .flavour_count = 1});
     const char *path = build_wait(build, 0, result);
+    if (path && build_flavour(build, 0) == FLAVOUR_PLAIN)
+        program->flavour = FLAVOUR_PLAIN;
     if (path)
         execute(program, path, result);
     build_free(build);
     toolchain_free(&toolchain);
 }
 
+/* Unlike an answer, a program does not meet the simulator first: it may read its input, or write
+ * files, and so must run only once. */
+static void run_here(struct program *program, bool on_gpu, struct result *result) {
+    struct target target = on_gpu ? (struct target){0} : target_simulator();
+    struct error error;
+    program->target = &target;
+    if (on_gpu && !target_find_gpu(program->request->settings, &target, &error))
+        result_give_up(result, "%s", error.message);
+    else if (program->built)
+        execute(program, program->built, result);
+    else
+        build_and_execute(program, result);
+    result->device = text_copy(target.device);
+    result_conclude(result);
+    if (on_gpu)
+        hardware_complete(result, NULL);
+    program->target = NULL;
+    target_free(&target);
+}
+
 bool program_run(const struct program_request *request, struct result *result,
                  struct error *error) {
-    struct target target = target_simulator();
+    enum backend backend = request->settings ? request->settings->backend : BACKEND_SIM;
     struct program program = {.request = request,
-                              .flavour = request->prefers_plain ? FLAVOUR_PLAIN : FLAVOUR_STRICT,
-                              .target = &target};
-    *result = (struct result){.device = text_copy(target.device)};
+                              .flavour = request->prefers_plain ? FLAVOUR_PLAIN : FLAVOUR_STRICT};
+    *result = (struct result){0};
     bool accepted = stage_open(&program.stage, error) && take_files(&program, error) &&
                     take_flags(&program, error);
-    if (accepted && program.built)
-        execute(&program, program.built, result);
+    if (accepted && backend == BACKEND_SLURM)
+        *result = remote_run(request, program.built != NULL);
     else if (accepted)
-        build_and_execute(&program, result);
-    result_conclude(result);
-    if (!accepted)
-        result_free(result);
+        run_here(&program, backend == BACKEND_GPU, result);
+    result->backend = backend;
     free(program.built);
     words_free(&program.flags);
     stage_free(&program.stage);
-    target_free(&target);
     return accepted;
 }

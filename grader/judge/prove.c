@@ -2,6 +2,7 @@
 #include "grader/judge/prove.h"
 
 #include "grader/base/file.h"
+#include "grader/build/toolchain.h"
 #include "grader/course/course.h"
 #include "grader/judge/check.h"
 #include "grader/run/cancel.h"
@@ -117,11 +118,19 @@ static bool read_answer(const struct claim *claim, struct snapshot *snapshot, st
     return done;
 }
 
+static bool on_hardware(const struct settings *settings) {
+    return settings && settings->backend != BACKEND_SIM &&
+           !(settings->backend == BACKEND_SLURM && settings->job_on_sim);
+}
+
 static void show(struct proving *proving, const struct claim *claim, struct proof proof) {
     char *name = claim->answer->path
                      ? text_copy(claim->answer->path)
                      : text_format("%s/%s", claim->exercise->id, claim->answer->name);
     char *wording = word_claim(claim);
+    if (on_hardware(proving->request->settings) && proof.outcome == PROOF_HOLDS &&
+        proof.result->device)
+        text_replace(&wording, text_format("%s, on the %s", wording, proof.result->device));
     struct prove_totals *totals = proving->totals;
     size_t *const counts[] = {[PROOF_HOLDS] = &totals->held,
                               [PROOF_BROKEN] = &totals->broken,
@@ -141,37 +150,81 @@ static void show(struct proving *proving, const struct claim *claim, struct proo
     free(name);
 }
 
-static void check_claim(struct proving *proving, const struct claim *claim,
-                        const struct snapshot *snapshot) {
-    struct result result =
-        check_answer(&(struct check_request){.exercise = claim->exercise,
-                                             .answer = snapshot,
-                                             .seed = proving->request->seed,
-                                             .settings = proving->request->settings});
-    bool held = holds(claim->answer, &result);
-    char *problem = held ? NULL : word_problem(&result);
-    if (!result.cancelled)
-        show(proving, claim,
-             (struct proof){.outcome = held                              ? PROOF_HOLDS
-                                       : result.verdict == VERDICT_ERROR ? PROOF_COULD_NOT_TELL
-                                                                         : PROOF_BROKEN,
-                            .problem = problem,
-                            .result = &result});
+static struct result check_with(const struct proving *proving, const struct claim *claim,
+                                const struct snapshot *snapshot, const struct settings *settings) {
+    return check_answer(&(struct check_request){.exercise = claim->exercise,
+                                                .answer = snapshot,
+                                                .seed = proving->request->seed,
+                                                .settings = settings});
+}
+
+/* On a GPU, an answer that goes out of bounds meets the guard zones alone first. They miss reads,
+ * and the simulator then has its turn. No other wrong answer goes to hardware unless it must: some
+ * would hang a GPU that others share. */
+static struct result check_claim(const struct proving *proving, const struct claim *claim,
+                                 const struct snapshot *snapshot) {
+    const struct settings *settings = proving->request->settings;
+    if (!on_hardware(settings) || claim->answer->right)
+        return check_with(proving, claim, snapshot, settings);
+    struct settings changed = *settings;
+    changed.skip_simulator = true;
+    if (finding_set_has(claim->answer->fails_with, FINDING_OUT_OF_BOUNDS)) {
+        struct result result = check_with(proving, claim, snapshot, &changed);
+        if (holds(claim->answer, &result) || result.cancelled)
+            return result;
+        result_free(&result);
+    }
+    changed.backend = BACKEND_SIM;
+    return check_with(proving, claim, snapshot, &changed);
+}
+
+/* Why a claim that got no verdict was never within this machine's reach, or NULL. */
+static const char *out_of_reach(const struct proving *proving, const struct claim *claim,
+                                const struct result *result, const char *missing) {
+    const struct settings *settings = proving->request->settings;
+    if (missing || !on_hardware(settings))
+        return missing;
+    if (claim->exercise->amd_only && claim->answer->right)
+        return result->reason;
+    struct toolchain toolchain;
+    struct error ignored;
+    if (claim->answer->right)
+        return NULL;
+    if (!toolchain_find(&toolchain, COMPILER_HIPCC, SIMULATED_ARCHITECTURE, settings, &ignored))
+        return "Only the simulator can show this, and it needs hipcc.";
+    toolchain_free(&toolchain);
+    return NULL;
+}
+
+static void show_result(struct proving *proving, const struct claim *claim,
+                        const struct result *result, const char *missing) {
+    struct proof proof = {.outcome = PROOF_HOLDS, .result = result};
+    char *problem = word_problem(result);
+    if (result->verdict == VERDICT_ERROR) {
+        const char *excuse = out_of_reach(proving, claim, result, missing);
+        proof = excuse ? (struct proof){.outcome = PROOF_UNAVAILABLE, .problem = excuse}
+                       : (struct proof){
+                             .outcome = PROOF_COULD_NOT_TELL, .problem = problem, .result = result};
+    } else if (!holds(claim->answer, result)) {
+        proof.outcome = PROOF_BROKEN;
+        proof.problem = problem;
+    }
+    if (!result->cancelled)
+        show(proving, claim, proof);
     free(problem);
-    result_free(&result);
 }
 
 static void prove_claim(struct proving *proving, const struct claim *claim) {
     struct provision provision = exercise_provision(claim->exercise);
     struct snapshot snapshot = {0};
     struct error error;
-    if (provision.missing)
-        show(proving, claim,
-             (struct proof){.outcome = PROOF_UNAVAILABLE, .problem = provision.missing});
-    else if (!read_answer(claim, &snapshot, &error))
+    if (read_answer(claim, &snapshot, &error)) {
+        struct result result = check_claim(proving, claim, &snapshot);
+        show_result(proving, claim, &result, provision.missing);
+        result_free(&result);
+    } else {
         show(proving, claim, (struct proof){.outcome = PROOF_BROKEN, .problem = error.message});
-    else
-        check_claim(proving, claim, &snapshot);
+    }
     snapshot_free(&snapshot);
     provision_free(&provision);
 }

@@ -209,11 +209,9 @@ struct execution execution_run(const struct execution_request *request) {
     struct listener listener = {.request = request, .execution = &execution};
     struct words environment = make_environment(request);
     struct sight sight = {.gpu = request->target != TARGET_SIMULATOR};
-    words_add(&sight.readable, request->stage->scratch);
-    if (request->process.sight) {
-        words_add_all(&sight.readable, &request->process.sight->readable);
-        words_add_all(&sight.writable, &request->process.sight->writable);
-    }
+    words_add(&sight.staged, request->stage->scratch);
+    if (request->process.sight)
+        sight_add(&sight, request->process.sight);
     struct process_request process = request->process;
     process.environment = &environment;
     process.sight = &sight;

@@ -22,7 +22,9 @@ struct limits {
 
 /* What a sandboxed process sees beside the system's files. Without a sandbox it means nothing. */
 struct sight {
-    struct words readable, writable;
+    struct words readable;
+    struct words staged,
+        writable; /* our own, and so given to the sandbox's user; the first only to read */
     bool gpu;
 };
 

@@ -177,8 +177,15 @@ void sandbox_free(struct sandbox *sandbox) {
     free(sandbox);
 }
 
+void sight_add(struct sight *sight, const struct sight *more) {
+    words_add_all(&sight->readable, &more->readable);
+    words_add_all(&sight->staged, &more->staged);
+    words_add_all(&sight->writable, &more->writable);
+}
+
 void sight_free(struct sight *sight) {
     words_free(&sight->readable);
+    words_free(&sight->staged);
     words_free(&sight->writable);
 }
 
@@ -237,11 +244,13 @@ static void add_sight(const struct sandbox *sandbox, const struct sight *sight,
     enum { OPEN_FOLDERS = 16 };
     ARRAY_EACH(path, sight->readable)
         WORDS_ADD(command, "--ro-bind-try", *path, *path);
-    ARRAY_EACH(path, sight->writable) {
-        if (sandbox->setpriv)
-            nftw(*path, give_to_nobody, OPEN_FOLDERS, FTW_PHYS);
-        WORDS_ADD(command, "--bind", *path, *path);
-    }
+    const struct words *own[] = {&sight->staged, &sight->writable};
+    for (size_t i = 0; i < COUNT_OF(own); i++)
+        ARRAY_EACH(path, *own[i]) {
+            if (sandbox->setpriv)
+                nftw(*path, give_to_nobody, OPEN_FOLDERS, FTW_PHYS);
+            WORDS_ADD(command, own[i] == &sight->staged ? "--ro-bind" : "--bind", *path, *path);
+        }
     if (sight->gpu)
         add_gpu(command);
 }

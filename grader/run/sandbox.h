@@ -20,6 +20,7 @@ void sandbox_free(struct sandbox *sandbox);
 bool sandbox_wrap(const struct process_request *request, int namespace_place, struct words *command,
                   int *namespace, struct error *error);
 
+void sight_add(struct sight *sight, const struct sight *more);
 void sight_free(struct sight *sight);
 
 #endif

@@ -5,6 +5,8 @@
 #include "grader/base/error.h"
 #include "grader/base/memory.h"
 
+#include <jansson.h>
+
 enum backend { BACKEND_SIM, BACKEND_GPU, BACKEND_SLURM };
 
 /* The defaults when zeroed. It owns its strings, and any may be NULL. */
@@ -22,6 +24,11 @@ struct settings {
 /* As after --on: "sim". */
 const char *backend_name(enum backend backend);
 bool backend_parse(const char *name, enum backend *backend);
+
+/* With the keys of a settings file, but for `modules`, whose list is under `names`. */
+json_t *settings_to_json(const struct settings *settings);
+/* Changes what the object has keys for, and leaves the rest. */
+void settings_from_json(struct settings *settings, const json_t *json);
 
 void settings_free(struct settings *settings);
 

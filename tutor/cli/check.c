@@ -5,6 +5,7 @@
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"
 #include "tutor/study/describe.h"
+#include "tutor/study/orphans.h"
 
 static void print_json(const struct study *study, const struct exercise *exercise,
                        const struct result *result, const struct receipt *receipt) {
@@ -59,7 +60,10 @@ enum status check_and_print(const struct invocation *invocation, struct study *s
     if (!invocation_number(invocation, "--seed", 0, INT64_MAX, &request.seed, error))
         return error->status;
     cancel_on_signals();
+    char *tickets = orphans_tickets(study);
+    request.tickets = tickets;
     struct result result = check_answer(&request);
+    free(tickets);
     output_watcher_end();
     if (result.cancelled)
         output_end_if_cancelled();

@@ -3,6 +3,7 @@
 
 #include "tutor/cli/help.h"
 #include "tutor/cli/output.h"
+#include "tutor/study/orphans.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,6 +15,14 @@ const struct command *const commands[] = {
 #undef X
         NULL};
 
+static void collect_jobs(struct study *study) {
+    struct words news = {0};
+    orphans_collect(study, true, &news);
+    ARRAY_EACH(sentence, news)
+        output_complain(*sentence);
+    words_free(&news);
+}
+
 enum status invocation_with_study(const struct invocation *invocation, enum study_need need,
                                   enum status (*act)(const struct invocation *invocation,
                                                      struct study *study, struct error *error),
@@ -21,6 +30,9 @@ enum status invocation_with_study(const struct invocation *invocation, enum stud
     struct study study;
     bool opened = study_open(&study, invocation_value(invocation, "-C"),
                              invocation_value(invocation, "--course"), need, error);
+    /* The tutor does this itself, so that the news is not hidden behind its screen. */
+    if (opened && invocation->command != &command_tutor)
+        collect_jobs(&study);
     enum status status = opened ? act(invocation, &study, error) : error->status;
     study_close(&study);
     return status;

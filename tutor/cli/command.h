@@ -20,6 +20,7 @@
     X(progress)     \
     X(history)      \
     X(restore)      \
+    X(doctor)       \
     X(course_check)
 
 /* A list of flags ends with a zeroed one. */
@@ -83,7 +84,9 @@ const char *invocation_value(const struct invocation *invocation, const char *fl
 /* Leaves *number alone if the flag was not given. */
 bool invocation_number(const struct invocation *invocation, const char *flag, uint64_t least,
                        uint64_t most, uint64_t *number, struct error *error);
-/* Fills in invocation->settings from backend_flags. */
+/* The workspace whose settings apply, or NULL. */
+char *invocation_own_workspace(const struct invocation *invocation);
+/* Fills in invocation->settings from the settings files and backend_flags. */
 bool invocation_settle_backend(struct invocation *invocation, struct error *error);
 
 /* Opens the study that -C and --course name, calls `act` and closes it again. */

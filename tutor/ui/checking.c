@@ -1,10 +1,11 @@
 /* The tutor's checks: when they start, and what becomes of their results. */
+#include "tutor/study/orphans.h"
 #include "tutor/ui/ui.h"
 #include "tutor/ui/views.h"
 
 #include <time.h>
 
-enum { LOOK_MILLISECONDS = 150, SPIN_MILLISECONDS = 120 };
+enum { LOOK_MILLISECONDS = 150, SPIN_MILLISECONDS = 120, COLLECT_MILLISECONDS = 3000 };
 
 static int64_t milliseconds(void) {
     struct timespec now;
@@ -115,7 +116,27 @@ static void show_progress(struct ui *ui) {
     line_add(busy, ROLE_TEXT, ui->job.cancelled ? "Stopping" : ui->job.news ? ui->job.news : "");
 }
 
+/* Slurm is asked once, at the start. After that a job's result shows in its folder. */
+static void collect_jobs(struct ui *ui) {
+    struct words news = {0};
+    size_t events = ui->study->record.events.count;
+    orphans_collect(ui->study, ui->collected_at == 0, &news);
+    ui->collected_at = milliseconds();
+    const struct exercise *exercise = ui->exercise;
+    if (exercise && events != ui->study->record.events.count) {
+        ui->exercise = NULL;
+        ui_take_up(ui, exercise);
+    }
+    ARRAY_EACH(sentence, news) {
+        display_say(&ui->display, ROLE_TEXT, "%s", *sentence);
+        ui->display.stale = true;
+    }
+    words_free(&news);
+}
+
 void ui_tend_checks(struct ui *ui) {
+    if (!ui->collected_at || milliseconds() - ui->collected_at >= COLLECT_MILLISECONDS)
+        collect_jobs(ui);
     if (job_poll(&ui->job))
         take_result(ui);
     if (ui->queued && !ui->job.exercise) {

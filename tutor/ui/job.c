@@ -5,6 +5,7 @@
 #include "grader/base/json.h"
 #include "grader/run/cancel.h"
 #include "tutor/study/actions.h"
+#include "tutor/study/orphans.h"
 #include "tutor/ui/terminal.h"
 
 #include <errno.h>
@@ -45,7 +46,8 @@ static _Noreturn void be_child(const struct job *job, struct study *study,
                                     .answer = &job->files,
                                     .seed = action_seed(),
                                     .settings = settings,
-                                    .watcher = {send_news, stream}};
+                                    .watcher = {send_news, stream},
+                                    .tickets = orphans_tickets(study)};
     struct result result = check_answer(&request);
     struct receipt receipt;
     struct error error;

@@ -31,6 +31,7 @@ struct ui {
 
     struct job job;
     const struct exercise *queued; /* to be checked when the job has ended */
+    int64_t collected_at;          /* when we last looked for ended Slurm jobs; 0 for never */
 };
 
 /* Makes it ui->exercise, with its last attempt as the outcome. */

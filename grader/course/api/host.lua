@@ -15,6 +15,10 @@ function host.chapter(source)
   return run_script(source, "chapter")
 end
 
+function host.settings(source)
+  return run_script(source, "settings")
+end
+
 function host.lesson(source)
   local lesson = run_script(source, "lesson")
   for _, step in ipairs(lesson.items) do

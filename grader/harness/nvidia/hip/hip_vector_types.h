@@ -1,0 +1,4 @@
+/* HIP's vector types, on NVIDIA. */
+#pragma once
+
+#include <vector_functions.h>

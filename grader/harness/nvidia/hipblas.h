@@ -1,0 +1,4 @@
+/* Where ROCm kept this header before 5.2. */
+#pragma once
+
+#include <hipblas/hipblas.h>

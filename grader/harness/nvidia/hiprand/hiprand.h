@@ -1,0 +1,32 @@
+/* hipRAND's host names for cuRAND. */
+#pragma once
+
+#include <curand.h>
+#include <hip/hip_runtime_api.h>
+
+#define hiprandGenerator_t curandGenerator_t
+#define hiprandStatus_t curandStatus_t
+#define hiprandRngType_t curandRngType_t
+#define hiprandCreateGenerator curandCreateGenerator
+#define hiprandDestroyGenerator curandDestroyGenerator
+#define hiprandSetPseudoRandomGeneratorSeed curandSetPseudoRandomGeneratorSeed
+#define hiprandSetGeneratorOffset curandSetGeneratorOffset
+#define hiprandSetStream curandSetStream
+#define hiprandSetQuasiRandomGeneratorDimensions curandSetQuasiRandomGeneratorDimensions
+#define hiprandGenerate curandGenerate
+#define hiprandGenerateSeeds curandGenerateSeeds
+#define hiprandGeneratePoisson curandGeneratePoisson
+#define hiprandGenerateUniform curandGenerateUniform
+#define hiprandGenerateUniformDouble curandGenerateUniformDouble
+#define hiprandGenerateNormal curandGenerateNormal
+#define hiprandGenerateNormalDouble curandGenerateNormalDouble
+#define hiprandGenerateLogNormal curandGenerateLogNormal
+#define hiprandGenerateLogNormalDouble curandGenerateLogNormalDouble
+#define HIPRAND_STATUS_SUCCESS CURAND_STATUS_SUCCESS
+#define HIPRAND_RNG_PSEUDO_DEFAULT CURAND_RNG_PSEUDO_DEFAULT
+#define HIPRAND_RNG_PSEUDO_XORWOW CURAND_RNG_PSEUDO_XORWOW
+#define HIPRAND_RNG_PSEUDO_MRG32K3A CURAND_RNG_PSEUDO_MRG32K3A
+#define HIPRAND_RNG_PSEUDO_MTGP32 CURAND_RNG_PSEUDO_MTGP32
+#define HIPRAND_RNG_PSEUDO_PHILOX4_32_10 CURAND_RNG_PSEUDO_PHILOX4_32_10
+#define HIPRAND_RNG_QUASI_DEFAULT CURAND_RNG_QUASI_DEFAULT
+#define HIPRAND_RNG_QUASI_SOBOL32 CURAND_RNG_QUASI_SOBOL32
