@@ -3,6 +3,7 @@
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/handle.h"
+#include "simulator/runtime/pool.h"
 #include "simulator/runtime/stream.h"
 
 #include <inttypes.h>
@@ -188,23 +189,26 @@ HIP_API hipHostUnregister(uint64_t address) {
 }
 
 /* Memory that a graph allocates is made once, and serves every launch of the graph. */
-static enum hip_error allocate_in_stream(uint64_t *address, size_t size, hip_handle handle) {
+static enum hip_error allocate_in_stream(uint64_t *address, size_t size, struct pool *pool,
+                                         hip_handle handle) {
     const struct stream *stream = stream_get(handle);
-    if (!stream)
-        return stream_invalid();
+    if (!stream || !pool)
+        return stream ? hipErrorInvalidValue : stream_invalid();
     enum hip_error status = allocate(address, MEMORY_DEVICE, size, 0);
-    if (status == hipSuccess && size && stream->capture)
-        buffer_of(memory_near(*address))->permanent = true;
+    if (status != hipSuccess || !size)
+        return status;
+    struct buffer *buffer = buffer_of(memory_near(*address));
+    buffer->permanent = stream->capture;
+    pool_join(pool, buffer);
     return status;
 }
 
 HIP_API hipMallocAsync(uint64_t *address, size_t size, hip_handle stream) {
-    return CALL(allocate_in_stream(address, size, stream));
+    return CALL(allocate_in_stream(address, size, pool_current(), stream));
 }
 
 HIP_API hipMallocFromPoolAsync(uint64_t *address, size_t size, hip_handle pool, hip_handle stream) {
-    return CALL(handle_get(HANDLE_POOL, pool) ? allocate_in_stream(address, size, stream)
-                                              : hipErrorInvalidValue);
+    return CALL(allocate_in_stream(address, size, handle_get(HANDLE_POOL, pool), stream));
 }
 
 static enum hip_error free_in_stream(uint64_t address, hip_handle handle) {

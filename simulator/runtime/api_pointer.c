@@ -1,12 +1,8 @@
-/* HIP's questions and hints about memory, and its pools. Hints and pools change only speed on a
- * GPU, so here they are checked and have no effect. */
+/* HIP's questions and hints about memory. Hints change only speed on a GPU, so here they are just
+ * remembered, for a whole buffer at a time. */
 #include "simulator/runtime/buffer.h"
 #include "simulator/runtime/call.h"
-#include "simulator/runtime/handle.h"
 #include "simulator/runtime/stream.h"
-#include "simulator/support/heap.h"
-
-#include <string.h>
 
 enum { DEVICE_CPU = -1, DEVICE_INVALID = -2 };
 
@@ -119,89 +115,47 @@ static enum hip_error check_hint(uint64_t address, size_t size, int device, hip_
     return device == 0 || device == DEVICE_CPU ? hipSuccess : hipErrorInvalidDevice;
 }
 
-HIP_API hipMemPrefetchAsync(uint64_t address, size_t size, int device, hip_handle stream) {
-    return CALL(check_hint(address, size, device, stream));
+/* As hipMemRangeAttribute numbers them. hipMemoryAdvise sets the first three, then unsets them, in
+ * pairs. */
+enum hint { HINT_READ_MOSTLY = 1, HINT_PREFERRED, HINT_ACCESSED_BY, HINT_PREFETCHED };
+
+static enum hip_error give_hint(uint64_t address, size_t size, int device, hip_handle stream,
+                                enum hint hint, bool set) {
+    enum hip_error status =
+        check_hint(address, size, hint == HINT_READ_MOSTLY ? 0 : device, stream);
+    struct allocation *allocation = buffer_holding(address);
+    if (status == hipSuccess && allocation && hint >= HINT_READ_MOSTLY && hint <= HINT_PREFETCHED)
+        buffer_of(allocation)->hints[hint - 1] = (struct buffer_hint){set, device};
+    return status;
 }
 
-HIP_API hipMemAdvise(uint64_t address, size_t size, int advice, int device) {
-    enum { LAST_WITHOUT_DEVICE = 2 };
-    return CALL(check_hint(address, size, advice <= LAST_WITHOUT_DEVICE ? 0 : device, NULL));
+HIP_API hipMemPrefetchAsync(uint64_t address, size_t size, int device, hip_handle stream) {
+    return CALL(give_hint(address, size, device, stream, HINT_PREFETCHED, true));
+}
+
+HIP_API hipMemAdvise(uint64_t address, size_t size, unsigned advice, int device) {
+    return CALL(give_hint(address, size, device, NULL, (advice + 1) / 2, advice % 2));
+}
+
+static enum hip_error recall_hint(int *values, size_t size, enum hint hint, uint64_t address) {
+    struct allocation *allocation = buffer_holding(address);
+    if (!values || size < sizeof *values || !allocation || hint < HINT_READ_MOSTLY)
+        return hipErrorInvalidValue;
+    if (hint > HINT_PREFETCHED)
+        call_unsupported("the coherency modes of memory");
+    struct buffer_hint given = buffer_of(allocation)->hints[hint - 1];
+    for (size_t i = 0; i < size / sizeof *values; i++)
+        values[i] = given.set && !i ? given.device : DEVICE_INVALID;
+    if (hint == HINT_READ_MOSTLY)
+        *values = given.set;
+    return hipSuccess;
+}
+
+HIP_API hipMemRangeGetAttribute(int *values, size_t size, enum hint hint, uint64_t address,
+                                size_t count) {
+    return CALL(count ? recall_hint(values, size, hint, address) : hipErrorInvalidValue);
 }
 
 HIP_API hipStreamAttachMemAsync(hip_handle stream, uint64_t address, size_t size, unsigned flags) {
     return CALL(flags ? check_hint(address, size ? size : 1, 0, stream) : hipErrorInvalidValue);
-}
-
-/* The first three are ints. Those after the threshold count bytes, which are not modelled. */
-enum { POOL_LAST_FLAG = 3, POOL_THRESHOLD, POOL_LAST_ATTRIBUTE = 8 };
-
-struct pool {
-    uint64_t attributes[POOL_THRESHOLD + 1];
-};
-
-static hip_handle current_pool;
-
-static hip_handle new_pool(void) {
-    struct pool *pool = HEAP_NEW(struct pool);
-    *pool = (struct pool){{0, 1, 1, 1, 0}};
-    return handle_new(HANDLE_POOL, pool);
-}
-
-static hip_handle default_pool(void) {
-    static hip_handle pool;
-    return pool ? pool : (pool = new_pool());
-}
-
-HIP_API hipDeviceGetDefaultMemPool(hip_handle *pool, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(pool, default_pool()));
-}
-
-HIP_API hipDeviceGetMemPool(hip_handle *pool, int device) {
-    return CALL(device ? hipErrorInvalidDevice
-                       : GIVE(pool, current_pool ? current_pool : default_pool()));
-}
-
-HIP_API hipDeviceSetMemPool(int device, hip_handle pool) {
-    return CALL(!device && handle_get(HANDLE_POOL, pool) ? (current_pool = pool, hipSuccess)
-                                                         : hipErrorInvalidValue);
-}
-
-HIP_API hipMemPoolCreate(hip_handle *pool, const void *properties) {
-    return CALL(properties ? GIVE(pool, new_pool()) : hipErrorInvalidValue);
-}
-
-HIP_API hipMemPoolDestroy(hip_handle handle) {
-    call_begin(__func__);
-    struct pool *pool = handle == default_pool() ? NULL : handle_take(HANDLE_POOL, handle);
-    if (!pool)
-        return call_end(hipErrorInvalidValue);
-    if (handle == current_pool)
-        current_pool = NULL;
-    free(pool);
-    return call_end(hipSuccess);
-}
-
-HIP_API hipMemPoolTrimTo(hip_handle pool, size_t bytes) {
-    (void)bytes;
-    return CALL(handle_get(HANDLE_POOL, pool) ? hipSuccess : hipErrorInvalidValue);
-}
-
-static enum hip_error use_pool(hip_handle handle, int attribute, void *value, bool set) {
-    struct pool *pool = handle_get(HANDLE_POOL, handle);
-    if (!pool || !value || attribute < 1 || attribute > POOL_LAST_ATTRIBUTE)
-        return hipErrorInvalidValue;
-    if (attribute > POOL_THRESHOLD)
-        call_unsupported("the statistics of memory pools");
-    size_t size = attribute <= POOL_LAST_FLAG ? sizeof(int) : sizeof(uint64_t);
-    uint64_t *kept = &pool->attributes[attribute];
-    memcpy(set ? kept : value, set ? value : kept, size);
-    return hipSuccess;
-}
-
-HIP_API hipMemPoolSetAttribute(hip_handle pool, int attribute, void *value) {
-    return CALL(use_pool(pool, attribute, value, true));
-}
-
-HIP_API hipMemPoolGetAttribute(hip_handle pool, int attribute, void *value) {
-    return CALL(use_pool(pool, attribute, value, false));
 }

@@ -5,6 +5,7 @@
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/guard.h"
 #include "simulator/runtime/in_flight.h"
+#include "simulator/runtime/pool.h"
 #include "simulator/support/heap.h"
 #include "simulator/support/options.h"
 
@@ -113,6 +114,7 @@ void buffer_free(struct allocation *allocation, const struct host_site *site) {
     struct buffer *buffer = buffer_of(allocation);
     in_flight_forget(buffer);
     guard_forget(buffer);
+    pool_leave(buffer);
     if (buffer->call) {
         host_visible_count -= buffer_is_host_visible(allocation);
         bytes_used -= allocation->kind == MEMORY_REGISTERED ? 0 : allocation->size;

@@ -6,6 +6,12 @@
 #include "simulator/loader/code_object.h"
 #include "simulator/runtime/hip.h"
 
+/* A piece of advice, or a prefetch. */
+struct buffer_hint {
+    bool set;
+    int device;
+};
+
 struct buffer {
     struct allocation *allocation;
     const char *call; /* the HIP function that made it, or NULL */
@@ -13,6 +19,8 @@ struct buffer {
     bool pitched;   /* its rows have padding that nothing writes */
     bool permanent; /* a __managed__ variable, or a graph's: not the program's to free */
     struct code_object *object; /* of a MEMORY_IMAGE */
+    struct pool *pool;          /* that it came from, or NULL */
+    struct buffer_hint hints[4];
     struct in_flight *in_flight;
     struct guard *guard;
 };

@@ -11,10 +11,7 @@
 #include "simulator/support/heap.h"
 #include "simulator/support/options.h"
 
-    enum {
-        EVENT_DISABLE_TIMING = 2,
-        EVENT_INTERPROCESS = 4
-    };
+enum { EVENT_DISABLE_TIMING = 2, EVENT_INTERPROCESS = 4 };
 static const unsigned EVENT_FLAGS = 0xe0000007;
 
 /* So that two events are never at the same instant. */

@@ -50,8 +50,8 @@ WITH_ONE_MORE(send, const void *, int, false)
 IN_PIECES(readv, true)
 IN_PIECES(writev, false)
 
-#define BUFFERED(name, type, written)                                               \
-    IN_FRONT_OF(size_t, name, (type bytes, size_t size, size_t count, FILE * file), \
-                (bytes, size, count, file), guard_open(bytes, (size * count), written))
-BUFFERED(fread, void *, true)
-BUFFERED(fwrite, const void *, false)
+/* These have the parameter names of stdio.h, which cannot be left out. */
+IN_FRONT_OF(size_t, fread, (void *ptr, size_t size, size_t n, FILE *stream), (ptr, size, n, stream),
+            guard_open(ptr, (size * n), true))
+IN_FRONT_OF(size_t, fwrite, (const void *ptr, size_t size, size_t n, FILE *s), (ptr, size, n, s),
+            guard_open(ptr, (size * n), false))

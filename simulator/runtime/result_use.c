@@ -42,7 +42,8 @@ static enum effect step_extended(const uint8_t **code, unsigned rex) {
         struct operands of = take_operands(code, rex);
         return effect(of, of.rm_is_eax, of.reg_is_eax);
     }
-    if (!memchr("\x10\x11\x1f\x28\x29\x57\x6f\x7f\xef", (int)opcode, 9))
+    static const char known[] = "\x10\x11\x1f\x28\x29\x57\x6f\x7f\xef";
+    if (!memchr(known, (int)opcode, sizeof known - 1))
         return READS;
     struct operands operands = take_operands(code, rex);
     return opcode == 0x1f ? NEITHER : effect(operands, false, false);

@@ -56,7 +56,7 @@ static void begin_dying(int number) {
         for (;;)
             pause();
     explaining = true;
-    signal(SIGALRM, give_up);
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = give_up}, NULL);
     alarm(SECONDS_TO_EXPLAIN);
 }
 

@@ -64,6 +64,7 @@ test_records_tell_the_timeline() {
     expect_json records 'map(.record) | join(" ") ==
         "start allocate allocate fill allocate fill copy launch wait free free calls"'
     expect_json records '.[6] | .direction == "h2d" and .pinned and .asynchronous and .bytes == 4000'
+    # shellcheck disable=SC2016 # The variable is jq's.
     expect_json records '.[6] as $copy | .[7] | .stream != $copy.stream and .start >= $copy.end
         and .end > .start and any(.after[]; . == $copy.operation) and .line > $copy.line'
     expect_json records '.[-1].names | .hipStreamWaitEvent == 1 and .hipMemset == 2'

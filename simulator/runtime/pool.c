@@ -1,0 +1,114 @@
+/* HIP's functions for memory pools. */
+#include "simulator/runtime/pool.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/handle.h"
+#include "simulator/support/heap.h"
+
+#include <string.h>
+
+/* As hipMemPoolAttr. Three flags, which are ints, come first. */
+enum attribute { LAST_FLAG = 3, THRESHOLD, RESERVED, MOST_RESERVED, USED, MOST_USED };
+
+/* It outlives its handle, as its buffers may. */
+struct pool {
+    uint64_t values[MOST_USED + 1];
+};
+
+static hip_handle chosen;
+
+static hip_handle new_pool(void) {
+    struct pool *pool = HEAP_NEW(struct pool);
+    *pool = (struct pool){{0, 1, 1, 1}};
+    return handle_new(HANDLE_POOL, pool);
+}
+
+static hip_handle default_handle(void) {
+    static hip_handle pool;
+    return pool ? pool : (pool = new_pool());
+}
+
+static hip_handle current_handle(void) {
+    return chosen ? chosen : default_handle();
+}
+
+struct pool *pool_current(void) {
+    return handle_get(HANDLE_POOL, current_handle());
+}
+
+static void raise_to(uint64_t *value, uint64_t least) {
+    *value = *value > least ? *value : least;
+}
+
+static enum hip_error trim(struct pool *pool, uint64_t bytes) {
+    if (!pool)
+        return hipErrorInvalidValue;
+    if (pool->values[RESERVED] > bytes)
+        pool->values[RESERVED] = bytes;
+    raise_to(&pool->values[RESERVED], pool->values[USED]);
+    return hipSuccess;
+}
+
+void pool_join(struct pool *pool, struct buffer *buffer) {
+    buffer->pool = pool;
+    pool->values[USED] += buffer->allocation->size;
+    raise_to(&pool->values[MOST_USED], pool->values[USED]);
+    raise_to(&pool->values[RESERVED], pool->values[USED]);
+    raise_to(&pool->values[MOST_RESERVED], pool->values[RESERVED]);
+}
+
+void pool_leave(const struct buffer *buffer) {
+    if (!buffer->pool)
+        return;
+    buffer->pool->values[USED] -= buffer->allocation->size;
+    trim(buffer->pool, buffer->pool->values[THRESHOLD]);
+}
+
+HIP_API hipDeviceGetDefaultMemPool(hip_handle *pool, int device) {
+    return CALL(device ? hipErrorInvalidDevice : GIVE(pool, default_handle()));
+}
+
+HIP_API hipDeviceGetMemPool(hip_handle *pool, int device) {
+    return CALL(device ? hipErrorInvalidDevice : GIVE(pool, current_handle()));
+}
+
+HIP_API hipDeviceSetMemPool(int device, hip_handle pool) {
+    return CALL(!device && handle_get(HANDLE_POOL, pool) ? (chosen = pool, hipSuccess)
+                                                         : hipErrorInvalidValue);
+}
+
+HIP_API hipMemPoolCreate(hip_handle *pool, const void *properties) {
+    return CALL(properties ? GIVE(pool, new_pool()) : hipErrorInvalidValue);
+}
+
+HIP_API hipMemPoolDestroy(hip_handle pool) {
+    call_begin(__func__);
+    if (pool == default_handle() || !handle_take(HANDLE_POOL, pool))
+        return call_end(hipErrorInvalidValue);
+    if (pool == chosen)
+        chosen = NULL;
+    return call_end(hipSuccess);
+}
+
+HIP_API hipMemPoolTrimTo(hip_handle pool, size_t bytes) {
+    return CALL(trim(handle_get(HANDLE_POOL, pool), bytes));
+}
+
+static enum hip_error use(hip_handle handle, enum attribute attribute, void *value, bool set) {
+    struct pool *pool = handle_get(HANDLE_POOL, handle);
+    if (!pool || !value || !attribute || attribute > MOST_USED ||
+        (set && (attribute == RESERVED || attribute == USED)))
+        return hipErrorInvalidValue;
+    uint64_t *kept = &pool->values[attribute];
+    memcpy(set ? kept : value, set ? value : kept,
+           attribute <= LAST_FLAG ? sizeof(int) : sizeof *kept);
+    return hipSuccess;
+}
+
+HIP_API hipMemPoolSetAttribute(hip_handle pool, enum attribute attribute, void *value) {
+    return CALL(use(pool, attribute, value, true));
+}
+
+HIP_API hipMemPoolGetAttribute(hip_handle pool, enum attribute attribute, void *value) {
+    return CALL(use(pool, attribute, value, false));
+}
