@@ -63,6 +63,9 @@ static void put_float(struct printer *printer, uint64_t bits, unsigned width) {
     double value = width == 64   ? f64_from_bits(bits)
                    : width == 32 ? f32_from_bits((uint32_t)bits)
                                  : f16_from_bits((uint32_t)bits);
+    /* The assembler knows 1 / (2 pi) as a half only by its digits as a float. */
+    if (width == 16 && bits == 0x3118)
+        value = 0.15915494;
     put(printer, value == (int)value ? "%.1f" : "%.17g", value);
 }
 

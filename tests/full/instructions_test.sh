@@ -30,6 +30,11 @@ test_intrinsics_unoptimised() {
     expect_agreement
 }
 
+test_intrinsics_with_denormals_flushed() {
+    compile "$PROGRAMS/intrinsics.cpp" -O2 -fgpu-flush-denormals-to-zero
+    expect_agreement
+}
+
 test_decoder_with_more_operands() {
     expect_status 0 "$BUILT/tests/simulator/decode_test" 2 150
 }

@@ -87,8 +87,17 @@ static void divisions() {
     CHECK_SAME(short(a) % short(b | 1));
     CHECK_SAME(u32(a) / u32(b | 1));
     CHECK_SAME(int(a | 1) % int(b | 1));
+    CHECK_SAME(__builtin_bit_cast(u32, float(int(a)) / float(int(b | 1))));
     CHECK_SAME(a / (b >> c % 64 | 1));
     CHECK_SAME(int64_t(a | 1) % int64_t(b | 1));
+}
+
+// Optimised, it is an array in registers that M0 indexes, if all lanes agree on the index.
+__host__ __device__ u32 from_registers(u32 value, u32 written, u32 read) {
+    typedef u32 Array __attribute__((ext_vector_type(16)));
+    Array array = Array{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15} ^ value;
+    array[written % 16] = 100;
+    return array[read % 16] + 3 * array[5] + 7 * array[(written + 1) % 16];
 }
 
 // Small whole numbers are exact as halves, and so are these sums and products of them.
@@ -127,6 +136,8 @@ static u64 odd_lanes(const u64 *wave) {
 }
 
 static void wavefronts() {
+    CHECK(from_registers(b, __builtin_amdgcn_readfirstlane(a), __builtin_amdgcn_readlane(a, 1)),
+          from_registers(b, wave[0], wave[1]));
     CHECK(__lane_id(), lane);
     CHECK(__ballot(a & 1), odd_lanes(wave));
     CHECK(__shfl(u32(a), b % 64), u32(wave[b % 64]));
