@@ -45,7 +45,7 @@ test_a_makefile_must_not_rebuild_everything() {
     solved port_makefile
     echo '.PHONY: main.o axpy.o' >>Makefile
     sed -i 's/^%.o: /main.o axpy.o: &/' Makefile
-    verdict 1 port_makefile '.findings[0].message | test("A second `make`")'
+    verdict 1 port_makefile '.findings[0].message | test("A second .make")'
 }
 
 test_clean_must_remove_the_objects() {

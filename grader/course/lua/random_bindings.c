@@ -26,8 +26,8 @@ static void fill_integers(lua_State *lua, uint64_t *state, struct array *array) 
         luaL_error(lua, "there is no integer from %I to %I", least, most);
     uint64_t span = (uint64_t)most - (uint64_t)least + 1;
     for (size_t i = 0; i < array->count; i++) {
-        uint64_t offset = span ? next_bits(state) % span : next_bits(state);
-        bindings_store_integer(lua, array, i, (lua_Integer)((uint64_t)least + offset));
+        uint64_t value = (uint64_t)least + (span ? next_bits(state) % span : next_bits(state));
+        bindings_store_integer(lua, array, i, (lua_Integer)value);
     }
 }
 
