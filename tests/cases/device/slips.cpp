@@ -1,4 +1,5 @@
-// One mistake a case. "<- case: kind" marks the lines that its first finding may name.
+// One mistake a case. A comment with an arrow, the case and a kind marks each line that its first
+// finding may name.
 #include "frame.h"
 #include <cassert>
 #define T threadIdx.x

@@ -1,0 +1,80 @@
+#!/bin/bash
+# The checks inside kernels: each slip is named at its line, and no idiom is.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+# shellcheck source=tests/lib/findings.sh
+source "$ROOT/tests/lib/findings.sh"
+CASES=$ROOT/tests/cases/device
+
+run_slip() {
+    local status=$1 name=$2
+    shift 2
+    expect_status "$status" hiptutor run "$CASES/slips.cpp" --budget 0.05 --report report.json "$@" -- "$name"
+}
+
+slip() {
+    local name=$1 kind=$2 status=1
+    [[ $kind == wave-synchronous ]] && status=0
+    [[ $kind == unsupported ]] && status=3
+    run_slip $status "$name"
+    expect_marked_finding report.json "$CASES/slips.cpp" "<- $name: $kind" "$kind"
+    expect_json report.json '.findings | length == 1'
+}
+
+test_idioms_have_no_finding() {
+    expect_clean_run "$CASES/idioms.cpp"
+    expect_json report.json '.findings == []'
+}
+
+test_optimised_idioms_have_no_error() {
+    expect_clean_run -O2 "$CASES/idioms.cpp"
+}
+
+test_the_portable_build_agrees() {
+    export GLIBC_TUNABLES=glibc.cpu.hwcaps=-AVX2
+    test_idioms_have_no_finding
+    slip second_barrier race
+}
+
+test_a_race_names_both_lines_and_threads() {
+    run_slip 1 no_fence
+    expect_json report.json '.findings[0] | .related[0].line == .line - 1 and .block == [2, 0, 0]'
+    expect_text stderr 'read x[0], which thread 0 of block 0 wrote'
+}
+
+test_variables_are_named() {
+    run_slip 1 fresh_variable
+    expect_text stderr 'used sum before'
+    run_slip 1 own_array
+    expect_text stderr 'index 4 in window'
+}
+
+test_findings_do_not_depend_on_the_cores() {
+    local name
+    for name in last_block_over late_blocks; do
+        run_slip 1 $name --threads 1
+        jq .findings report.json >one
+        run_slip 1 $name --threads 5
+        expect_equal "$(jq .findings report.json)" "$(cat one)"
+    done
+    run_slip 1 last_block_over
+    expect_json report.json '.findings[0] | .count == 3 and .block == [3999, 0, 0] and .thread == [253, 0, 0]'
+}
+
+test_printf_matches_the_hosts() {
+    local level
+    for level in -O0 -O2; do
+        expect_status 0 hiptutor run $level "$CASES/printing.cpp" -- host
+        mv stdout wanted
+        expect_text wanted 'no conversions'
+        expect_status 0 hiptutor run $level "$CASES/printing.cpp"
+        diff wanted stdout
+    done
+}
+
+if (($# == 0)); then
+    while read -r name kind; do
+        run_case "slip $name" slip "$name" "$kind"
+    done < <(sed -n 's|.*// <- \(.*\): |\1 |p' "$CASES/slips.cpp" | uniq)
+fi
+run_tests "$@"
