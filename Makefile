@@ -25,6 +25,7 @@ include simulator/build.mk
 include grader/build.mk
 include tutor/build.mk
 include tests/build.mk
+include scripts/install/install.mk
 
 products: $(PRODUCTS)
 	@:

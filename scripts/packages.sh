@@ -9,8 +9,11 @@ declare -A groups=(
         libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev nettle-dev bubblewrap nano"
     [test]="libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
+    [deb]="dpkg-dev binutils"
+    [bench]="hyperfine oclgrind time g++"
     [fuzz]="clang libclang-rt-dev"
-    [full]="slurmctld slurmd slurm-client munge
+    [full]="dpkg-dev zsh man-db environment-modules
+        slurmctld slurmd slurm-client munge
         make cmake gfortran openmpi-bin libopenmpi-dev
         clang-19 clang-tools-19 lld-19 libhiprand-dev librocrand-dev librocprim-dev"
 )

@@ -54,3 +54,10 @@ FUZZ_SECONDS ?= 30
 fuzz:
 	@scripts/packages.sh build fuzz
 	@BUILD=$(BUILD) scripts/fuzz.sh $(FUZZ_SECONDS) $(FUZZ)
+
+# BENCH narrows it to some parts; docs/performance.md has the figures.
+.PHONY: bench
+bench:
+	@scripts/packages.sh build test bench
+	@$(MAKE) $(PARALLEL) test-programs
+	@BUILD=$(BUILD) tests/bench/speed_bench.sh $(BENCH)

@@ -1,5 +1,7 @@
-// Three kernels to time: kernels scale|sum|product|doubles [SIZE]. It checks its own result.
+// Three kernels to time: kernels scale|sum|product|doubles [SIZE]. It checks its own result,
+// and prints the seconds that the host waited for the launch.
 // With -DSERIAL it is plain C++, and the same work is a serial loop.
+#include <chrono>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
@@ -67,12 +69,16 @@ __global__ void product(const float *x, float *y, int n) {
 }
 
 template <class T>
-static void run(void (*kernel)(const T *, T *, int), dim3 grid, dim3 block, const std::vector<T> &x, std::vector<T> &y, int n) {
+static void run(void (*kernel)(const T *, T *, int), dim3 grid, dim3 block, const std::vector<T> &x,
+                std::vector<T> &y, int n) {
     T *device_x, *device_y;
     hipMalloc(&device_x, x.size() * sizeof(T));
     hipMalloc(&device_y, y.size() * sizeof(T));
     hipMemcpy(device_x, x.data(), x.size() * sizeof(T), hipMemcpyHostToDevice);
+    auto start = std::chrono::steady_clock::now();
     kernel<<<grid, block>>>(device_x, device_y, n);
+    hipDeviceSynchronize();
+    printf("%f\n", std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count());
     hipMemcpy(y.data(), device_y, y.size() * sizeof(T), hipMemcpyDeviceToHost);
     hipFree(device_x);
     hipFree(device_y);
@@ -104,7 +110,10 @@ int main(int argc, char **argv) {
         const char *name;
         bool (*run)(int);
         int size;
-    } works[] = {{"scale", try_scale<float>, 1 << 20}, {"sum", try_sum, 1 << 20}, {"product", try_product, 256}, {"doubles", try_scale<double>, 1 << 24}};
+    } works[] = {{"scale", try_scale<float>, 1 << 20},
+                 {"sum", try_sum, 1 << 20},
+                 {"product", try_product, 256},
+                 {"doubles", try_scale<double>, 1 << 24}};
     for (const auto &work : works)
         if (argc > 1 && strcmp(argv[1], work.name) == 0)
             return !work.run(argc > 2 ? atoi(argv[2]) : work.size);

@@ -6,10 +6,14 @@ source "$(dirname "$0")/../lib/test.sh"
 source "$ROOT/tests/lib/findings.sh"
 CASES=$ROOT/tests/cases/device
 
+# As one file it is compiled once, and then comes from the cache.
+join_frame() { cat "$CASES/frame.h" <(grep -v '"frame.h"' "$CASES/$1") >"$1"; }
+
 run_slip() {
     local status=$1 name=$2
     shift 2
-    expect_status "$status" hiptutor run "$CASES/slips.cpp" --budget 0.05 --report report.json "$@" -- "$name"
+    join_frame slips.cpp
+    expect_status "$status" hiptutor run slips.cpp --report report.json "$@" -- "$name"
 }
 
 slip() {
@@ -17,12 +21,13 @@ slip() {
     [[ $kind == wave-synchronous ]] && status=0
     [[ $kind == unsupported ]] && status=3
     run_slip $status "$name"
-    expect_marked_finding report.json "$CASES/slips.cpp" "<- $name: $kind" "$kind"
+    expect_marked_finding report.json slips.cpp "<- $name: $kind" "$kind"
     expect_json report.json '.findings | length == 1'
 }
 
 test_idioms_have_no_finding() {
-    expect_clean_run "$CASES/idioms.cpp"
+    join_frame idioms.cpp
+    expect_clean_run idioms.cpp
     expect_json report.json '.findings == []'
 }
 

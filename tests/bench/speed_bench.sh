@@ -1,0 +1,133 @@
+#!/bin/bash
+# Each figure of docs/performance.md beside its peer, from the same run. Use a quiet machine.
+#   tests/bench/speed_bench.sh [check|oclgrind|cores|memory|record]...
+set -euo pipefail
+ROOT=$(cd "$(dirname "$0")/../.." && pwd)
+BUILT=$(cd "$ROOT" && realpath "${BUILD:-build}")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+cd "$work"
+export PATH=$BUILT/bin:$PATH HOME=$work XDG_CACHE_HOME=$work/cache XDG_CONFIG_HOME=$work/config
+KERNELS=$ROOT/tests/bench/kernels.cpp
+
+# seconds COMMAND [FLAG...]: the median wall time of a command that must succeed.
+seconds() {
+    hyperfine --shell=none --warmup 1 --runs "${RUNS:-9}" --export-json timing.json "${@:2}" "$1" >hyperfine.log 2>&1 ||
+        { cat hyperfine.log >&2 && return 1; }
+    jq '.results[0].median' timing.json
+}
+
+quotient() { jq -n "$1 / $2"; }
+
+# row WHAT OURS PEER UNIT: both, and ours over the peer's.
+row() { printf '%-58s %9.4g %-3s %9.4g %-3s %9.3f\n' "$1" "$2" "$4" "$3" "$4" "$(quotient "$2" "$3")"; }
+
+heading() { printf '\n%-58s %13s %13s %9s\n' "$@"; }
+
+build_kernels() {
+    [[ -x kernels ]] || hipcc -O2 -gline-tables-only -w --offload-arch=gfx90a "$KERNELS" -o kernels
+}
+
+bench_check() {
+    heading "check vector_scale, against hipcc -O2 alone" ours hipcc ratio
+    hiptutor init workspace >/dev/null
+    local file=workspace/exercises/vector_scale.cpp check="hiptutor -C workspace check vector_scale" peer time
+    # Each edit changes the machine code, so that no cache can help.
+    cat >edit <<EDIT
+#!/bin/bash
+sed "s/^#define BLOCK_SIZE 256/&\n__device__ int edited = \$RANDOM\$((RANDOM % 999));/; \$1" "$ROOT/kernels/vector_scale.cpp" >$file
+printf '\nint main() {}\n' | { grep -q 'int main' $file || cat >>$file; }
+EDIT
+    chmod +x edit
+    ./edit ''
+    peer=$(seconds "hipcc -O2 --offload-arch=gfx90a $file -o peer")
+    time=$(seconds "$check" --prepare "./edit ''")
+    row "a pass, after an edit" "$time" "$peer" s
+    time=$(seconds "$check")
+    row "a pass, with nothing changed" "$time" "$peer" s
+    time=$(seconds "$check" --ignore-failure --prepare "./edit 's/if (i < n)//'")
+    jq -e '.results[0].exit_codes | all(. == 1)' timing.json >/dev/null
+    row "a fail, after an edit" "$time" "$peer" s
+}
+
+# oclgrind_seconds KERNEL GRID BLOCK INPUTS OUTPUTS N
+oclgrind_seconds() {
+    cp "$ROOT/tests/bench/kernels.cl" .
+    printf '%s\n' kernels.cl "$1" "$2" "$3" "<size=$(($4 * 4)) float fill=3>" "<size=$(($5 * 4)) float noinit>" \
+        "<size=4 int> $6" >"$1.sim"
+    /usr/bin/time -f %e -o elapsed oclgrind-kernel --data-races --uninitialized "$1.sim" >oclgrind.log 2>&1
+    [[ ! -s oclgrind.log ]] || { cat oclgrind.log >&2 && return 1; }
+    cat elapsed
+}
+
+bench_oclgrind() {
+    build_kernels
+    "${CXX:-c++}" -O2 -DSERIAL "$KERNELS" -o serial
+    local n=$((1 << 20)) kernel product=1 ours strict serial
+    local -A peer
+    peer[scale]=$(oclgrind_seconds scale "$n 1 1" "256 1 1" $n $n $n)
+    peer[sum]=$(oclgrind_seconds sum "$n 1 1" "256 1 1" $n $((n / 256)) $n)
+    peer[product]=$(oclgrind_seconds product "256 256 1" "16 16 1" $((2 * 256 * 256)) $((256 * 256)) 256)
+    printf '\n%-8s %10s %10s %13s %10s %10s\n' kernel oclgrind "ours, -O2" "times faster" serial strict
+    for kernel in scale sum product; do
+        ours=$(RUNS=21 seconds "hiptutor run ./kernels -- $kernel")
+        strict=$(seconds "hiptutor run $KERNELS -- $kernel")
+        serial=$(seconds "./serial $kernel")
+        product=$(jq -n "$product * ${peer[$kernel]} / $ours")
+        printf '%-8s %8.2f s %8.4f s %13.0f %8.4f s %8.3f s\n' $kernel "${peer[$kernel]}" "$ours" \
+            "$(quotient "${peer[$kernel]}" "$ours")" "$serial" "$strict"
+    done
+    printf 'geometric mean %29.0f\n' "$(jq -n "$product | cbrt")"
+}
+
+# The median time from launch to completion, which the program prints.
+launch_seconds() {
+    for _ in {1..21}; do hiptutor run ./kernels --threads "$1" -- "$2" 2>/dev/null; done | sort -g | sed -n 11p
+}
+
+bench_cores() {
+    build_kernels
+    heading "the launch on 1 core, against 2" "1 core" "2 cores" speed-up
+    local kernel
+    for kernel in scale sum product; do
+        row $kernel "$(launch_seconds 1 $kernel)" "$(launch_seconds 2 $kernel)" s
+    done
+}
+
+bench_memory() {
+    build_kernels
+    heading "doubles: peak memory less the host's arrays" ours allocated ratio
+    local power time peak
+    for power in 21 24 27; do
+        /usr/bin/time -f '%e %M' -o used hiptutor run ./kernels -- doubles $((1 << power)) >/dev/null 2>&1
+        read -r time peak <used
+        row "2^$power, in $time s" $(((peak >> 10) - (1 << (power - 16)))) $((1 << (power - 16))) MiB
+    done
+}
+
+# From starting the tutor in a terminal until it has drawn its keys.
+first_screen() {
+    cat >first-screen <<'SCRIPT'
+#!/bin/bash
+tmux -L "bench$$" -f /dev/null new-session -d -x 80 -y 24 hiptutor -C "$1"
+for _ in {1..2000}; do tmux -L "bench$$" capture-pane -p | grep -qi quit && break; done
+tmux -L "bench$$" capture-pane -p | grep -qi quit && tmux -L "bench$$" kill-server
+SCRIPT
+    chmod +x first-screen
+    RUNS=21 seconds "./first-screen $1"
+}
+
+bench_record() {
+    heading "10,000 attempts, against a new workspace" used new ratio
+    hiptutor init new >/dev/null
+    hiptutor init used >/dev/null
+    "$BUILT/tests/tools/make_attempts" used 10000 fail hello ramp vector_scale matvec >/dev/null
+    row list "$(RUNS=21 seconds "hiptutor -C used list")" "$(RUNS=21 seconds "hiptutor -C new list")" s
+    row "the tutor's first screen" "$(first_screen used)" "$(first_screen new)" s
+}
+
+(($#)) || set -- check oclgrind cores memory record
+echo "$(sed -n 's/^model name.*: //p' /proc/cpuinfo | head -n 1), $(nproc) cores"
+for part in "$@"; do
+    "bench_$part"
+done
