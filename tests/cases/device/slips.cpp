@@ -217,7 +217,7 @@ __global__ void failed_assert(int *x, int *y) {
 }
 RUN(failed_assert, 1, 128, 128)
 
-__device__ int bottomless(int n) {
+__device__ int bottomless(int n) { // <- no_base_case: crash
     return n < 0 ? 0 : 1 + bottomless(n + 1); // <- no_base_case: crash
 }
 __global__ void no_base_case(int *x, int *y) { y[T] = bottomless(0); }
