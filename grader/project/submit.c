@@ -5,6 +5,7 @@
 #include "grader/judge/compare.h"
 #include "grader/project/launch.h"
 #include "grader/run/cancel.h"
+#include "grader/slurm/queue.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -16,8 +17,8 @@ struct submission {
     char *folder, *id;
 };
 
-static struct process_outcome run_slurm(const struct submission *submission,
-                                        const struct words *command) {
+static struct process_outcome run_sbatch(const struct submission *submission,
+                                         const struct words *command) {
     struct words environment = {0};
     if (submission->site->request->settings->job_on_sim) {
         char *simulator = file_installed("lib/hiptutor/sim");
@@ -61,7 +62,7 @@ static bool queue(struct submission *submission, struct error *error) {
         if (overrides[i][1])
             words_add_format(&command, "--%s=%s", overrides[i][0], overrides[i][1]);
     words_add(&command, submission->site->project->batch);
-    struct process_outcome outcome = run_slurm(submission, &command);
+    struct process_outcome outcome = run_sbatch(submission, &command);
     long id = strtol(text_string(&outcome.output), NULL, 10);
     if (process_succeeded(&outcome) && id > 0)
         submission->id = text_format("%ld", id);
@@ -73,50 +74,26 @@ static bool queue(struct submission *submission, struct error *error) {
     return submission->id != NULL;
 }
 
-/* "PENDING Resources", or "" once the job has left the queue, or NULL if Slurm does not answer. */
-static char *ask_state(const struct submission *submission) {
-    struct words command = {0};
-    WORDS_ADD(&command, "squeue", "--noheader", "--format=%T %r", "--jobs", submission->id);
-    struct process_outcome outcome = run_slurm(submission, &command);
-    const char *said = text_string(&outcome.output);
-    bool answered =
-        process_succeeded(&outcome) || strstr(text_string(&outcome.errors), "Invalid job id");
-    char *state = answered ? text_printable(said, strcspn(said, "\n")) : NULL;
-    process_outcome_free(&outcome);
-    words_free(&command);
-    return state;
-}
-
-static bool never_starts(const char *state) {
-    return strstr(state, "PartitionTimeLimit") || strstr(state, "PartitionConfig") ||
-           strstr(state, "PartitionNodeLimit") || strstr(state, "JobHeld");
-}
-
 static bool await(const struct submission *submission, struct error *error) {
-    char *state = NULL;
+    struct queue_status status = {0};
     int silences = 0;
     for (int pause = FIRST_PAUSE_MS; !cancel_requested() && silences < MOST_SILENCES;
          pause += pause < LONGEST_PAUSE_MS ? FIRST_PAUSE_MS : 0) {
-        text_replace(&state, ask_state(submission));
-        silences = state ? 0 : silences + 1;
-        if (state && (!*state || never_starts(state)))
+        struct queue_status before = status;
+        status = queue_look(submission->id);
+        if (status.phase == QUEUE_ENDED)
+            return true;
+        if (status.phase == QUEUE_STUCK)
             break;
-        watcher_tell(&submission->site->request->watcher, WATCHER_JOB, "Job %s: %s", submission->id,
-                     state ? state : "Slurm does not answer");
+        silences = status.phase == QUEUE_UNKNOWN ? silences + 1 : 0;
+        if (status.phase != before.phase || strcmp(status.reason, before.reason) != 0)
+            watcher_tell(&submission->site->request->watcher, WATCHER_JOB, "Job %s: %s %s",
+                         submission->id, status.state, status.reason);
         usleep((useconds_t)pause * 1000);
     }
-    bool ended = state && !*state;
-    if (!ended) {
-        struct words command = {0};
-        WORDS_ADD(&command, "scancel", submission->id);
-        struct process_outcome outcome = run_slurm(submission, &command);
-        process_outcome_free(&outcome);
-        words_free(&command);
-        error_trouble(error, "The script passes without Slurm, but job %s was withdrawn (%s).",
-                      submission->id, state ? state : "Slurm does not answer");
-    }
-    free(state);
-    return ended;
+    queue_cancel(submission->id);
+    return error_trouble(error, "The script passes without Slurm, but job %s was withdrawn: %s %s",
+                         submission->id, status.state, status.reason);
 }
 
 static bool came_out_right(const struct submission *submission, const struct test_case *test_case) {

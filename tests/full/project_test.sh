@@ -2,6 +2,8 @@
 # Exercises that are folders of files, beyond what the course's own wrong answers show.
 # shellcheck source=tests/lib/test.sh
 source "$(dirname "$0")/../lib/test.sh"
+# shellcheck source=tests/lib/slurm.sh
+source "$ROOT/tests/lib/slurm.sh"
 
 # solved ID: a workspace in which that exercise is solved; its folder becomes the current one.
 solved() {
@@ -41,6 +43,20 @@ test_a_script_must_run_the_program_on_the_gpu() {
     verdict 1 slurm_script '.findings[0].kind == "crash"'
 }
 
+# The node has no GPU, so the job finds the simulator where the real runtime would be.
+test_slurm_runs_the_learners_own_script() {
+    solved slurm_script
+    LD_LIBRARY_PATH=$BUILT/lib/hiptutor/sim verdict 0 slurm_script \
+        '.backend == "slurm" and any(.notes[]; test("Slurm also ran"))' --on slurm
+    expect_text "$SLURM_HOME/completed.txt" 'Name=squares'
+}
+
+test_a_job_that_the_site_refuses_is_no_fail() {
+    solved slurm_script
+    sed -i '2i #SBATCH --mem=900G' job.sh
+    verdict 3 slurm_script '.reason | test("could not be submitted")' --on slurm
+}
+
 test_a_makefile_must_not_rebuild_everything() {
     solved port_makefile
     echo '.PHONY: main.o axpy.o' >>Makefile
@@ -75,4 +91,5 @@ test_a_missing_tool_is_not_held_against_the_learner() {
     expect_text said 'the package gfortran'
 }
 
+start_slurm "$@"
 run_tests "$@"
