@@ -1,0 +1,35 @@
+// Each wavefront draws its own tickets and shares them by shuffle, so there is no barrier.
+#include <hip/hip_runtime.h>
+
+__global__ void worker(float *samples, const int *start, const float *gain, int clips, int *next) {
+    int lane = threadIdx.x % warpSize;
+    for (;;) {
+        int j = __shfl(lane == 0 ? atomicAdd(next, 1) : 0, 0);
+        if (j >= clips)
+            break;
+        for (int k = start[j] + lane; k < start[j + 1]; k += warpSize)
+            samples[k] = gain[j] * samples[k];
+    }
+}
+
+void amplify(float *samples, const int *start, const float *gain, int clips) {
+    size_t bytes = start[clips] * sizeof(float);
+    float *d_samples, *d_gain;
+    int *d_start, *d_next;
+    hipMalloc(&d_samples, bytes);
+    hipMalloc(&d_start, (clips + 1) * sizeof(int));
+    hipMalloc(&d_gain, clips * sizeof(float));
+    hipMalloc(&d_next, sizeof(int));
+    hipMemcpy(d_samples, samples, bytes, hipMemcpyHostToDevice);
+    hipMemcpy(d_start, start, (clips + 1) * sizeof(int), hipMemcpyHostToDevice);
+    hipMemcpy(d_gain, gain, clips * sizeof(float), hipMemcpyHostToDevice);
+
+    hipMemset(d_next, 0, sizeof(int));
+    worker<<<208, 128>>>(d_samples, d_start, d_gain, clips, d_next);
+
+    hipMemcpy(samples, d_samples, bytes, hipMemcpyDeviceToHost);
+    hipFree(d_samples);
+    hipFree(d_start);
+    hipFree(d_gain);
+    hipFree(d_next);
+}
