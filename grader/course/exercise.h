@@ -106,6 +106,8 @@ struct provision {
 };
 
 struct provision exercise_provision(const struct exercise *exercise);
+/* Adds what one need takes. */
+void need_provide(const struct need *need, struct provision *provision);
 void provision_free(struct provision *provision);
 void string_list_free(string_list *list);
 

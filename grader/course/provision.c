@@ -64,22 +64,31 @@ static void lack(struct provision *provision, const struct need *need, const cha
                                                   need->install ? need->install : "it"));
 }
 
-static void provide(const struct need *need, struct provision *provision) {
+static bool provide_stand_in(const struct need *need, struct provision *provision) {
+    char *ours = file_installed("share/hiptutor/harness/stand-ins");
+    const char *folder = has(need->stand_in, need->header, R_OK) ? need->stand_in : ours;
+    bool found = has(folder, need->header, R_OK);
+    if (found) {
+        ARRAY_PUSH(provision->compile_flags, text_format("-I%s", folder));
+        add_sentence(&provision->note,
+                     text_format("<%s> is not installed, so a small stand-in was used, not the "
+                                 "real library.",
+                                 need->header));
+    }
+    free(ours);
+    return found;
+}
+
+void need_provide(const struct need *need, struct provision *provision) {
     if (need->program && !has(getenv("PATH"), need->program, X_OK)) {
         lack(provision, need, need->program);
     } else if (!need->header || provide_header(need->header, provision)) {
         if (need->library)
             ARRAY_PUSH(provision->link_flags, text_format("-l%s", need->library));
-        if (need->header && need->stand_in)
+        if (need->header)
             add_sentence(&provision->note,
                          text_format("Built with the installed <%s>.", need->header));
-    } else if (need->stand_in && has(need->stand_in, need->header, R_OK)) {
-        ARRAY_PUSH(provision->compile_flags, text_format("-I%s", need->stand_in));
-        add_sentence(&provision->note,
-                     text_format("<%s> is not installed, so the course's small stand-in was used, "
-                                 "not the real library.",
-                                 need->header));
-    } else {
+    } else if (!provide_stand_in(need, provision)) {
         lack(provision, need, need->header);
     }
 }
@@ -87,7 +96,7 @@ static void provide(const struct need *need, struct provision *provision) {
 struct provision exercise_provision(const struct exercise *exercise) {
     struct provision provision = {0};
     ARRAY_EACH(need, exercise->needs)
-        provide(need, &provision);
+        need_provide(need, &provision);
     return provision;
 }
 

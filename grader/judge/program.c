@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "grader/build/build.h"
+#include "grader/course/exercise.h"
 #include "grader/judge/hardware.h"
 #include "grader/run/binary.h"
 #include "grader/run/execution.h"
@@ -191,6 +192,33 @@ static void execute(const struct program *program, const char *path, struct resu
     words_free(&command);
 }
 
+/* Most machines lack hipBLAS, and a program from its lesson should still run. */
+static void provide_blas(struct program *program, struct result *result) {
+    struct provision provision = {0};
+    if (program->target->kind == TARGET_NVIDIA || !words_has(&program->flags, "-lhipblas"))
+        return;
+    need_provide(&(struct need){.header = "hipblas/hipblas.h", .library = "hipblas"}, &provision);
+    struct words flags = {0};
+    ARRAY_EACH(flag, program->flags)
+        if (strcmp(*flag, "-lhipblas") != 0)
+            words_add(&flags, *flag);
+    /* A -L says that the user has the library somewhere that we do not look. */
+    bool own = provision.missing;
+    ARRAY_EACH(flag, flags)
+        own |= text_starts_with(*flag, "-L") && !provision.link_flags.count;
+    if (!own) {
+        ARRAY_EACH(flag, provision.compile_flags)
+            words_add(&flags, *flag);
+        ARRAY_EACH(flag, provision.link_flags)
+            words_add(&flags, *flag);
+        result_note(result, "%s", provision.note);
+        words_free(&program->flags);
+        words_add_all(&program->flags, &flags);
+    }
+    words_free(&flags);
+    provision_free(&provision);
+}
+
 static void build_and_execute(struct program *program, struct result *result) {
     struct toolchain toolchain;
     struct error error;
@@ -198,6 +226,7 @@ static void build_and_execute(struct program *program, struct result *result) {
         result_give_up(result, "%s", error.message);
         return;
     }
+    provide_blas(program, result);
     bool guarded = program->flavour == FLAVOUR_STRICT && program->target->kind != TARGET_SIMULATOR;
     watcher_tell(&program->request->watcher, WATCHER_COMPILING, "Compiling");
     struct build *build = build_start(

@@ -2,6 +2,7 @@
 #include "simulator/check/launch_record.h"
 
 #include "simulator/check/buffers.h"
+#include "simulator/support/options.h"
 
 #include <math.h>
 
@@ -100,6 +101,14 @@ static const char *occupancy_limit(const struct launch *launch, unsigned blocks)
     return (blocks + 1) * launch->waves_per_block <= WAVES_PER_UNIT ? "registers" : "block size";
 }
 
+/* The outermost frame at its entry is the kernel itself. */
+static bool is_from_library(const struct kernel *kernel) {
+    struct source_frame frames[32];
+    size_t count =
+        code_object_frames(kernel->object, kernel->entry, frames, sizeof frames / sizeof *frames);
+    return count == 0 || !options_is_learners(frames[count - 1].file);
+}
+
 static void set_resources(json_t *record, const struct launch *launch) {
     const struct launch_request *request = &launch->request;
     unsigned blocks =
@@ -130,6 +139,7 @@ json_t *launch_record_begin(const struct launch *launch, const char *type) {
 json_t *launch_record(const struct launch *launch) {
     json_t *record = launch_record_begin(launch, "launch");
     set_resources(record, launch);
+    json_object_set_new(record, "library", json_boolean(is_from_library(launch->request.kernel)));
     struct counts total = {0};
     if (launch->profile)
         json_object_set_new(record, "lines", lines_json(launch, &total));
