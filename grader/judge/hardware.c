@@ -11,7 +11,7 @@ static void say_unchecked(struct result *result, const struct result *simulated)
         result_note(result, "The simulator could not judge this. %s", why);
     result_note(result, "Not checked, since only the simulator sees them: races, barriers, reads "
                         "out of bounds or of unwritten memory, missing waits, and any "
-                        "rules.");
+                        "rules. Whether the work is shared among threads is judged only roughly.");
 }
 
 static void take_over(struct result *result, const struct result *simulated) {

@@ -188,10 +188,10 @@ static const char *out_of_reach(const struct proving *proving, const struct clai
         return result->reason;
     struct toolchain toolchain;
     struct error ignored;
-    if (claim->answer->right)
+    if (claim->answer->right && !claim->exercise->project)
         return NULL;
     if (!toolchain_find(&toolchain, COMPILER_HIPCC, SIMULATED_ARCHITECTURE, settings, &ignored))
-        return "Only the simulator can show this, and it needs hipcc.";
+        return "Only the simulator can prove this, and it needs hipcc.";
     toolchain_free(&toolchain);
     return NULL;
 }

@@ -221,26 +221,31 @@ bool guard_copy(const void *to, const void *from, size_t bytes, enum copy_kind k
     return !wrong && guard_range(from, bytes, "reads") && guard_range(to, bytes, "writes");
 }
 
-void guard_launch(int status, struct dim3 grid, struct dim3 block, size_t shared_bytes) {
-    struct site site = monitor_site();
+void guard_note_launch(const struct site *site) {
+    monitor_lock();
+    monitor.last_launch = *site;
+    monitor.unchecked_launches++;
+    monitor_unlock();
+}
+
+void guard_launch(int status, const struct site *site, struct dim3 grid, struct dim3 block,
+                  size_t shared_bytes) {
     monitor_lock();
     if (status == API_SUCCESS) {
         static double most_threads;
         double threads = (double)grid.x * grid.y * grid.z * block.x * block.y * block.z;
         if (threads > most_threads)
             monitor_record("{\"record\":\"widest\",\"threads\":%.0f}", most_threads = threads);
-        monitor.last_launch = site;
-        monitor.unchecked_launches++;
     } else if (status == API_INVALID_VALUE || status == API_INVALID_CONFIGURATION ||
                status == API_OUT_OF_RESOURCES || status == API_COOPERATIVE_TOO_LARGE) {
         monitor_finding(
-            "invalid-launch", &site, NULL,
+            "invalid-launch", site, NULL,
             "The GPU refused a grid of %u x %u x %u blocks, each of %u x %u x %u threads "
             "with %zu bytes of dynamic shared memory.",
             grid.x, grid.y, grid.z, block.x, block.y, block.z, shared_bytes);
     } else if (!report_fault(status) && !monitor.captures) {
         monitor_finding(
-            "unsupported", &site, NULL,
+            "unsupported", site, NULL,
             "The GPU could not launch this kernel (error %d). Is it built for the right "
             "architecture? Try hiptutor doctor.",
             status);

@@ -56,9 +56,11 @@ int API(StreamSynchronize)(struct stream *stream);
 #ifdef MONITOR_CUDA
 #define HOST_MALLOC cudaHostAlloc
 #define HOST_FREE cudaFreeHost
+#define PUSH_CONFIGURATION __cudaPushCallConfiguration
 #else
 #define HOST_MALLOC hipHostMalloc
 #define HOST_FREE hipHostFree
+#define PUSH_CONFIGURATION __hipPushCallConfiguration
 #endif
 int HOST_MALLOC(void **pointer, size_t bytes, unsigned flags) EXPORTED;
 int HOST_FREE(void *pointer) EXPORTED;
@@ -116,7 +118,10 @@ void guard_inspect(int status, bool thorough);
 /* These report what is wrong, and say whether the call may go ahead. */
 bool guard_range(const void *start, size_t bytes, const char *verb);
 bool guard_copy(const void *to, const void *from, size_t bytes, enum copy_kind kind);
-void guard_launch(int status, struct dim3 grid, struct dim3 block, size_t shared_bytes);
+/* Before the launch, since a fault can end the program before the call returns. */
+void guard_note_launch(const struct site *site);
+void guard_launch(int status, const struct site *site, struct dim3 grid, struct dim3 block,
+                  size_t shared_bytes);
 
 /* probe.c */
 void probe_dump(const struct allocation *allocation);

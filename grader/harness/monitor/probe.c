@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-enum { DUMPED_LAUNCHES = 4, DUMP_BYTES = 128 << 20, TIMED_CALLS = 4, MOST_TIMED = 1 << 16 };
+enum { DUMPED_LAUNCHES = 4, DUMP_BYTES = 128 << 20, TIMED_CALLS = 6, MOST_TIMED = 1 << 16 };
 
 int API(EventCreate)(struct event **event);
 int API(EventRecord)(struct event *event, struct stream *stream);

@@ -74,10 +74,29 @@ int API(StreamEndCapture)(struct stream *stream, struct graph **graph) {
     return status;
 }
 
+/* <<<>>> makes this call from its own line. The launch itself comes from a stub, which may carry
+ * the line of the kernel. */
+int PUSH_CONFIGURATION(struct dim3 grid, struct dim3 block, size_t shared_bytes,
+                       struct stream *stream) EXPORTED;
+
+static _Thread_local struct site configured;
+
+int PUSH_CONFIGURATION(struct dim3 grid, struct dim3 block, size_t shared_bytes,
+                       struct stream *stream) {
+    if (monitor.mode == MONITOR_GUARD)
+        configured = monitor_site();
+    return NEXT(PUSH_CONFIGURATION)(grid, block, shared_bytes, stream);
+}
+
 static int launch(launcher *real, const void *kernel, struct dim3 grid, struct dim3 block,
                   void **arguments, size_t shared_bytes, struct stream *stream) {
     if (!probe_launch())
         return API_SUCCESS;
+    bool guarded = monitor.mode == MONITOR_GUARD;
+    struct site site = guarded && !configured.depth ? monitor_site() : configured;
+    configured.depth = 0;
+    if (guarded)
+        guard_note_launch(&site);
     bool timed = monitor.mode == MONITOR_TIME && !monitor.captures;
     if (timed) {
         monitor_lock();
@@ -88,8 +107,8 @@ static int launch(launcher *real, const void *kernel, struct dim3 grid, struct d
         probe_time_end(stream);
         monitor_unlock();
     }
-    if (monitor.mode == MONITOR_GUARD)
-        guard_launch(status, grid, block, shared_bytes);
+    if (guarded)
+        guard_launch(status, &site, grid, block, shared_bytes);
     return status;
 }
 

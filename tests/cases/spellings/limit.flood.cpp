@@ -1,0 +1,8 @@
+// Prints without end.
+#include <hip/hip_runtime.h>
+#include <vector>
+#include "buffers.h"
+
+void vector_scale(const double *input, double *result, double alpha, int n) {
+    for (;;) puts("more");
+}

@@ -1,0 +1,10 @@
+// One thread loops over everything.
+#include <hip/hip_runtime.h>
+#include <vector>
+#include "buffers.h"
+
+void vector_scale(const double *input, double *result, double alpha, int n) {
+    Buffers d(input, n);
+    scale<<<1, 1>>>(d.in, d.out, alpha, n);
+    d.fetch(result);
+}

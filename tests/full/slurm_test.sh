@@ -1,0 +1,160 @@
+#!/bin/bash
+# Checks and runs through a real Slurm.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+source "$ROOT/tests/lib/answers.sh"
+source "$ROOT/tests/lib/slurm.sh"
+source "$ROOT/tests/lib/terminal.sh"
+start_slurm "$@"
+
+SIMULATED_JOB=(--on slurm --job-on sim --partition mi2101x)
+
+jobs_ever() { squeue -h --states=all -n hiptutor | wc -l; }
+has_no_job() { [[ -z $(squeue -h -n hiptutor) ]]; }
+expect_no_folders() { expect_equal "$(ls "$HOME/.local/state/hiptutor/jobs")" ""; }
+attempts() { hiptutor history vector_scale --json | jq -c 'map(.verdict)'; }
+
+# Fills the node, so that our job must wait.
+block_node() {
+    sbatch --quiet --job-name=blocker --exclusive --output=/dev/null --wrap 'sleep 300'
+    trap unblock_node EXIT
+}
+unblock_node() { scancel --name=blocker; }
+
+# Starts a check that waits in the queue, and sets `client`.
+start_pending_check() {
+    hiptutor init "$HOME/hiptutor" >/dev/null
+    cp "$RIGHT" "$HOME/hiptutor/exercises/vector_scale.cpp"
+    block_node
+    hiptutor check vector_scale --json "${SIMULATED_JOB[@]}" >result.json 2>news &
+    client=$!
+    eventually grep -qE 'Slurm job [0-9]+: PENDING \((Resources|Priority)\)' news
+}
+
+test_a_pass_and_a_fail_take_one_job_each() {
+    local before
+    before=$(jobs_ever)
+    check_file 0 "$RIGHT" "${SIMULATED_JOB[@]}" --gres gpu:1 --time 2:00
+    expect_json stdout '.backend == "slurm" and .device == "simulated MI210" and (.notes[0] | contains("not a GPU"))'
+    check_file 1 "$NO_GUARD" "${SIMULATED_JOB[@]}"
+    expect_first out-of-bounds 6
+    expect_equal "$(jobs_ever)" $((before + 2))
+    expect_no_folders
+}
+
+test_an_answer_that_fails_on_the_simulator_takes_no_job() {
+    local before
+    before=$(jobs_ever)
+    check_file 1 "$NO_GUARD" --on slurm
+    expect_equal "$(jobs_ever)" "$before"
+}
+
+test_a_job_uses_its_nodes_gpu_or_says_that_there_is_none() {
+    (hide_gpus && check_file 3 "$RIGHT" --on slurm)
+    expect_text stdout 'no GPU'
+    pose_as_gpu
+    check_file 0 "$RIGHT" --on slurm
+    expect_json stdout '(.device | contains("standing in")) and .timings[0].seconds > 0'
+}
+
+test_slurms_refusals_are_errors_in_its_own_words() {
+    check_file 3 "$RIGHT" "${SIMULATED_JOB[@]}" --partition nowhere
+    expect_json stdout '.verdict == "error" and (.reason | test("invalid partition"; "i"))'
+    check_file 3 "$RIGHT" "${SIMULATED_JOB[@]}" --time 9:00:00
+    expect_json stdout '.reason | test("Partition(TimeLimit|Config)")'
+    eventually has_no_job
+    expect_no_folders
+}
+
+test_a_pending_job_checks_the_file_as_it_was() {
+    start_pending_check
+    cp "$NO_GUARD" "$HOME/hiptutor/exercises/vector_scale.cpp"
+    unblock_node
+    wait "$client"
+    expect_equal "$(attempts)" '["pass"]'
+}
+
+test_a_job_cancelled_from_outside_is_an_error() {
+    start_pending_check
+    scancel --name=hiptutor
+    expect_status 3 wait "$client"
+    expect_json result.json '.verdict == "error" and (.reason | contains("CANCELLED"))'
+}
+
+# stop_running_job COMMAND...: stops a job whose answer would fail, if it were given the time.
+stop_running_job() {
+    sed 's/size_t bytes = /fclose(fopen(getenv("STARTED"), "w")); for (;;) sched_yield(); &/' "$RIGHT" >slow.cpp
+    STARTED=$PWD/started hiptutor check vector_scale --file slow.cpp --json "${SIMULATED_JOB[@]}" >result.json &
+    client=$!
+    eventually test -e started
+    "$@"
+    expect_status 3 wait "$client"
+    expect_json result.json '.verdict == "error" and .findings == []'
+}
+
+test_a_job_cancelled_while_it_runs_is_no_failure() {
+    stop_running_job scancel --name=hiptutor
+    expect_text result.json CANCELLED
+}
+
+test_a_lost_node_is_no_failure() {
+    trap 'scontrol update NodeName=n1 State=RESUME || true' EXIT
+    stop_running_job scontrol update NodeName=n1 State=DOWN Reason=test
+    expect_text result.json NODE_FAIL
+}
+
+test_stopping_the_client_cancels_its_job() {
+    start_pending_check
+    kill -TERM "$client"
+    expect_status 143 wait "$client"
+    eventually has_no_job
+    expect_equal "$(attempts)" '[]'
+    expect_no_folders
+}
+
+test_the_job_of_a_killed_client_is_collected_once() {
+    start_pending_check
+    kill -KILL "$client"
+    wait "$client" || true
+    expect_status 0 hiptutor list
+    expect_text stderr 'still PENDING'
+    unblock_node
+    eventually has_no_job
+    expect_status 0 hiptutor list
+    expect_text stderr 'collected and recorded: pass'
+    expect_equal "$(attempts)" '["pass"]'
+    expect_no_folders
+}
+
+test_the_tutor_collects_the_job_of_a_dropped_connection() {
+    start_pending_check
+    kill -HUP "$client"
+    wait "$client" || true
+    terminal_open 80 24 hiptutor
+    trap 'unblock_node; terminal kill-server' EXIT
+    wait_for 'still PENDING'
+    unblock_node
+    wait_for 'collected and recorded: pass'
+    expect_equal "$(attempts)" '["pass"]'
+}
+
+test_run_carries_input_output_and_findings() {
+    echo '#define ONE 1' >one.h
+    printf '#include <hip/hip_runtime.h>\n#include "one.h"\nint main() { int n; scanf("%%d", &n); printf("%%d", n + ONE);\n hipFree(&n); }\n' >p.cpp
+    expect_status 1 hiptutor run p.cpp "${SIMULATED_JOB[@]}" --report report.json <<<41
+    expect_equal "$(cat stdout)" 42
+    expect_json report.json '.backend == "slurm" and (.findings[0] | .file == "p.cpp" and .line == 4)'
+}
+
+test_a_module_that_does_not_load_is_an_error() {
+    user_settings 'return settings { on = "slurm", job_on = "sim", modules = { "no-such-module" } }'
+    check_file 3 "$RIGHT"
+    expect_json stdout '.reason | contains("FAILED") and contains("module")'
+}
+
+test_doctor_submits_a_job() {
+    expect_status 0 hiptutor doctor --json "${SIMULATED_JOB[@]}"
+    expect_json stdout '.parts[] | select(.part == "slurm") | .status == "ok" and (.detail | contains("Slurm job"))'
+}
+
+run_tests "$@"
