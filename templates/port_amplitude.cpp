@@ -5,11 +5,11 @@
 
 typedef cuDoubleComplex Complex;
 
-__device__ inline Complex operator+(Complex a, Complex b) {
+__host__ __device__ inline Complex operator+(const Complex &a, const Complex &b) {
     return cuCadd(a, b);
 }
 
-__device__ inline Complex operator*(Complex a, Complex b) {
+__host__ __device__ inline Complex operator*(const Complex &a, const Complex &b) {
     return cuCmul(a, b);
 }
 

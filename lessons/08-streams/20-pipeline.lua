@@ -125,7 +125,7 @@ return lesson {
         "Percent of the bytes going in that can overlap a kernel",
         measure = hidden_share("h2d"),
         at_least = 40,
-        advice = "What makes this copy wait for the chunk before it: its stream, the host, or memory that is not pinned?",
+        advice = "What makes this copy wait for the last chunk: its stream, the host, or unpinned memory?",
       },
       budget {
         "Percent of the bytes coming out that can overlap a kernel",
@@ -179,7 +179,7 @@ return lesson {
   ]],
   glossary = { pipeline = "Work cut into chunks, so that the stages of different chunks run at the same time." },
   reference = {
-    { "hipMemcpyAsync(to, from, bytes, kind, stream)", "Queues a copy. The host runs on only if its memory is pinned." },
+    { "hipMemcpyAsync(to, from, bytes, kind, stream)", "Queues a copy. The host runs on if its memory is pinned." },
     { "hipHostRegister(pointer, bytes, hipHostRegisterDefault)", "Pins existing memory, until `hipHostUnregister`." },
   },
 }

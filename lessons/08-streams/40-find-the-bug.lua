@@ -92,5 +92,5 @@ return lesson {
     one at a time, and replace the one that matters with the narrowest wait
     that does its job.
   ]],
-  glossary = { ["in flight"] = "Said of queued work, and of the memory that it uses, until the host has waited for it." },
+  glossary = { ["in flight"] = "Said of queued work, and of its memory, until the host has waited for it." },
 }

@@ -98,7 +98,7 @@ return lesson {
       ["One loop that does the same to every element"] = "A kernel or `thrust::transform` is shorter, and coalesces.",
       ["A server whose threads mostly wait for the disk"] = "A GPU thread cannot sleep, and the data is on the host.",
     },
-    explanation = "It keeps its structure, and can be tuned step by step. What you know of lanes and memory still applies.",
+    explanation = "It keeps its structure, and can be tuned step by step. Lanes and coalescing still matter.",
   },
   glossary = {
     hipThreads = "AMD's library of C++-style threads and locks that run on the GPU, inside a persistent kernel.",

@@ -78,6 +78,6 @@ return lesson {
     `<<< >>>` alone when you port, as today's hipify does.
   ]],
   reference = {
-    { "hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...)", "A launch as a macro. All four values are needed." },
+    { "hipLaunchKernelGGL(kernel, grid, block, shared, stream, ...)", "A launch, written as a macro." },
   },
 }

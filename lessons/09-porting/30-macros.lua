@@ -74,7 +74,9 @@ return lesson {
       loses charge whenever two threads meet at a cell.
     ]],
     right = {
-      hip_macro_alone = edit { "#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)", "#if __HIP_DEVICE_COMPILE__" },
+      hip_macro_alone = edit {
+        "#if defined(__HIP_DEVICE_COMPILE__) || defined(__CUDA_ARCH__)", "#if __HIP_DEVICE_COMPILE__",
+      },
     },
     wrong = {
       as_hipify_leaves_it = { "race", edit { "defined(__HIP_DEVICE_COMPILE__) || ", "" } },

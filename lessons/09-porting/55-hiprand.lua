@@ -81,7 +81,7 @@ return lesson {
     ```
   ]],
   choice {
-    ask = "A million threads each call `hiprand_init(seed, 0, 0, &state)` and throw one dart. What is the estimate of pi?",
+    ask = "All threads call `hiprand_init(seed, 0, 0, &state)` and throw a dart. What is the estimate of pi?",
     answer = "0 or 4",
     wrong = {
       ["About 3.14"] = "Same seed, same subsequence: what does each thread draw?",
@@ -143,5 +143,5 @@ return lesson {
     whether a run can be repeated.
   ]],
   glossary = { seed = "The number that fixes a generator's whole sequence, so that a random run can be repeated." },
-  reference = { { "hiprandGenerateUniform(generator, d_x, count)", "Random floats in (0, 1]. Link with `-lhiprand`." } },
+  reference = { { "hiprandGenerateUniform(generator, d_x, count)", "Floats in (0, 1]. Link with `-lhiprand`." } },
 }

@@ -40,7 +40,7 @@ return lesson {
     That looks clumsy, but lets one scratch buffer serve a million calls.
   ]],
   choice {
-    ask = "A port keeps CUB's order of two numbers: `rocprim::reduce(scratch, bytes, in, out, n, 0, op)`. What happens?",
+    ask = "A port keeps CUB's order: `rocprim::reduce(scratch, bytes, in, out, n, 0, op)`. What happens?",
     answer = "It compiles, and reduces no elements",
     wrong = {
       ["It does not compile"] = "Both are integers, so the compiler cannot tell them apart.",

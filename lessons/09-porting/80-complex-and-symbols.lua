@@ -67,7 +67,7 @@ return lesson {
     end,
     template_fails = "compile-error",
     hints = {
-      "Rename first. The compiler then calls `*` and `+` ambiguous: who else defines them?",
+      "Rename first. The compiler then objects to your `*` and `+`: who else defines them?",
       "Delete the two operators, and say what you mean in the two lines that used them.",
       "`a = hipCadd(hipCmul(a, z), couplings[k]);` and `hipCreal(hipCmul(a, hipConj(a)))`.",
     },

@@ -123,7 +123,11 @@ return lesson {
     ]],
     right = { "edges_copied_once" },
     wrong = {
-      in_place = { "race", edit { "(d_now, d_next, rows", "(d_now, d_now, rows" }, edit { "std::swap(d_now, d_next);", "" } },
+      in_place = {
+        "race",
+        edit { "(d_now, d_next, rows", "(d_now, d_now, rows" },
+        edit { "std::swap(d_now, d_next);", "" },
+      },
       edges_forgotten = { "uninitialized", edit { "next[i] = u[i];", ";" } },
       through_the_host = {
         "rule",

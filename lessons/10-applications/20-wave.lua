@@ -111,7 +111,7 @@ return lesson {
     },
     hints = {
       "How big is each of the three arrays, and what must be in the two that you are not given?",
-      "Give both kernels a thread for each cell. In the first, it updates its left and top faces, unless they are walls.",
+      "Give both kernels a thread for each cell. In the first, it updates its left and top faces, if not walls.",
       "With `i = row * cols + col` and `f = row * (cols + 1) + col`, a cell's faces are `vx[f]`, `vx[f + 1]`, "
         .. "`vy[i]` and `vy[i + cols]`. Clear `vx` and `vy` with `hipMemset`.",
     },
@@ -139,5 +139,5 @@ return lesson {
     write, over its time. Compared with the MI210's 1600, that says how much is left
     to gain. A room as small as ours would mostly measure the cost of two launches.
   ]],
-  glossary = { ["staggered grid"] = "A grid that keeps some quantities in its cells, and others on the faces between." },
+  glossary = { ["staggered grid"] = "A grid with some quantities in its cells, and others on the faces between." },
 }
