@@ -98,6 +98,9 @@ static const char *const renamed[][2] = {
     {"cublas_v2.h", "hipblas/hipblas.h"},
     {"curand.h", "hiprand/hiprand.h"},
     {"curand_kernel.h", "hiprand/hiprand_kernel.h"},
+    {"hipblas.h", "hipblas/hipblas.h"},
+    {"hiprand.h", "hiprand/hiprand.h"},
+    {"hiprand_kernel.h", "hiprand/hiprand_kernel.h"},
     {"cudaDeviceProp", "hipDeviceProp_t"},
     {"cudaError", "hipError_t"},
     {"cudaMallocHost", "hipHostMalloc"},
@@ -184,8 +187,15 @@ static bool explain_unknown_name(const char *name, struct finding *finding) {
     char *spelling = explain_cuda_name(name);
     if (!spelling)
         return false;
+    bool guessed = text_starts_with(name, "cudaError") && !strchr(spelling, '_') &&
+                   strcmp(name + strlen("cuda"), spelling + strlen("hip")) == 0;
     text_replace(&finding->message,
-                 text_format("%s is CUDA's name. In HIP it is %s.", name, spelling));
+                 text_format(text_starts_with(name, "hip")
+                                 ? "%s is an old path. ROCm now has it at %s."
+                             : guessed ? "%s is CUDA's name. HIP has only some of its error codes; "
+                                         "if it has this one, it is %s."
+                                       : "%s is CUDA's name. In HIP it is %s.",
+                             name, spelling));
     free(spelling);
     return true;
 }
