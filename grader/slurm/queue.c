@@ -169,6 +169,20 @@ static struct queue_status parse_status(const char *line) {
     return status;
 }
 
+/* An array has a line for each element, and stands as the liveliest of them does. Once all have
+ * ended, one that went wrong speaks for it. */
+static struct queue_status parse_lines(const char *lines) {
+    struct queue_status status = parse_status(lines);
+    while ((lines = strchr(lines, '\n')) && *++lines) {
+        struct queue_status other = parse_status(lines);
+        if (other.phase == QUEUE_RUNNING ||
+            (status.phase == QUEUE_ENDED &&
+             (other.phase != QUEUE_ENDED || strcmp(status.state, "COMPLETED") == 0)))
+            status = other;
+    }
+    return status;
+}
+
 /* The controller forgets a job after some minutes. The accounts, where a site keeps them, do not.
  */
 static struct queue_status look_in_accounts(const char *id) {
@@ -190,7 +204,7 @@ struct queue_status queue_look(const char *id) {
     struct process_outcome outcome = ask(&command, NULL, false);
     struct queue_status status = {QUEUE_UNKNOWN};
     if (process_succeeded(&outcome) && outcome.output.length) {
-        status = parse_status(outcome.output.bytes);
+        status = parse_lines(outcome.output.bytes);
     } else if (process_succeeded(&outcome) ||
                strstr(text_string(&outcome.errors), "Invalid job id")) {
         status = look_in_accounts(id);
