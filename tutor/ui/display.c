@@ -101,7 +101,7 @@ static bool press_in_prompt(struct display *display, int key) {
 /* A click selects an item, and a click on the selected item enters it. */
 static enum request click(struct view *view, struct press press) {
     size_t at = (size_t)(view->main.top + press.row - 1);
-    if (view->side_has_keys || press.row < 1 || press.row > view->height ||
+    if (view->side_has_keys || press.row <= view->pinned || press.row > view->height ||
         at >= view->main.sheet.lines.count || !view->selected)
         return REQUEST_NONE;
     int item = view->main.sheet.lines.items[at].item;

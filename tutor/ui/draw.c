@@ -39,7 +39,8 @@ static void draw_title(const struct display *display) {
 
 static void draw_pane(const struct view *view, const struct pane *pane) {
     for (int row = 0; row < view->height && pane->top + row < (int)pane->sheet.lines.count; row++) {
-        const struct line *source = &pane->sheet.lines.items[pane->top + row];
+        int top = pane == &view->main && row < view->pinned ? 0 : pane->top;
+        const struct line *source = &pane->sheet.lines.items[top + row];
         struct line line = {0};
         bool selected = source->item && source->item == view->selected;
         /* The sign is for when neither colour nor reverse video can be seen. */

@@ -25,6 +25,7 @@ static void scroll_to(const struct view *view, struct pane *pane, int top) {
 
 void view_reveal(const struct view *view, struct pane *pane, int first, int last) {
     int top = last >= pane->top + view->height ? last - view->height + 1 : pane->top;
+    first -= pane == &view->main ? view->pinned : 0;
     scroll_to(view, pane, first < top ? first : top);
 }
 
@@ -108,7 +109,8 @@ static struct pane *pane_with_keys(struct view *view) {
 static void scroll_by(struct view *view, int lines) {
     struct pane *pane = pane_with_keys(view);
     scroll_to(view, pane, pane->top + lines);
-    int first, last, top = view->main.top, bottom = top + view->height - 1;
+    int first, last, top = view->main.top + view->pinned,
+                     bottom = view->main.top + view->height - 1;
     if (!locate(view, view->selected, &first, &last) || (last >= top && first <= bottom))
         return;
     int item = last < top ? item_from(view, top, 1, 0)

@@ -46,6 +46,7 @@ struct view {
     struct pane main, side;  /* side.sheet.width is 0 while there is none */
     bool side_has_keys;
     int height;
+    int pinned;         /* how many of the main sheet's first lines never scroll away */
     int selected;       /* an item of the main sheet, or 0 */
     bool follows;       /* bring the selected item into sight at the next layout */
     struct line wanted; /* what `/` is finding */
