@@ -10,3 +10,4 @@ files["lessons"] = {
   },
   not_globals = { "coroutine", "debug", "dofile", "io", "load", "loadfile", "os", "package", "print", "require" },
 }
+files["tutor/classroom/starter/lessons"] = files["lessons"]

@@ -6,8 +6,9 @@ set -euo pipefail
 declare -A groups=(
     [build]="gcc libc6-dev pkg-config hipcc libamdhip64-dev rocm-device-libs libstdc++-12-dev
         libncurses-dev liblua5.4-dev libgit2-dev libjansson-dev libmd4c-dev libelf-dev libdw-dev
-        libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev nettle-dev bubblewrap nano"
-    [test]="libcmocka-dev tmux git jq llvm-15 procps"
+        libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev libunistring-dev
+        nettle-dev bubblewrap nano"
+    [test]="zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [deb]="dpkg-dev binutils"
     [bench]="hyperfine oclgrind time g++"
@@ -29,7 +30,7 @@ done
 build_needs_are_met() {
     command -v hipcc >/dev/null && command -v "${CC:-cc}" >/dev/null &&
         pkg-config --exists ncursesw lua5.4 libgit2 jansson md4c libelf libdw msgpack libarchive nettle &&
-        "${CC:-cc}" -E -include csv.h -x c /dev/null >/dev/null
+        "${CC:-cc}" -E -include csv.h -include unicase.h -x c /dev/null >/dev/null
 } 2>/dev/null
 
 name_them_and_stop() {

@@ -1,6 +1,6 @@
 # The hiptutor program. All but main() is a library, which the unit tests link too.
 
-TUTOR_SOURCES := $(filter-out tutor/main.c,$(call sources_in,tutor))
+TUTOR_SOURCES := $(filter-out tutor/main.c tutor/classroom/job_main.c,$(call sources_in,tutor))
 TUTOR_LIBRARY := $(BUILD)/obj/libtutor.a
 
 $(TUTOR_LIBRARY): $(TUTOR_SOURCES:%.c=$(BUILD)/obj/%.o)
@@ -14,3 +14,18 @@ $(BUILD)/bin/hiptutor: $(BUILD)/obj/tutor/main.o $(TUTOR_LIBRARY) $(GRADER_LIBRA
 	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
 
 PRODUCTS += $(BUILD)/bin/hiptutor
+
+# What `course new` starts from.
+$(SHARE)/starter:
+	@mkdir -p $(@D)
+	@ln -sfnr tutor/classroom/starter $@
+
+PRODUCTS += $(SHARE)/starter
+
+# What an element of a grading's Slurm array runs.
+$(HARNESS)/grade-job: $(BUILD)/obj/tutor/classroom/job_main.o $(TUTOR_LIBRARY) $(GRADER_LIBRARY)
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
+
+PRODUCTS += $(HARNESS)/grade-job

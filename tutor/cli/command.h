@@ -6,21 +6,26 @@
 #include "tutor/study/study.h"
 
 /* X(name) for each `command_name`, which has a file of its own. --help keeps this order. */
-#define COMMANDS(X) \
-    X(init)         \
-    X(list)         \
-    X(show)         \
-    X(search)       \
-    X(check)        \
-    X(watch)        \
-    X(hint)         \
-    X(solution)     \
-    X(reset)        \
-    X(run)          \
-    X(progress)     \
-    X(history)      \
-    X(restore)      \
-    X(doctor)       \
+#define COMMANDS(X)  \
+    X(init)          \
+    X(list)          \
+    X(show)          \
+    X(search)        \
+    X(check)         \
+    X(watch)         \
+    X(hint)          \
+    X(solution)      \
+    X(reset)         \
+    X(run)           \
+    X(progress)      \
+    X(history)       \
+    X(restore)       \
+    X(doctor)        \
+    X(submit)        \
+    X(review)        \
+    X(grade)         \
+    X(course_new)    \
+    X(course_export) \
     X(course_check)
 
 /* A list of flags ends with a zeroed one. */

@@ -199,6 +199,28 @@ void change_remove(struct change *change, const char *path) {
     add_update(change, (git_tree_update){.action = GIT_TREE_UPDATE_REMOVE, .path = path});
 }
 
+size_t change_remove_deleted(struct change *change, const struct work *work) {
+    char *folder = work_path(work), *prefix = text_format("%s/", folder);
+    git_tree *committed = repository_subtree(change->tree, folder);
+    difference_list files = {0};
+    size_t removed = 0;
+    repository_compare(NULL, committed, prefix, &files);
+    ARRAY_EACH(file, files) {
+        char *full = workspace_path(change->workspace, file->path);
+        struct stat status;
+        if (lstat(full, &status) != 0) {
+            change_remove(change, file->path);
+            removed++;
+        }
+        free(full);
+    }
+    differences_free(&files);
+    git_tree_free(committed);
+    free(prefix);
+    free(folder);
+    return removed;
+}
+
 bool change_put(struct change *change, const char *path, const char *bytes, size_t length,
                 struct error *error) {
     git_oid id;

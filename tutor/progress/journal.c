@@ -67,29 +67,11 @@ static bool put_description(struct change *change, const char *folder, const str
     return done;
 }
 
-static void remove_deleted_files(struct change *change, const struct work *work) {
-    char *folder = work_path(work), *prefix = text_format("%s/", folder);
-    git_tree *committed = repository_subtree(change->tree, folder);
-    difference_list files = {0};
-    repository_compare(NULL, committed, prefix, &files);
-    ARRAY_EACH(file, files) {
-        char *full = workspace_path(change->workspace, file->path);
-        struct stat status;
-        if (lstat(full, &status) != 0)
-            change_remove(change, file->path);
-        free(full);
-    }
-    differences_free(&files);
-    git_tree_free(committed);
-    free(prefix);
-    free(folder);
-}
-
 /* The second copy costs git nothing, and outlives a squash or a rebase of the branch. */
 static bool put_work(struct change *change, const char *folder, const struct work *work,
                      struct error *error) {
     if (work->is_folder)
-        remove_deleted_files(change, work);
+        change_remove_deleted(change, work);
     bool done = true;
     ARRAY_EACH(file, work->files.files) {
         if (file->name[0] == '.' || file->name[0] == '/' || strstr(file->name, "/."))

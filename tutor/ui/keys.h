@@ -74,6 +74,10 @@ enum request {
     REQUEST_VIEW_COMPILER,
     REQUEST_VIEW_EXPLANATION,
 
+    /* Of the review. */
+    REQUEST_VIEW_STUCK,
+    REQUEST_VIEW_FINDINGS,
+
     REQUEST_COUNT
 };
 

@@ -1,0 +1,211 @@
+#!/bin/bash
+# hiptutor grade: finding the answers, and what is written of them.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+# shellcheck source=tests/lib/class.sh
+source "$ROOT/tests/lib/class.sh"
+
+canvas_roster() {
+    cat <<'EOF'
+Student,ID,SIS User ID,SIS Login ID,Section,Scale a vector (71),matvec (72),Current Score
+,,,,,Manual Posting,,
+    Points Possible,,,,,10.00,5.00,(read only)
+"Doe, Jane",11,900,jdoe,A,,,
+"Roe, Zoë",12,11,zroe,A,4.00,,
+"Poe, Al",13,902,apoe,A,EX,,
+"Low, Bo",14,903,blow,A,7.00,,
+EOF
+}
+
+test_a_class_of_every_shape() {
+    hand_in "$RIGHT" class/folder/vector_scale.cpp
+    hand_in "$ANSWERS/matvec/fail_transposed.cpp" class/folder/week2/MatVec.cpp.txt
+    hiptutor init class/unchecked >/dev/null
+    cp "$RIGHT" class/unchecked/exercises/vector_scale.cpp
+    git init -q --bare class/bare.git
+    hiptutor -C class/unchecked submit class/bare.git >/dev/null
+    hiptutor -C class/unchecked submit --file class/file.bundle >/dev/null
+    hiptutor init class/forger >/dev/null
+    cp "$WRONG" class/forger/exercises/vector_scale.cpp
+    claim class/forger vector_scale pass "$RIGHT"
+    hand_in "$RIGHT" class/renamed/homework.hip
+    expect_status 0 hiptutor grade class --out out --exercises vector_scale,matvec --pass-mark 50%
+    expect_equal "$(verdicts)" "$(echo {bare,file}',vector_scale,pass @,matvec,fail' | sed 's/@/bare/; s/@/file/') \
+folder,vector_scale,pass folder,matvec,fail forger,vector_scale,fail forger,matvec,fail \
+renamed,vector_scale,pass renamed,matvec,missing unchecked,vector_scale,pass unchecked,matvec,fail"
+    expect_text stderr "3 different answers to check"
+    expect_text out/totals.csv "folder,1,2,pass"
+    expect_text out/totals.csv "forger,0,2,fail"
+    expect_text out/files.csv "class/folder/week2/MatVec.cpp.txt,folder,matvec,fail"
+    expect_json out/gradescope/folder/results.json \
+        '.score == 1 and [.tests[].status] == ["passed", "failed"] and .tests[1].max_score == 1'
+    expect_equal "$(xmllint --xpath 'count(//testcase/failure)' out/junit.xml)" 6
+
+    expect_text out/feedback/forger.txt "out of bounds"
+    expect_status 1 bash -c "$(grep -m1 '^  hiptutor' out/feedback/forger.txt)"
+    expect_text stdout "out of bounds"
+
+    cp out/grades.csv first.csv
+    expect_status 0 hiptutor grade class --out out --exercises vector_scale,matvec --pass-mark 50%
+    expect_text stderr "0 different answers to check; 3 more"
+    cmp first.csv out/grades.csv
+    cp "$ANSWERS/matvec/pass_plain.cpp" class/renamed/matvec.cpp
+    expect_status 0 hiptutor grade class --out out --exercises vector_scale,matvec
+    expect_text stderr "1 different answers to check; 3 more"
+    expect_text out/grades.csv renamed,matvec,pass
+}
+
+test_a_canvas_download_fills_in_its_gradebook() {
+    hand_in "$WRONG" down/doejane_11_500_vector_scale.cpp
+    hand_in "$RIGHT" down/doejane_11_501_vector_scale-2.cpp.txt
+    hand_in "$WRONG" work/vector_scale.cpp
+    hand_in "$RIGHT" work/__MACOSX/vector_scale-9.cpp
+    (cd work && zip -qr ../down/roezoe_12_502_work.zip .)
+    hand_in "$RIGHT" down/poeal_LATE_13_503_vector_scale.cpp
+    hand_in "$RIGHT" down/stranger_99_504_vector_scale.cpp
+    (cd down && zip -q ../submissions.zip ./*)
+    canvas_roster >roster.csv
+    expect_status 0 grade_scale submissions.zip --roster roster.csv
+    expect_equal "$(verdicts)" "jdoe,vector_scale,pass zroe,vector_scale,fail apoe,vector_scale,pass \
+blow,vector_scale,missing stranger,vector_scale,pass"
+    expect_text stdout "stranger_99_504_vector_scale.cpp) is on no row"
+    expect_text out/files.csv "stranger,vector_scale,unmatched"
+    sed 's/jdoe,A,/&10.00/; s/4\.00/0/' roster.csv | cmp - out/gradebook.csv
+
+    expect_status 0 grade_scale submissions.zip --roster roster.csv --due 2020-01-01 --zero-missing
+    expect_text out/grades.csv "apoe,vector_scale,missing,matched,,late"
+    expect_text out/grades.csv "jdoe,vector_scale,pass"
+    expect_text out/gradebook.csv "blow,A,0,"
+    expect_text out/gradebook.csv "apoe,A,EX,"
+    expect_status 0 grade_scale submissions.zip --roster roster.csv --due 2020-01-01 --extension apoe=2020-01-05
+    expect_text out/grades.csv "apoe,vector_scale,pass"
+}
+
+test_a_moodle_download_is_matched_by_name() {
+    hand_in "$RIGHT" "down/Zoë Roe_2_assignsubmission_file_/vector_scale.cpp"
+    hand_in "$WRONG" "down/Al Poe_1_assignsubmission_file/vector_scale (1).cpp"
+    hand_in "$RIGHT" "down/Bo Low_7_assignsubmission_file_vector_scale.cpp"
+    (cd down && zip -qr ../moodle.zip .)
+    cat >roster.csv <<'EOF'
+Vorname;Nachname;ID-Nummer;E-Mail-Adresse;"Aufgabe: Blatt 1 (Punkte)"
+Zoe;Roe;1;zoe@example.org;-
+Al;Poe;2;al@example.org;-
+Bo;Low;3;bo1@example.org;-
+Bo;Low;4;bo2@example.org;-
+EOF
+    expect_status 0 grade_scale moodle.zip --roster roster.csv --column "Blatt 1" --points 20
+    sed '2s/-$/20/; 3s/-$/0/' roster.csv | cmp - out/gradebook.csv
+    expect_text stdout "fits several rows"
+    expect_status 2 grade_scale moodle.zip --roster roster.csv --column vector_scale=Nope
+    expect_text stderr "no grade column 'Nope'"
+}
+
+test_due_times_extensions_and_overrides() {
+    git init -q class/mended
+    hand_in "$WRONG" class/mended/exercises/vector_scale.cpp
+    commit_at class/mended 2026-03-01T12:00:00Z
+    cp "$RIGHT" class/mended/exercises/vector_scale.cpp
+    commit_at class/mended 2026-03-03T12:00:00Z
+    git clone -q --bare class/mended class/pushed.git
+    hand_in "$RIGHT" class/early/vector_scale.cpp
+    hand_in "$RIGHT" class/late/vector_scale.cpp
+    touch -d 2026-03-02T22:00:00Z class/early/vector_scale.cpp
+    touch -d 2026-03-02T23:30:00Z class/late/vector_scale.cpp
+    local due=2026-03-03T00:00+01:00
+    expect_status 0 grade_scale class --due $due
+    expect_equal "$(verdicts)" \
+        "early,vector_scale,pass late,vector_scale,missing mended,vector_scale,fail pushed,vector_scale,fail"
+    expect_text out/feedback/pushed.txt "A later version is late by its commit date"
+    expect_status 0 grade_scale class --due $due --extension pushed=2026-03-04 \
+        --override "early,vector_scale,fail,Copied, as agreed"
+    expect_status 0 grade_scale class --due $due --seed 5
+    expect_equal "$(verdicts)" \
+        "early,vector_scale,fail late,vector_scale,missing mended,vector_scale,fail pushed,vector_scale,pass"
+    expect_text out/feedback/early.txt "Copied, as agreed"
+    expect_status 2 grade_scale class --override early,vector_scale,pass
+    expect_text stderr "needs a reason"
+    expect_status 2 grade_scale class --override nobody,vector_scale,pass,why
+    expect_status 2 grade_scale class --due 2026-02-30
+    expect_status 2 grade_scale class --due 01/02/2026
+}
+
+test_links_escapes_and_bombs_cost_one_verdict_each() {
+    hand_in "$RIGHT" secret/vector_scale.cpp
+    hand_in "$RIGHT" class/honest/vector_scale.cpp
+    mkdir -p class/{link,folder_link,huge,pipe} inner/deep
+    ln -s "$PWD/secret/vector_scale.cpp" class/link/vector_scale.cpp
+    ln -s "$PWD/secret" class/folder_link/exercises
+    head -c 2M /dev/zero >class/huge/vector_scale.cpp
+    mkfifo class/pipe/vector_scale.cpp
+    git init -q linked
+    cp -P class/link/vector_scale.cpp linked
+    commit_at linked 2026-01-01T00:00:00Z
+    git clone -q --bare linked class/git_link.git
+    git init -q --bare class/borrower.git
+    echo "$PWD/linked/.git" >class/borrower.git/commondir
+    tar -C class/link -cf class/tar_link.tar vector_scale.cpp
+    tar -C secret -Pcf class/escape.tar --transform 's,^,../../,' vector_scale.cpp
+    truncate -s 100M inner/vector_scale.cpp
+    (cd inner && zip -q1 ../class/bomb.zip vector_scale.cpp)
+    cp secret/vector_scale.cpp inner/deep/0
+    (cd inner/deep && for i in 1 2 3 4 5 6; do zip -qm $i.zip ./*; done && mv 6.zip ../../class/nested.zip)
+    echo nonsense >class/damaged.zip
+    expect_status 3 grade_scale class
+    expect_equal "$(grep -c ',error,' out/grades.csv)" 11
+    expect_equal "$(grep -c ',refused,' out/files.csv)" 11
+    expect_text out/grades.csv honest,vector_scale,pass
+    expect_text stdout "its path leads out of the archive"
+    expect_text stdout "class/link/vector_scale.cpp: it is a link"
+}
+
+test_an_include_through_a_link_is_not_followed() {
+    hand_in "$RIGHT" secret/answer.h
+    mkdir -p class/thief
+    ln -s "$PWD/secret" class/thief/there
+    echo '#include "there/answer.h"' >class/thief/vector_scale.cpp
+    hand_in "$RIGHT" class/tidy/here/answer.h
+    echo '#include "here/answer.h"' >class/tidy/vector_scale.cpp
+    expect_status 0 grade_scale class
+    expect_equal "$(verdicts)" "thief,vector_scale,fail tidy,vector_scale,pass"
+}
+
+test_names_stay_text() {
+    mkdir -p "class/=1+1" "class/<b>&" class/$'red\e[31m\nline'
+    touch "class/=1+1/other.cpp" class/$'red\e[31m\nline'/$'\e[2J.cpp'
+    expect_status 0 hiptutor grade class --out out --exercises vector_scale,matvec
+    expect_text out/grades.csv "'=1+1,vector_scale,missing"
+    expect_equal "$(wc -l <out/grades.csv)" 7
+    cat stdout stderr out/*.csv out/feedback/* >everything
+    expect_no_text everything $'\e'
+    expect_equal "$(xmllint --xpath 'string(//testsuite/@name)' out/junit.xml)" "<b>&"
+}
+
+test_it_goes_on_after_a_kill() {
+    hand_in "$RIGHT" class/a/vector_scale.cpp
+    before_answer 'usleep(200000);' >slow.cpp
+    hand_in slow.cpp class/b/vector_scale.cpp
+    hiptutor grade class --exercises vector_scale --out out -j 1 >/dev/null 2>&1 &
+    until compgen -G 'out/results/*.json' >/dev/null; do
+        kill -0 $!
+        sleep 0.02
+    done
+    kill -9 $!
+    wait $! || true
+    expect_status 0 grade_scale class
+    expect_text stderr "1 different answers to check; 1 more"
+    expect_equal "$(verdicts)" "a,vector_scale,pass b,vector_scale,pass"
+}
+
+test_it_keeps_off_other_folders() {
+    mkdir -p class/a out
+    echo mine >out/grades.csv
+    expect_status 2 grade_scale class
+    expect_equal "$(cat out/grades.csv)" mine
+    echo '{"format": 2}' >out/grading.json
+    expect_status 2 grade_scale class
+    expect_text stderr "grading format 2"
+    expect_equal "$(find out -type f | sort | xargs)" "out/grades.csv out/grading.json"
+    expect_status 2 grade_scale nowhere
+}
+
+run_tests "$@"

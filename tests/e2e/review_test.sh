@@ -1,0 +1,92 @@
+#!/bin/bash
+# hiptutor submit and review.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+# shellcheck source=tests/lib/class.sh
+source "$ROOT/tests/lib/class.sh"
+
+make_class() {
+    local name
+    for name in class/done class/idle stuck; do hiptutor init $name >/dev/null; done
+    claim class/done vector_scale fail+out-of-bounds "$WRONG"
+    claim class/done vector_scale solution
+    claim class/done vector_scale pass "$RIGHT"
+    claim stuck matvec hint+2
+    for name in race race+out-of-bounds race; do claim stuck matvec fail+$name "$WRONG"; done
+    hiptutor -C stuck submit --file class/stuck.bundle >/dev/null
+}
+
+test_submit_pushes_only_when_asked() {
+    git init -q --bare origin.git
+    hiptutor init mine >/dev/null
+    git -C mine remote add origin "$PWD/origin.git"
+    hiptutor -C mine hint vector_scale >/dev/null
+    expect_equal "$(git -C origin.git for-each-ref)" ""
+    cp "$RIGHT" mine/exercises/vector_scale.cpp
+    expect_status 0 hiptutor -C mine submit
+    git -C origin.git show HEAD:exercises/vector_scale.cpp | cmp - "$RIGHT"
+    expect_equal "$(git -C mine status --porcelain)" ""
+
+    git clone -q origin.git laptop
+    claim laptop matvec hint+1
+    git -C laptop push -q
+    cp "$WRONG" mine/exercises/vector_scale.cpp
+    expect_status 2 hiptutor -C mine submit
+    expect_text stderr "git pull"
+    expect_equal "$(git -C origin.git rev-parse HEAD)" "$(git -C laptop rev-parse HEAD)"
+    expect_status 2 hiptutor -C mine submit nowhere
+}
+
+test_a_submitted_file_is_a_git_bundle() {
+    hiptutor init mine >/dev/null
+    cp "$RIGHT" mine/exercises/vector_scale.cpp
+    expect_status 0 hiptutor -C mine submit
+    git clone -q "$(id -un).bundle" copy
+    cmp copy/exercises/vector_scale.cpp "$RIGHT"
+    expect_status 2 hiptutor -C mine submit --file mine/exercises/matvec.cpp
+    expect_text mine/exercises/matvec.cpp matvec
+}
+
+test_review_in_every_form() {
+    make_class
+    mkdir "class/<script>=" class/cut
+    head -c 2000 class/stuck.bundle >class/cut/work.bundle
+    printf 'login\ndone\nidle\nstuck\nabsent\n' >roster.csv
+    expect_status 0 hiptutor review class --roster roster.csv --json
+    expect_json stdout '.verified == false and .never_started == ["idle", "absent"]
+        and .stuck == [{student: "stuck", exercise: "matvec"}]
+        and (.students[0].exercises[0] | .status == "pass" and .attempts == 2 and .solution_seen)
+        and (.students[] | select(.student == "cut") | .problem | test("damaged"))
+        and (.exercises[] | select(.id == "matvec") | .findings[0] == {kind: "race", students: 1, attempts: 3})'
+    expect_status 0 hiptutor review class
+    expect_text stdout "own claim"
+    expect_text stdout "3 attempts, last: race; 2 hints"
+    expect_status 0 hiptutor review class --csv class.csv --html class.html --stuck 4
+    expect_text class.csv "stuck,matvec,trying,3,2,no,race,2026-01-01T10:03:00Z"
+    expect_text class.html "&#60;script&#62;"
+    expect_no_text class.html "<script"
+}
+
+test_review_obeys_nothing_in_a_repository() {
+    make_class
+    git -C class/done config core.fsmonitor "touch $PWD/ran"
+    git -C class/done config include.path /nonexistent
+    echo '[broken' >>class/done/.git/config
+    ((EUID != 0)) || chown -R nobody class/done
+    expect_status 0 hiptutor review class --json
+    expect_json stdout '.students[0].passed == 1'
+    [[ ! -e ran ]] || fail "a setting was run"
+}
+
+test_review_fetches_a_rosters_remotes() {
+    make_class
+    printf 'login,repository\nstuck,%s\ngone,%s\n' "$PWD/stuck" "$PWD/gone" >roster.csv
+    expect_status 3 hiptutor review --roster roster.csv --fetch fetched --json
+    expect_json stdout '.stuck[0].student == "stuck" and (.students[1].problem | test("Cannot fetch"))'
+    claim stuck matvec pass "$RIGHT"
+    sed -i /gone/d roster.csv
+    expect_status 0 hiptutor review --roster roster.csv --fetch fetched --json
+    expect_json stdout '.stuck == [] and .students[0].passed == 1'
+}
+
+run_tests "$@"

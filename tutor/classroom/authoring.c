@@ -1,0 +1,197 @@
+/* Making a course, and a copy of one for students. */
+#include "tutor/classroom/authoring.h"
+
+#include "grader/base/file.h"
+#include "tutor/classroom/censor.h"
+#include "tutor/classroom/intake.h"
+#include "tutor/progress/workspace.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { LARGEST_FILE = 16 << 20 };
+
+/* A folder that is filled aside, and then put in place. */
+struct draft {
+    const char *from; /* the root that files are copied from */
+    char *path, *place;
+    struct error *error;
+};
+
+static bool start_draft(struct draft *draft, const char *folder) {
+    if (!workspace_place_is_free(folder))
+        return error_refuse(draft->error, "%s is not empty. Name a new folder.", folder);
+    draft->place = text_copy(folder);
+    draft->path = text_format("%s/.hiptutor-draft-%08x", folder, arc4random());
+    return file_make_folder(draft->path, draft->error);
+}
+
+static bool end_draft(struct draft *draft, bool done, bool folder_is_ours) {
+    struct words names = {0};
+    if (done)
+        intake_list(draft->path, &names);
+    ARRAY_EACH(name, names) {
+        char *from = text_format("%s/%s", draft->path, *name),
+             *to = text_format("%s/%s", draft->place, *name);
+        done = done &&
+               (rename(from, to) == 0 || error_trouble(draft->error, "Cannot make %s: %m.", to));
+        free(from), free(to);
+    }
+    if (draft->path)
+        file_remove_tree(!done && folder_is_ours ? draft->place : draft->path);
+    words_free(&names);
+    free(draft->path), free(draft->place);
+    return done;
+}
+
+static bool put(const struct draft *draft, const char *relative, const char *bytes, size_t length) {
+    char *path = text_format("%s/%s", draft->path, relative), *parent = file_folder(path);
+    bool done =
+        file_make_folder(parent, draft->error) && file_write(path, bytes, length, draft->error);
+    free(parent), free(path);
+    return done;
+}
+
+/* Copies a file or a tree to the same place below the draft. One outside draft->from is skipped. */
+static bool copy(const struct draft *draft, const char *path, bool censored) {
+    if (!text_starts_with(path, draft->from) || path[strlen(draft->from)] != '/' ||
+        !file_exists(path))
+        return true;
+    struct words names = {0};
+    struct text text = {0};
+    bool done = true;
+    if (!intake_list(path, &names)) {
+        done = file_read(path, LARGEST_FILE, &text, draft->error);
+        char *cut = done && censored ? censor_lesson(text.bytes) : NULL;
+        done = done && put(draft, path + strlen(draft->from), cut ? cut : text.bytes,
+                           cut ? strlen(cut) : text.length);
+        free(cut);
+    }
+    ARRAY_EACH(name, names) {
+        char *inner = text_format("%s/%s", path, *name);
+        done = done && copy(draft, inner, censored);
+        free(inner);
+    }
+    words_free(&names);
+    text_free(&text);
+    return done;
+}
+
+static bool add_builtin(const struct course *builtin, const char *name, struct text *script,
+                        struct error *error) {
+    struct text known = {0};
+    ARRAY_EACH(chapter, builtin->chapters) {
+        char *end;
+        if (strcmp((*chapter)->id, name) == 0 ||
+            (strtol(name, &end, 10) == (*chapter)->number && !*end)) {
+            text_add_format(script, "    builtin \"%s\",\n", (*chapter)->id);
+            text_free(&known);
+            return true;
+        }
+        text_add_format(&known, "%s%s", known.length ? ", " : "", (*chapter)->id);
+    }
+    error_refuse(error, "There is no built-in chapter '%s'. They are: %s.", name,
+                 text_string(&known));
+    text_free(&known);
+    return false;
+}
+
+static bool put_contents(const struct draft *draft, const struct words *chapters) {
+    struct course *builtin = chapters->count ? course_load(NULL, draft->error) : NULL;
+    struct text script = {0};
+    bool done = builtin || !chapters->count;
+    text_add(&script, "return course {\n  title = \"My HIP course\",\n"
+                      "  -- In order: folders beside this file, and built-in chapters such as "
+                      "builtin \"first-hour\".\n"
+                      "  chapters = {\n");
+    ARRAY_EACH(name, *chapters)
+        done = done && add_builtin(builtin, *name, &script, draft->error);
+    text_add(&script, "    \"my-chapter\",\n  },\n}\n");
+    done = done && put(draft, "lessons/course.lua", script.bytes, script.length);
+    text_free(&script);
+    course_free(builtin);
+    return done;
+}
+
+bool authoring_new(const char *folder, const struct words *chapters, struct error *error) {
+    char *starter = file_installed("share/hiptutor/starter");
+    struct draft draft = {.from = starter, .error = error};
+    bool is_new = !file_exists(folder);
+    char *all = text_format("%s/", starter);
+    bool done = (file_is_folder(starter) ||
+                 error_trouble(error, "%s is missing. Install hiptutor again.", starter)) &&
+                start_draft(&draft, folder) && copy(&draft, all, false) &&
+                put_contents(&draft, chapters);
+    done = end_draft(&draft, done, is_new);
+    free(all), free(starter);
+    return done;
+}
+
+static bool copy_script(const struct draft *draft, const char *folder, const char *name) {
+    char *path = text_format("%s/%s", folder, name);
+    bool done = copy(draft, path, true);
+    free(path);
+    return done;
+}
+
+static bool copy_lesson(const struct draft *draft, const struct lesson *lesson) {
+    bool done = copy(draft, lesson->path, true);
+    ARRAY_EACH(step, lesson->steps) {
+        if (!step->exercise)
+            continue;
+        char *given = text_format("%s/templates/%s", draft->from, step->exercise->id);
+        done = done && copy(draft, step->exercise->template.path, false) &&
+               (step->exercise->graded || copy(draft, given, false));
+        free(given);
+        ARRAY_EACH(need, step->exercise->needs)
+            done = done && (!need->stand_in || copy(draft, need->stand_in, false));
+    }
+    return done;
+}
+
+static size_t count_cases(const struct exercise *exercise, bool hidden) {
+    size_t count = 0;
+    ARRAY_EACH(plan, exercise->cases)
+        count += plan->hidden == hidden;
+    return count;
+}
+
+static bool is_clean(const struct course *course, const struct course *copied,
+                     struct error *error) {
+    ARRAY_EACH(own, course->exercises) {
+        const struct exercise *exercise = course_exercise(copied, (*own)->id);
+        if (!text_starts_with((*own)->lesson->path, course->folder))
+            continue;
+        if (count_cases(*own, false) == 0)
+            return error_refuse(error,
+                                "%s: every case of %s is hidden, so students could not check it. "
+                                "Add one that is not.",
+                                (*own)->lesson->path, (*own)->id);
+        if (!exercise || count_cases(exercise, true) > 0 || exercise->answers.count > 0)
+            return error_refuse(
+                error,
+                "%s: the hidden cases or answers of %s cannot be taken out. Write each "
+                "`hidden` as an item of a list, and `right` and `wrong` in the exercise's own "
+                "table.",
+                (*own)->lesson->path, (*own)->id);
+    }
+    return true;
+}
+
+bool authoring_export(const struct course *course, const char *folder, struct error *error) {
+    struct draft draft = {.from = course->folder, .error = error};
+    bool is_new = !file_exists(folder);
+    bool done =
+        start_draft(&draft, folder) && copy_script(&draft, course->folder, "lessons/course.lua");
+    ARRAY_EACH(chapter, course->chapters)
+        done = done && copy_script(&draft, (*chapter)->folder, "chapter.lua");
+    ARRAY_EACH(lesson, course->lessons)
+        done = done && copy_lesson(&draft, *lesson);
+    struct course *copied = done ? course_load(draft.path, error) : NULL;
+    if (done && !copied)
+        error_refuse(error, "The course does not load without its answers and hidden cases: %s",
+                     error->message);
+    done = copied && is_clean(course, copied, error);
+    course_free(copied);
+    return end_draft(&draft, done, is_new);
+}

@@ -1,0 +1,28 @@
+/* Which of a student's files answer which exercise. */
+#ifndef TUTOR_CLASSROOM_CHOICE_H
+#define TUTOR_CLASSROOM_CHOICE_H
+
+#include "grader/build/snapshot.h"
+#include "tutor/classroom/contents.h"
+
+typedef ARRAY(const struct exercise *) exercise_list;
+
+/* What one item looks like. */
+struct guess {
+    const struct exercise *exercise; /* any of the course's, or NULL */
+    int sureness;
+    int copy;  /* as in "-2" */
+    bool used; /* in the chosen answer */
+};
+
+/* One for each item, for the caller to free. `wanted` are the exercises being graded. */
+struct guess *choice_guess(const struct contents *contents, const struct course *course,
+                           const exercise_list *wanted);
+/* The surest and then the latest of the items that are late, or of those that are not; or NULL. */
+const struct item *choice_best(const struct contents *contents, const struct guess *guesses,
+                               const struct exercise *exercise, bool late);
+/* The answer whose main file is `item`, named as the course names it. Marks what it uses. */
+bool choice_read(const struct contents *contents, struct guess *guesses, const struct item *item,
+                 struct snapshot *answer, struct error *error);
+
+#endif

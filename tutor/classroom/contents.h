@@ -1,0 +1,38 @@
+/* All that one student handed in, with archives and repositories opened. No link is followed. */
+#ifndef TUTOR_CLASSROOM_CONTENTS_H
+#define TUTOR_CLASSROOM_CONTENTS_H
+
+#include "tutor/classroom/intake.h"
+
+enum { CONTENTS_LARGEST_FILE = 1 << 20 };
+
+struct item {
+    char *name; /* within the submission: "exercises/matvec.cpp" */
+    char *path, *shown;
+    char *refusal;      /* NULL, or why it is not read: "it is a link" */
+    bool may_hold_more; /* of a refused one: it may be a folder or an archive */
+    const char *late;   /* NULL, or the clock that says so: "its commit date" */
+    long long serial;
+    time_t time;
+};
+
+struct deadline {
+    time_t due;    /* 0 for none */
+    bool extended; /* so a platform's own mark says nothing */
+};
+
+struct contents {
+    char *scratch;
+    ARRAY(struct item) items;
+    struct words repositories;
+};
+
+/* Every file. Where a later version of a file is late, both are there. */
+struct contents contents_files(struct intake *intake, const struct student *student,
+                               struct deadline deadline);
+/* Only the repositories, and as items whatever was refused. */
+struct contents contents_repositories(struct intake *intake, const struct student *student);
+/* With `keep`, what was unpacked lasts as long as the intake. */
+void contents_free(struct contents *contents, bool keep);
+
+#endif

@@ -1,0 +1,133 @@
+/* The names of downloaded files. */
+#include "tutor/classroom/download.h"
+
+#include <ctype.h>
+#include <regex.h>
+#include <string.h>
+
+enum pattern { PATTERN_MOODLE, PATTERN_CANVAS, PATTERN_COPY, PATTERN_SOURCE, PATTERN_COUNT };
+enum { MOST_GROUPS = 6 };
+
+static bool matches(enum pattern pattern, const char *name, regmatch_t groups[MOST_GROUPS]) {
+    static const char *const sources[PATTERN_COUNT] = {
+        [PATTERN_MOODLE] = "^(.+)_([0-9]+)_assignsubmission_[a-z]+_?(.*)$",
+        [PATTERN_CANVAS] = "^([^_]*)(_late)?_([0-9]+)_([0-9]+)_(.+)$",
+        [PATTERN_COPY] = "(-([0-9]{1,3})| ?\\(([0-9]{1,3})\\))(\\.[^.]+)?$",
+        [PATTERN_SOURCE] = "\\.(cpp|hip|cc|cxx|c\\+\\+|cu|c)$",
+    };
+    static regex_t compiled[PATTERN_COUNT];
+    static bool ready[PATTERN_COUNT];
+    if (!ready[pattern])
+        ready[pattern] =
+            regcomp(&compiled[pattern], sources[pattern], REG_EXTENDED | REG_ICASE) == 0;
+    return regexec(&compiled[pattern], name, MOST_GROUPS, groups, 0) == 0;
+}
+
+static char *group_of(const char *name, regmatch_t group) {
+    return text_format("%.*s", (int)(group.rm_eo - group.rm_so), name + group.rm_so);
+}
+
+struct download download_parse(const char *name) {
+    regmatch_t groups[MOST_GROUPS];
+    if (matches(PATTERN_MOODLE, name, groups))
+        return (struct download){.platform = PLATFORM_MOODLE,
+                                 .person = group_of(name, groups[1]),
+                                 .id = group_of(name, groups[2]),
+                                 .file = group_of(name, groups[3])};
+    if (matches(PATTERN_CANVAS, name, groups))
+        return (struct download){.platform = PLATFORM_CANVAS,
+                                 .person = group_of(name, groups[1]),
+                                 .id = group_of(name, groups[3]),
+                                 .file = group_of(name, groups[5]),
+                                 .late = groups[2].rm_so >= 0,
+                                 .serial = strtoll(name + groups[4].rm_so, NULL, 10)};
+    return (struct download){0};
+}
+
+void download_free(struct download *download) {
+    free(download->person), free(download->id), free(download->file);
+}
+
+static bool strip_copy(char *name, int *copy) {
+    regmatch_t groups[MOST_GROUPS];
+    if (!matches(PATTERN_COPY, name, groups))
+        return false;
+    *copy += (int)strtol(name + groups[groups[2].rm_so >= 0 ? 2 : 3].rm_so, NULL, 10);
+    memmove(name + groups[1].rm_so, name + groups[1].rm_eo, strlen(name + groups[1].rm_eo) + 1);
+    return true;
+}
+
+char *download_original(const char *name, int *copy) {
+    char *original = text_copy(name);
+    *copy = 0;
+    for (bool changed = true; changed;) {
+        changed = strip_copy(original, copy);
+        char *ending = strrchr(original, '.');
+        if (ending && ending != strchr(original, '.') && strcasecmp(ending, ".txt") == 0) {
+            *ending = '\0';
+            changed = true;
+        }
+    }
+    return original;
+}
+
+bool download_is_source(const char *name) {
+    int copy;
+    regmatch_t groups[MOST_GROUPS];
+    char *original = download_original(name, &copy);
+    bool is = matches(PATTERN_SOURCE, original, groups);
+    free(original);
+    return is;
+}
+
+static bool is_gap(char letter) {
+    return letter && strchr(" _-.", letter);
+}
+
+/* Where the id ends if it starts at `at`, whatever the case and the gaps between its words. */
+static const char *skip_id(const char *at, const char *id) {
+    for (; *id; id++) {
+        if (is_gap(*id))
+            at += is_gap(*at);
+        else if (tolower((unsigned char)*at++) != tolower((unsigned char)*id))
+            return NULL;
+    }
+    return !*at || is_gap(*at) ? at : NULL;
+}
+
+static const struct exercise *find_in_stem(const struct course *course, const char *stem,
+                                           char **rest) {
+    const struct exercise *found = NULL;
+    *rest = text_copy(stem);
+    ARRAY_EACH(exercise, course->exercises)
+        for (const char *at = stem, *end; *at; at++)
+            if ((at == stem || is_gap(at[-1])) && (end = skip_id(at, (*exercise)->id)) &&
+                (!found || strlen((*exercise)->id) > strlen(found->id))) {
+                found = *exercise;
+                text_replace(rest, at == stem ? text_copy(end + is_gap(*end))
+                                              : text_format("%.*s", (int)(at - stem - 1), stem));
+            }
+    return found;
+}
+
+const struct exercise *download_exercise(const struct course *course, const char *name,
+                                         char **rest) {
+    int copy;
+    char *stem = download_original(name, &copy), *ending = strrchr(stem, '.');
+    if (ending)
+        *ending = '\0';
+    /* An id may itself end as a copy's name does: "lab-2". */
+    char *whole = text_format("%.*s", (int)strcspn(name, "."), name);
+    const struct exercise *found = find_in_stem(course, whole, rest);
+    if (!found || **rest) {
+        char *other_rest;
+        const struct exercise *other = find_in_stem(course, stem, &other_rest);
+        bool better = !found || (other && strlen(other->id) >= strlen(found->id));
+        found = better ? other : found;
+        free(better ? *rest : other_rest);
+        *rest = better ? other_rest : *rest;
+    }
+    free(whole);
+    free(stem);
+    return found;
+}

@@ -1,0 +1,70 @@
+/* The grade columns of a roster. */
+#include "tutor/classroom/gradebook.h"
+
+#include "tutor/classroom/name.h"
+
+#include <string.h>
+
+/* How much of a heading is left out to find its title. */
+enum trim { TRIM_NOTHING, TRIM_BRACKETS, TRIM_PREFIX, TRIM_COUNT };
+
+static bool is_headed(const char *heading, const char *name, enum trim trim) {
+    char *title = text_copy(heading), *bracket = strrchr(title, '(');
+    /* Moodle may export a grade three ways, and imports only the real one. */
+    bool derived =
+        bracket && (strcasecmp(bracket, "(Percentage)") == 0 ||
+                    strcasecmp(bracket, "(Letter)") == 0 || strcasecmp(bracket, "(Feedback)") == 0);
+    if (trim >= TRIM_BRACKETS && bracket && !derived && text_ends_with(title, ")"))
+        *bracket = '\0';
+    const char *colon = trim >= TRIM_PREFIX ? strchr(title, ':') : NULL;
+    char *own = name_squash(colon ? colon : title), *wanted = name_squash(name);
+    bool same = *own && strcmp(own, wanted) == 0;
+    free(own), free(wanted), free(title);
+    return same;
+}
+
+bool gradebook_column(const struct roster *roster, const char *name, const char *other_name,
+                      int *column, struct error *error) {
+    const struct spreadsheet *sheet = &roster->sheet;
+    *column = -1;
+    for (enum trim trim = TRIM_NOTHING; trim < TRIM_COUNT && *column < 0; trim++)
+        for (int i = 0; i < (int)roster->fields.count; i++) {
+            const char *heading = spreadsheet_cell(sheet, sheet->heading, i);
+            if (roster->fields.items[i] != FIELD_OTHER || !is_headed(heading, name, trim))
+                continue;
+            if (*column >= 0)
+                return error_refuse(error,
+                                    "%s has two columns for %s: '%s' and '%s'. Choose one with "
+                                    "--column EXERCISE=HEADING.",
+                                    sheet->path, name,
+                                    spreadsheet_cell(sheet, sheet->heading, *column), heading);
+            *column = i;
+        }
+    return *column >= 0 || !other_name || gradebook_column(roster, other_name, NULL, column, error);
+}
+
+static bool is_number(const char *cell) {
+    return strpbrk(cell, "0123456789") && !cell[strspn(cell, "0123456789.,")];
+}
+
+/* Canvas has a row of possible points, and Moodle's grading worksheet a column. */
+static const char *possible_points(const struct roster *roster, size_t row, int column,
+                                   const char *otherwise) {
+    const struct spreadsheet *sheet = &roster->sheet;
+    const char *points =
+        roster->points_row ? spreadsheet_cell(sheet, roster->points_row, column) : "";
+    if (spreadsheet_find(sheet, sheet->heading, "maximumgrade") == column + 1)
+        points = spreadsheet_cell(sheet, row, column + 1);
+    return is_number(points) ? points : otherwise;
+}
+
+void gradebook_enter(struct roster *roster, const struct member *member, int column, bool passed,
+                     const char *points) {
+    ARRAY_EACH(row, member->rows) {
+        const char *present = spreadsheet_cell(&roster->sheet, *row, column);
+        /* Canvas writes N/A where the work was not assigned to the student. */
+        if (strcasecmp(present, "EX") != 0 && strcasecmp(present, "N/A") != 0)
+            spreadsheet_set(&roster->sheet, *row, column,
+                            passed ? possible_points(roster, *row, column, points) : "0");
+    }
+}

@@ -1,0 +1,68 @@
+/* Grading a class: from what was handed in to a grade for each student and exercise. */
+#ifndef TUTOR_CLASSROOM_GRADING_H
+#define TUTOR_CLASSROOM_GRADING_H
+
+#include "tutor/classroom/choice.h"
+#include "tutor/classroom/folder.h"
+
+enum mark { MARK_MISSING, MARK_PASS, MARK_FAIL, MARK_ERROR, MARK_COUNT };
+
+/* Any string may be NULL. */
+struct grade {
+    enum mark mark;    /* what counts */
+    enum mark checked; /* before any override */
+    struct task task;  /* its exercise is NULL where there was nothing to check */
+    char *file;        /* that was graded */
+    char *kind;        /* of its first error */
+    char *note;
+    char *late;     /* a sentence, if work came after the due time */
+    char *override; /* the instructor's reason */
+};
+
+/* What became of one file. */
+struct account {
+    char *file;
+    const struct student *student;   /* or NULL */
+    const struct exercise *exercise; /* or NULL */
+    const struct grade *grade;       /* that it went into, or NULL */
+    const char *status;              /* where it went into none: "unmatched", "refused" */
+    char *note;                      /* or NULL */
+};
+
+typedef ARRAY(struct task) task_list;
+
+/* The caller fills in the first part, and zeroes the rest. */
+struct grading {
+    struct intake *intake;
+    const struct folder *folder;
+    exercise_list exercises;
+    const struct settings *settings;
+    const char *course_flag; /* the course's folder, unless it is the built-in one */
+    bool sandboxed;
+    time_t due;       /* or 0 */
+    size_t pass_mark; /* how many exercises pass the whole set */
+
+    struct deadline *deadlines; /* one for each student */
+    struct grade *grades;       /* student by student */
+    ARRAY(struct account) accounts;
+    task_list tasks; /* the checks that have to be run */
+    size_t reused;   /* those that an earlier run settled */
+};
+
+const char *mark_name(enum mark mark);
+struct grade *grading_at(const struct grading *grading, const struct student *student,
+                         size_t exercise);
+
+/* Gives every student the due time, and no grade. */
+void grading_start(struct grading *grading);
+/* Finds each student's answers, puts them in the folder, and lists the tasks. */
+bool grading_collect(struct grading *grading, struct error *error);
+/* Takes in the results of the tasks. */
+void grading_conclude(struct grading *grading);
+/* How the student stands against the pass mark: an error while what could not be told may decide.
+ */
+enum mark grading_overall(const struct grading *grading, const struct student *student,
+                          size_t *passed);
+void grading_free(struct grading *grading);
+
+#endif

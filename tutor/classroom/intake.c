@@ -1,0 +1,334 @@
+/* Whose is what. */
+#include "tutor/classroom/intake.h"
+
+#include "grader/base/file.h"
+#include "tutor/classroom/folder.h"
+#include "tutor/classroom/name.h"
+#include "tutor/classroom/unpack.h"
+#include "tutor/progress/bundle.h"
+#include "tutor/progress/handed_in.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+/* A path, and how the instructor knows it. */
+struct spot {
+    const char *path, *shown;
+    time_t downloaded; /* of the class's archive that it came from, or 0 */
+};
+
+static int is_visible(const struct dirent *entry) {
+    const char *name = entry->d_name;
+    bool refused_path = text_starts_with(name, "..\\") || text_starts_with(name, ".\\");
+    return (*name != '.' || refused_path) && strcmp(name, "__MACOSX") != 0 &&
+           strcmp(name, "Thumbs.db") != 0 && strcmp(name, "desktop.ini") != 0;
+}
+
+static int by_name(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+bool intake_list(const char *folder, struct words *names) {
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, by_name);
+    for (int i = 0; i < count; i++) {
+        words_add(names, entries[i]->d_name);
+        free(entries[i]);
+    }
+    if (count >= 0)
+        free(entries);
+    return count >= 0;
+}
+
+char *intake_place(struct intake *intake) {
+    return text_format("%s/%u", intake->scratch, intake->places++);
+}
+
+static const struct member *find_member(const struct roster *roster, const struct download *from,
+                                        bool *ambiguous) {
+    const unsigned ids = 1U << FIELD_ID | 1U << FIELD_OTHER_ID;
+    if (from->platform == PLATFORM_NONE) {
+        const struct member *member = roster_find(roster, from->person, FIELDS_ANY, ambiguous);
+        return member || *ambiguous || !from->id
+                   ? member
+                   : roster_find(roster, from->id, FIELDS_ANY, ambiguous);
+    }
+    /* Moodle's number is no user id, and it may well equal somebody else's. */
+    bool canvas = from->platform == PLATFORM_CANVAS;
+    const struct member *member =
+        roster_find(roster, from->id, canvas ? ids : 1U << FIELD_PARTICIPANT, ambiguous);
+    if (member || *ambiguous || (canvas && roster_has(roster, FIELD_ID)))
+        return member;
+    return roster_find(roster, from->person, FIELDS_ANY, ambiguous);
+}
+
+static struct student *labelled(const struct intake *intake, const char *label) {
+    ARRAY_EACH(student, intake->students)
+        if (strcmp(student->label, label) == 0)
+            return student;
+    return NULL;
+}
+
+static struct student *student_for(struct intake *intake, const struct download *from) {
+    bool ambiguous = false;
+    const struct member *member = find_member(intake->roster, from, &ambiguous);
+    if (member)
+        return &intake->students.items[member - intake->roster->members.items];
+    char *identity = text_format("%s/%s", from->person, from->platform ? from->id : "");
+    ARRAY_EACH(student, intake->students)
+        if (student->identity && strcmp(student->identity, identity) == 0) {
+            free(identity);
+            return student;
+        }
+    char *label = name_shown(*from->person || !from->id ? from->person : from->id);
+    while (labelled(intake, label))
+        text_replace(&label, text_format("%s_%s", label, from->platform ? from->id : "2"));
+    const char *why = ambiguous ? "fits several rows of the roster" : "is on no row of the roster";
+    ARRAY_PUSH(intake->students,
+               (struct student){.label = label,
+                                .identity = identity,
+                                .unmatched = intake->roster->members.count ? why : NULL});
+    return &intake->students.items[intake->students.count - 1];
+}
+
+static void add_parcel(struct student *student, struct spot spot, const struct download *from) {
+    /* What was downloaded by the due time was handed in by then. */
+    if (from->platform && spot.downloaded)
+        utimensat(AT_FDCWD, spot.path, (struct timespec[]){{0, UTIME_OMIT}, {spot.downloaded, 0}},
+                  AT_SYMLINK_NOFOLLOW);
+    ARRAY_PUSH(
+        student->parcels,
+        (struct parcel){.path = text_copy(spot.path),
+                        .shown = name_shown(spot.shown),
+                        .name = text_copy(from->platform ? from->file : file_name(spot.path)),
+                        .platform = from->platform,
+                        .marked_late = from->late,
+                        .serial = from->serial});
+}
+
+void intake_add(struct intake *intake, const struct member *member, const char *path) {
+    add_parcel(&intake->students.items[member - intake->roster->members.items],
+               (struct spot){path, path, 0}, &(struct download){0});
+}
+
+/* Takes the names over. `other_name` may be NULL. */
+static void add_named(struct intake *intake, struct spot spot, char *name, char *other_name) {
+    struct download from = {.person = name, .id = other_name};
+    add_parcel(student_for(intake, &from), spot, &from);
+    download_free(&from);
+}
+
+static void add_stray(struct intake *intake, struct spot spot, const char *reason, bool refused) {
+    ARRAY_PUSH(intake->strays, (struct stray){name_shown(spot.shown), name_shown(reason), refused});
+}
+
+static bool holds(const char *folder, const char *name) {
+    char *path = text_format("%s/%s", folder, name);
+    bool found = file_exists(path);
+    free(path);
+    return found;
+}
+
+static bool is_real_folder(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool is_from_platform(const char *name) {
+    struct download from = download_parse(name);
+    download_free(&from);
+    return from.platform != PLATFORM_NONE;
+}
+
+/* How many of a folder's entries are of each sort. */
+struct census {
+    size_t downloads, answers, others; /* the last are folders and archives */
+};
+
+static struct census take_census(const struct intake *intake, const char *folder) {
+    struct census census = {0};
+    struct words names = {0};
+    intake_list(folder, &names);
+    ARRAY_EACH(name, names) {
+        char *path = text_format("%s/%s", folder, *name), *rest;
+        const struct exercise *exercise = download_exercise(intake->course, *name, &rest);
+        if (is_from_platform(*name))
+            census.downloads++;
+        else if (exercise && !*rest)
+            census.answers++;
+        else if (strcmp(*name, "build") != 0)
+            census.others += is_real_folder(path) || unpack_is_archive(*name) || bundle_is(path);
+        free(rest);
+        free(path);
+    }
+    words_free(&names);
+    return census;
+}
+
+static bool is_one_students(const struct intake *intake, const char *folder) {
+    if (handed_in_is_bare(folder) || workspace_exists(folder) || holds(folder, "exercises"))
+        return true;
+    struct census census = take_census(intake, folder);
+    return census.answers > 0 && census.downloads == 0 && census.others == 0;
+}
+
+/* Every home holds a ~/hiptutor, so there the home's name is the student's. */
+static char *name_of_folder(const char *path) {
+    char *real = realpath(path, NULL), *name = unpack_stem(file_name(real ? real : path));
+    while (real &&
+           (!*name || strcmp(name, "hiptutor") == 0 || strcmp(name, "hiptutor-workspace") == 0) &&
+           file_name(real) > real + 1) {
+        *strrchr(real, '/') = '\0';
+        text_replace(&name, text_copy(file_name(real)));
+    }
+    free(real);
+    return name;
+}
+
+static void add_entry(struct intake *intake, struct spot spot, bool named);
+
+static void add_class(struct intake *intake, struct spot spot) {
+    struct words names = {0};
+    if (!intake_list(spot.path, &names))
+        add_stray(intake, spot, "it may not be read", true);
+    ARRAY_EACH(name, names) {
+        char *path = text_format("%s/%s", spot.path, *name);
+        char *shown = text_format("%s/%s", spot.shown, *name);
+        if (!holds(path, FOLDER_MARK) || holds(path, "exercises") || is_from_platform(*name) ||
+            take_census(intake, path).answers > 0)
+            add_entry(intake, (struct spot){path, shown, spot.downloaded}, false);
+        free(shown);
+        free(path);
+    }
+    words_free(&names);
+}
+
+/* Goes down through folders that only wrap another. */
+static void unwrap(char **path, char **shown) {
+    for (bool wraps = true; wraps;) {
+        struct words names = {0};
+        intake_list(*path, &names);
+        char *inner = names.count == 1 ? text_format("%s/%s", *path, names.items[0]) : NULL;
+        wraps = inner && is_real_folder(inner) && !is_from_platform(names.items[0]) &&
+                strcmp(names.items[0], "exercises") != 0;
+        if (wraps) {
+            text_replace(path, text_copy(inner));
+            text_replace(shown, text_format("%s/%s", *shown, names.items[0]));
+        }
+        free(inner);
+        words_free(&names);
+    }
+}
+
+/* Only an archive that the instructor named may be a class. Otherwise a student could send one with
+ * a classmate's name in it. */
+static void add_archive(struct intake *intake, struct spot spot) {
+    struct allowance allowance = {(size_t)4 << 30, 500000};
+    struct stat status = {0};
+    struct error error;
+    stat(spot.path, &status);
+    char *path = intake_place(intake), *shown = text_copy(spot.shown);
+    if (!unpack_archive(spot.path, path, &allowance, &error)) {
+        add_stray(intake, spot, error.message, true);
+    } else {
+        unwrap(&path, &shown);
+        if (is_one_students(intake, path))
+            add_named(intake, (struct spot){path, shown, 0}, unpack_stem(file_name(spot.path)),
+                      strcmp(shown, spot.shown) != 0 ? text_copy(file_name(shown)) : NULL);
+        else
+            add_class(intake, (struct spot){path, shown, status.st_mtime});
+    }
+    free(shown);
+    free(path);
+}
+
+/* "alice.cpp", "alice_matvec.cpp", or a "matvec.cpp" that was named in a student's folder. */
+static void add_source(struct intake *intake, struct spot spot, bool named) {
+    char *rest, *folder = file_folder(spot.path);
+    download_exercise(intake->course, file_name(spot.path), &rest);
+    if (*rest || named)
+        add_named(intake, spot, *rest ? text_copy(rest) : name_of_folder(folder), NULL);
+    else
+        add_stray(intake, spot, "its name does not say whose it is", false);
+    free(folder);
+    free(rest);
+}
+
+static void add_entry(struct intake *intake, struct spot spot, bool named) {
+    const char *name = file_name(spot.path);
+    struct stat status = {0};
+    lstat(spot.path, &status);
+    struct download from = download_parse(name);
+    bool is_folder = S_ISDIR(status.st_mode), is_file = S_ISREG(status.st_mode);
+    if (from.platform == PLATFORM_MOODLE || (from.platform && !is_folder)) {
+        add_parcel(student_for(intake, &from), spot, &from);
+    } else if (is_folder && named && !is_one_students(intake, spot.path)) {
+        add_class(intake, spot);
+    } else if (is_file && named && unpack_is_archive(name)) {
+        add_archive(intake, spot);
+    } else if (is_folder && named) {
+        add_named(intake, spot, name_of_folder(spot.shown), name_of_folder(spot.path));
+    } else if (is_folder || (is_file && (unpack_is_archive(name) || bundle_is(spot.path)))) {
+        add_named(intake, spot, unpack_stem(name), NULL);
+    } else if (!is_file) {
+        char *reason = unpack_refusal(spot.path);
+        add_stray(intake, spot, reason, true);
+        free(reason);
+    } else if (download_is_source(name)) {
+        add_source(intake, spot, named);
+    } else {
+        add_stray(intake, spot, "it is not a submission", text_ends_with(name, ".bundle"));
+    }
+    download_free(&from);
+}
+
+bool intake_read(struct intake *intake, const struct course *course, const struct roster *roster,
+                 const char *const *paths, struct error *error) {
+    *intake =
+        (struct intake){.course = course, .roster = roster, .scratch = file_make_scratch(error)};
+    if (!intake->scratch)
+        return false;
+    ARRAY_EACH(member, roster->members)
+        ARRAY_PUSH(intake->students,
+                   (struct student){.label = text_copy(member->label), .member = member});
+    for (; *paths; paths++) {
+        /* A link that the instructor names is followed. */
+        char *real = realpath(*paths, NULL), *shown = text_copy(*paths);
+        if (!real) {
+            free(shown);
+            return error_refuse(error, "Cannot read %s: %m. Check the path.", *paths);
+        }
+        for (size_t end = strlen(shown); end > 1 && shown[end - 1] == '/';)
+            shown[--end] = '\0';
+        add_entry(intake, (struct spot){real, shown, 0}, true);
+        free(shown);
+        free(real);
+    }
+    return true;
+}
+
+const struct student *intake_student(const struct intake *intake, const char *key) {
+    bool ambiguous = false;
+    const struct student *student = labelled(intake, key);
+    const struct member *member =
+        student ? NULL : roster_find(intake->roster, key, FIELDS_ANY, &ambiguous);
+    return member ? &intake->students.items[member - intake->roster->members.items] : student;
+}
+
+void intake_free(struct intake *intake) {
+    ARRAY_EACH(student, intake->students) {
+        ARRAY_EACH(parcel, student->parcels)
+            free(parcel->path), free(parcel->shown), free(parcel->name);
+        ARRAY_FREE(student->parcels);
+        free(student->label), free(student->identity);
+    }
+    ARRAY_EACH(stray, intake->strays)
+        free(stray->shown), free(stray->reason);
+    ARRAY_FREE(intake->students);
+    ARRAY_FREE(intake->strays);
+    if (intake->scratch)
+        file_remove_tree(intake->scratch);
+    text_replace(&intake->scratch, NULL);
+}

@@ -1,0 +1,58 @@
+/* Whose is what: sorts the paths that an instructor names into students, and matches those to a
+ * roster. Downloads of a whole class are unpacked on the way. */
+#ifndef TUTOR_CLASSROOM_INTAKE_H
+#define TUTOR_CLASSROOM_INTAKE_H
+
+#include "grader/base/words.h"
+#include "grader/course/course.h"
+#include "tutor/classroom/download.h"
+#include "tutor/classroom/roster.h"
+
+#include <time.h>
+
+/* A file, folder, repository or archive that is all one student's. */
+struct parcel {
+    char *path;  /* it may lie in the scratch folder */
+    char *shown; /* as the instructor knows it: "class.zip/doe_7_99_matvec.cpp" */
+    char *name;  /* as the student called it */
+    enum platform platform;
+    bool marked_late;
+    long long serial; /* later uploads have higher ones */
+};
+
+struct student {
+    char *label;                 /* unique in the class, and printable */
+    char *identity;              /* of one who is on no row */
+    const struct member *member; /* or NULL */
+    const char *unmatched;       /* NULL, or why the roster gave no member */
+    ARRAY(struct parcel) parcels;
+};
+
+struct intake {
+    const struct course *course;
+    const struct roster *roster; /* empty if there is none */
+    char *scratch;
+    unsigned places;
+    ARRAY(struct student) students; /* the roster's in its order, then the others */
+    ARRAY(struct stray {
+        char *shown;
+        char *reason;
+        bool refused; /* it may hold submissions that we could not read */
+    })
+    strays; /* files that are nobody's */
+};
+
+/* `paths` ends with NULL. Free the intake in any case: that removes the scratch folder. */
+bool intake_read(struct intake *intake, const struct course *course, const struct roster *roster,
+                 const char *const *paths, struct error *error);
+/* Adds what lies at `path` to a member's parcels. */
+void intake_add(struct intake *intake, const struct member *member, const char *path);
+/* By label, or by anything that the roster knows them by. NULL if there is not exactly one. */
+const struct student *intake_student(const struct intake *intake, const char *key);
+/* A new path in the scratch folder, where nothing is yet. */
+char *intake_place(struct intake *intake);
+/* The names in a folder in order, without hidden files and what systems leave behind. */
+bool intake_list(const char *folder, struct words *names);
+void intake_free(struct intake *intake);
+
+#endif

@@ -1,0 +1,88 @@
+/* Which grades go into which columns. */
+#include "tutor/classroom/posting.h"
+
+#include "tutor/classroom/gradebook.h"
+
+#include <string.h>
+
+static bool choose(struct posting *posting, const struct grading *grading, const char *chosen,
+                   struct error *error) {
+    size_t index = grading->exercises.count;
+    const char *heading = chosen;
+    for (size_t i = 0; i < grading->exercises.count; i++) {
+        const char *id = grading->exercises.items[i]->id;
+        if (text_starts_with(chosen, id) && chosen[strlen(id)] == '=') {
+            index = i;
+            heading = chosen + strlen(id) + 1;
+        }
+    }
+    int *column = &posting->columns.items[index];
+    return gradebook_column(posting->roster, heading, NULL, column, error) &&
+           (*column >= 0 ||
+            error_refuse(error,
+                         "%s has no grade column '%s'. Give --column a heading of that "
+                         "file, after EXERCISE= for one of the exercises being graded.",
+                         posting->roster->sheet.path, heading));
+}
+
+static bool is_taken(const struct posting *posting, size_t index) {
+    for (size_t i = 0; i < posting->columns.count; i++)
+        if (i != index && posting->columns.items[index] >= 0 &&
+            posting->columns.items[i] == posting->columns.items[index])
+            return true;
+    return false;
+}
+
+bool posting_plan(struct posting *posting, const struct grading *grading,
+                  const struct words *chosen, struct words *warnings, struct error *error) {
+    const struct spreadsheet *sheet = &posting->roster->sheet;
+    size_t count = grading->exercises.count;
+    for (size_t i = 0; i <= count; i++)
+        ARRAY_PUSH(posting->columns, -1);
+    int *columns = posting->columns.items;
+    ARRAY_EACH(choice, *chosen)
+        if (!choose(posting, grading, *choice, error))
+            return false;
+    struct text homeless = {0};
+    bool done = true;
+    for (size_t i = 0; done && i < count; i++) {
+        const struct exercise *exercise = grading->exercises.items[i];
+        done = columns[i] >= 0 ||
+               gradebook_column(posting->roster, exercise->id, exercise->title, &columns[i], error);
+        if (columns[i] == columns[count])
+            columns[i] = -1;
+        if (done && is_taken(posting, i))
+            done = error_refuse(
+                error,
+                "The column '%s' fits several exercises. Give each its own with "
+                "--column EXERCISE=HEADING, or give it the whole set with --column HEADING.",
+                spreadsheet_cell(sheet, sheet->heading, columns[i]));
+        if (columns[i] < 0 && columns[count] < 0)
+            text_add_format(&homeless, "%s%s", homeless.length ? ", " : "", exercise->id);
+    }
+    if (homeless.length)
+        words_add_format(warnings,
+                         "The gradebook has no column for %s. Name one with --column "
+                         "EXERCISE=HEADING.",
+                         homeless.bytes);
+    text_free(&homeless);
+    return done;
+}
+
+bool posting_write(const struct posting *posting, const struct grading *grading,
+                   struct error *error) {
+    size_t count = grading->exercises.count, passed;
+    ARRAY_EACH(student, grading->intake->students)
+        for (size_t i = 0; student->member && i <= count; i++) {
+            enum mark mark = i < count ? grading_at(grading, student, i)->mark
+                                       : grading_overall(grading, student, &passed);
+            if (posting->columns.items[i] >= 0 && mark != MARK_ERROR &&
+                (mark != MARK_MISSING || posting->zero_missing))
+                gradebook_enter(posting->roster, student->member, posting->columns.items[i],
+                                mark == MARK_PASS, posting->points);
+        }
+    char *path = folder_path(grading->folder, "gradebook.csv");
+    bool done = spreadsheet_write(&posting->roster->sheet, path, error);
+    free(path);
+    return done;
+}

@@ -1,0 +1,162 @@
+/* A class's progress. */
+#include "tutor/classroom/review.h"
+
+#include <signal.h>
+#include <string.h>
+#include <sys/time.h>
+
+const char *progress_name(enum progress progress) {
+    static const char *const names[PROGRESS_COUNT] = {"todo", "trying", "stuck", "pass"};
+    return names[progress];
+}
+
+static void wake(int number) {
+    (void)number;
+}
+
+/* A named pipe in a repository would hold the reader for ever. The signal makes that open() fail.
+ */
+static bool read_record(const char *repository, struct record *record, struct error *error) {
+    struct sigaction before;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake}, &before);
+    setitimer(ITIMER_REAL, &(struct itimerval){{.tv_usec = 200000}, {.tv_sec = 5}}, NULL);
+    bool read = record_read_foreign(repository, record, error);
+    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
+    sigaction(SIGALRM, &before, NULL);
+    return read;
+}
+
+bool review_record(const struct review_row *row, struct record *record, struct error *error) {
+    if (!row->repository)
+        return error_refuse(error, "%s", row->problem ? row->problem : "Nothing was handed in.");
+    return read_record(row->repository, record, error);
+}
+
+/* Of several submissions, the one whose record is longest. */
+static void find_record(struct intake *intake, struct review_row *row, struct record *record) {
+    struct contents contents = contents_repositories(intake, row->student);
+    ARRAY_EACH(repository, contents.repositories) {
+        struct record other = {0};
+        struct error error;
+        if (!read_record(*repository, &other, &error)) {
+            text_replace(&row->problem, text_copy(error.message));
+        } else if (row->repository && other.events.count <= record->events.count) {
+            record_free(&other);
+        } else {
+            record_free(record);
+            *record = other;
+            text_replace(&row->repository, text_copy(*repository));
+        }
+    }
+    const struct item *refused = contents.items.items;
+    if (!row->repository && !row->problem && row->student->parcels.count > 0)
+        row->problem =
+            refused ? text_format("%s was refused: %s.", refused->shown, refused->refusal)
+                    : text_format("%s holds no record.", row->student->parcels.items[0].shown);
+    contents_free(&contents, true);
+}
+
+static struct effort_cell read_cell(const struct review *review, const struct tally *tally) {
+    const struct event *last = tally->last_attempt;
+    enum progress progress = tally->attempts ? PROGRESS_TRYING : PROGRESS_TODO;
+    if (tally->passes || tally->fails >= review->stuck_after)
+        progress = tally->passes ? PROGRESS_PASS : PROGRESS_STUCK;
+    return (struct effort_cell){.progress = progress,
+                                .attempts = tally->attempts,
+                                .fails = tally->fails,
+                                .hints = tally->hints,
+                                .saw_solution = tally->saw_solution,
+                                .last_attempt = last ? event_time(last) : 0,
+                                .last_finding = last && last->finding_count ? last->findings[0]
+                                                                            : FINDING_KIND_COUNT};
+}
+
+static void count_findings(struct review_column *column, const struct record *record,
+                           const struct tally *tally) {
+    finding_set seen = 0;
+    ARRAY_EACH(event, record->events)
+        for (int i = 0; event->exercise == tally->exercise && i < event->finding_count; i++) {
+            enum finding_kind kind = event->findings[i];
+            column->findings[kind].attempts++;
+            column->findings[kind].students += !finding_set_has(seen, kind);
+            seen |= (finding_set)1 << kind;
+        }
+}
+
+static void add_row(struct review *review, struct intake *intake, const struct student *student) {
+    struct review_row row = {.student = student,
+                             .cells = memory_zeroed(review->columns.count, sizeof *row.cells)};
+    struct record record = {0};
+    find_record(intake, &row, &record);
+    ARRAY_EACH(tally, record.tallies)
+        row.started |= tally->attempts > 0;
+    for (size_t i = 0; i < review->columns.count; i++) {
+        struct review_column *column = &review->columns.items[i];
+        const struct tally *tally = record_tally(&record, column->exercise->id);
+        row.cells[i] = read_cell(review, tally);
+        row.passed += tally->passes > 0;
+        column->counts[row.cells[i].progress]++;
+        column->touched |= tally->exercise != NULL;
+        if (tally->attempts > 0)
+            count_findings(column, &record, tally);
+    }
+    record_free(&record);
+    ARRAY_PUSH(review->rows, row);
+}
+
+static int commonest_first(const void *left, const void *right) {
+    const struct common_finding *a = left, *b = right;
+    if (a->students != b->students)
+        return b->students - a->students;
+    return a->attempts != b->attempts ? b->attempts - a->attempts : (int)a->kind - (int)b->kind;
+}
+
+struct review review_read(struct intake *intake, const exercise_list *exercises, int stuck_after) {
+    struct review review = {.stuck_after = stuck_after, .intake = intake};
+    ARRAY_EACH(exercise, *exercises) {
+        struct review_column column = {.exercise = *exercise};
+        for (enum finding_kind kind = 0; kind < FINDING_KIND_COUNT; kind++)
+            column.findings[kind].kind = kind;
+        ARRAY_PUSH(review.columns, column);
+    }
+    ARRAY_EACH(student, intake->students)
+        add_row(&review, intake, student);
+    ARRAY_EACH(column, review.columns)
+        qsort(column->findings, FINDING_KIND_COUNT, sizeof *column->findings, commonest_first);
+    return review;
+}
+
+bool review_never_started(const struct review_row *row) {
+    return !row->started && !row->problem;
+}
+
+char *review_describe(const struct effort_cell *cell) {
+    struct text text = {0};
+    text_add_format(&text, "%d attempt%s", cell->attempts, cell->attempts == 1 ? "" : "s");
+    if (cell->last_finding != FINDING_KIND_COUNT)
+        text_add_format(&text, ", last: %s", finding_kind_name(cell->last_finding));
+    if (cell->hints)
+        text_add_format(&text, "; %d hint%s", cell->hints, cell->hints == 1 ? "" : "s");
+    text_add(&text, cell->saw_solution ? "; saw the solution" : "");
+    return text_take(&text);
+}
+
+char *review_describe_findings(const struct review_column *column) {
+    struct text text = {0};
+    for (int i = 0; i < 3 && column->findings[i].students; i++) {
+        int students = column->findings[i].students;
+        text_add_format(&text, "%s%s (%d%s)", i ? ", " : "",
+                        finding_kind_name(column->findings[i].kind), students,
+                        i               ? ""
+                        : students == 1 ? " student"
+                                        : " students");
+    }
+    return text_take(&text);
+}
+
+void review_free(struct review *review) {
+    ARRAY_EACH(row, review->rows)
+        free(row->repository), free(row->problem), free(row->cells);
+    ARRAY_FREE(review->rows);
+    ARRAY_FREE(review->columns);
+}

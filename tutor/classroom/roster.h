@@ -1,0 +1,53 @@
+/* Who is in a class, from a Canvas or Moodle export or a plain list. */
+#ifndef TUTOR_CLASSROOM_ROSTER_H
+#define TUTOR_CLASSROOM_ROSTER_H
+
+#include "tutor/classroom/spreadsheet.h"
+
+/* What a column says of a student. Those up to FIELD_NAME identify one, the surest first. */
+enum field {
+    FIELD_LOGIN,
+    FIELD_EMAIL,
+    FIELD_ID,          /* "ID": Canvas puts it in the names of downloads */
+    FIELD_OTHER_ID,    /* a student number, an account elsewhere */
+    FIELD_PARTICIPANT, /* Moodle's number within one assignment */
+    FIELD_MAILBOX,     /* an e-mail address up to its @ */
+    FIELD_NAME,
+    FIELD_FIRST_NAME,
+    FIELD_LAST_NAME,
+    FIELD_REMOTE,
+    FIELD_OTHER,
+};
+
+#define FIELDS_ANY (~0U)
+
+struct member {
+    char *label;  /* the login, else the e-mail address, else an id, else the name */
+    char *name;   /* may be "" */
+    char *remote; /* may be "" */
+    ARRAY(size_t) rows;
+    ARRAY(struct member_key {
+        enum field field;
+        char *text;
+    })
+    keys;
+};
+
+/* Empty when zeroed. */
+struct roster {
+    struct spreadsheet sheet;
+    ARRAY(enum field) fields; /* one for each column */
+    ARRAY(struct member) members;
+    size_t points_row; /* Canvas's "Points Possible", or 0 */
+};
+
+/* Free the roster in any case. */
+bool roster_read(struct roster *roster, const char *path, struct error *error);
+bool roster_has(const struct roster *roster, enum field field);
+/* The member that `key` names through the surest of the `fields` (bit `1 << field` for each). NULL
+ * if there is none, or if there are several, which sets *ambiguous. */
+const struct member *roster_find(const struct roster *roster, const char *key, unsigned fields,
+                                 bool *ambiguous);
+void roster_free(struct roster *roster);
+
+#endif

@@ -1,0 +1,171 @@
+/* Extensions and overrides. */
+#include "tutor/classroom/ruling.h"
+
+#include "grader/base/file.h"
+#include "tutor/classroom/escape.h"
+#include "tutor/classroom/moment.h"
+#include "tutor/classroom/name.h"
+
+#include <string.h>
+
+enum { MOST_COLUMNS = 4 };
+
+struct register_kind {
+    const char *file;
+    const char *headings[MOST_COLUMNS + 1]; /* the student first */
+    bool (*apply)(struct grading *grading, const struct student *student, const char *const *cells,
+                  struct error *error);
+};
+
+static bool extend(struct grading *grading, const struct student *student, const char *const *cells,
+                   struct error *error) {
+    time_t due;
+    if (!moment_parse(cells[1], &due, error))
+        return false;
+    if (student && grading->due)
+        grading->deadlines[student - grading->intake->students.items] =
+            (struct deadline){due, true};
+    return true;
+}
+
+static bool override(struct grading *grading, const struct student *student,
+                     const char *const *cells, struct error *error) {
+    const struct exercise *exercise = course_exercise(grading->intake->course, cells[1]);
+    bool passes = strcasecmp(cells[2], "pass") == 0;
+    if (!exercise)
+        return error_refuse(error, "There is no exercise '%s'. `hiptutor list` names them all.",
+                            cells[1]);
+    if (!passes && strcasecmp(cells[2], "fail") != 0)
+        return error_refuse(error, "An override's verdict is pass or fail, not '%s'.", cells[2]);
+    if (!*cells[3])
+        return error_refuse(error, "An override needs a reason: STUDENT,EXERCISE,VERDICT,REASON.");
+    for (size_t i = 0; student && i < grading->exercises.count; i++)
+        if (grading->exercises.items[i] == exercise) {
+            struct grade *grade = grading_at(grading, student, i);
+            grade->mark = passes ? MARK_PASS : MARK_FAIL;
+            text_replace(&grade->override, name_shown(cells[3]));
+        }
+    return true;
+}
+
+static const struct register_kind extensions = {"extensions.csv", {"student", "due"}, extend};
+static const struct register_kind overrides = {
+    "overrides.csv", {"student", "exercise", "verdict", "reason"}, override};
+
+static int weigh(const struct spreadsheet *sheet, size_t row) {
+    return spreadsheet_find(sheet, row, "student") >= 0 ? (int)sheet->rows.items[row].cells.count
+                                                        : 0;
+}
+
+/* The sheet has no rows if there is no such file. */
+static bool open_register(const struct grading *grading, const struct register_kind *kind,
+                          struct spreadsheet *sheet, int columns[MOST_COLUMNS],
+                          struct error *error) {
+    char *path = folder_path(grading->folder, kind->file);
+    *sheet = (struct spreadsheet){0};
+    bool done =
+        !file_exists(path) || spreadsheet_read(sheet, path, weigh, "a column named student", error);
+    for (size_t i = 0; done && sheet->path && kind->headings[i]; i++)
+        if ((columns[i] = spreadsheet_find(sheet, sheet->heading, kind->headings[i])) < 0)
+            done =
+                error_refuse(error, "%s has no column named %s. Add it.", path, kind->headings[i]);
+    free(path);
+    return done;
+}
+
+static void read_row(const struct register_kind *kind, const struct spreadsheet *sheet, size_t row,
+                     const int *columns, const char *cells[MOST_COLUMNS + 1]) {
+    for (size_t i = 0; kind->headings[i]; i++) {
+        const char *cell = spreadsheet_cell(sheet, row, columns[i]);
+        cells[i] = cell + (*cell == '\'' && cell[1] && strchr("=+-@", cell[1]));
+    }
+}
+
+static bool apply_register(struct grading *grading, const struct register_kind *kind,
+                           struct words *warnings, struct error *error) {
+    struct spreadsheet sheet;
+    int columns[MOST_COLUMNS];
+    bool done = open_register(grading, kind, &sheet, columns, error);
+    for (size_t row = sheet.heading + 1; done && row < sheet.rows.count; row++) {
+        const char *cells[MOST_COLUMNS + 1] = {0};
+        read_row(kind, &sheet, row, columns, cells);
+        const struct student *student = intake_student(grading->intake, cells[0]);
+        int line = sheet.rows.items[row].line;
+        if (!student)
+            words_add_format(warnings, "%s:%d: '%s' is not one of these students.", sheet.path,
+                             line, cells[0]);
+        done = kind->apply(grading, student, cells, error) ||
+               error_refuse(error, "%s:%d: %s", sheet.path, line, error->message);
+    }
+    spreadsheet_free(&sheet);
+    return done;
+}
+
+bool ruling_apply(struct grading *grading, struct words *warnings, struct error *error) {
+    return apply_register(grading, &extensions, warnings, error) &&
+           apply_register(grading, &overrides, warnings, error);
+}
+
+/* Adds the row in the order of the file's columns, unless it is the last there. */
+static bool append(const struct grading *grading, const struct register_kind *kind,
+                   const char *const *cells, struct error *error) {
+    struct spreadsheet sheet;
+    int columns[MOST_COLUMNS];
+    struct text text = {0}, added = {0};
+    if (!open_register(grading, kind, &sheet, columns, error)) {
+        spreadsheet_free(&sheet);
+        return false;
+    }
+    struct words fresh = {0}, row = {0};
+    if (!sheet.path) {
+        escape_csv_row(&text, kind->headings);
+        escape_csv_row(&added, cells);
+    }
+    for (size_t i = sheet.heading; i < sheet.rows.count; i++) {
+        words_free(&row);
+        ARRAY_EACH(cell, sheet.rows.items[i].cells)
+            words_add(&row, cell->value);
+        escape_csv_row(&text, (const char *const *)row.items);
+    }
+    for (int column = 0; sheet.path && column < (int)sheet.rows.items[sheet.heading].cells.count;
+         column++) {
+        const char *cell = "";
+        for (size_t i = 0; kind->headings[i]; i++)
+            cell = columns[i] == column ? cells[i] : cell;
+        words_add(&fresh, cell);
+    }
+    if (sheet.path)
+        escape_csv_row(&added, (const char *const *)fresh.items);
+    if (!text_ends_with(text.bytes, added.bytes))
+        text_add(&text, added.bytes);
+    words_free(&fresh), words_free(&row);
+    text_free(&added);
+    spreadsheet_free(&sheet);
+    return folder_write(grading->folder, kind->file, &text, error);
+}
+
+static bool add(struct grading *grading, const struct register_kind *kind, const char *given,
+                const char *separator, struct error *error) {
+    char *copy = text_copy(given), *rest = copy;
+    const char *cells[MOST_COLUMNS + 1] = {0};
+    for (size_t i = 0; kind->headings[i]; i++) {
+        const char *cell = !rest ? "" : kind->headings[i + 1] ? strsep(&rest, separator) : rest;
+        cells[i] = cell + strspn(cell, " ");
+    }
+    const struct student *student = intake_student(grading->intake, cells[0]);
+    bool done =
+        student ? kind->apply(grading, student, cells, error) && append(grading, kind, cells, error)
+                : error_refuse(error,
+                               "'%s' is not one of these students. Name them as grades.csv does.",
+                               cells[0]);
+    free(copy);
+    return done;
+}
+
+bool ruling_add_extension(struct grading *grading, const char *given, struct error *error) {
+    return add(grading, &extensions, given, "=", error);
+}
+
+bool ruling_add_override(struct grading *grading, const char *given, struct error *error) {
+    return add(grading, &overrides, given, ",", error);
+}

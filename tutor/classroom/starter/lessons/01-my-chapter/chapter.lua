@@ -1,0 +1,1 @@
+return chapter { title = "My chapter", summary = "One lesson, to copy and change." }

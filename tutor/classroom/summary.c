@@ -1,0 +1,109 @@
+/* What the instructor is told when a grading ends. */
+#include "tutor/classroom/summary.h"
+
+#include "tutor/classroom/moment.h"
+#include "tutor/sheet/table.h"
+
+#include <string.h>
+
+static void add_counts(struct table *table, const char *name, const size_t counts[MARK_COUNT]) {
+    static const enum mark order[] = {MARK_PASS, MARK_FAIL, MARK_MISSING, MARK_ERROR};
+    line_add(table_cell(table), counts ? ROLE_TEXT : ROLE_STRONG, name);
+    for (size_t i = 0; i < COUNT_OF(order); i++)
+        if (counts)
+            line_add_format(table_cell(table), ROLE_TEXT, "%zu", counts[order[i]]);
+        else
+            line_add(table_cell(table), ROLE_STRONG, mark_name(order[i]));
+}
+
+static void add_table(struct sheet *sheet, const struct grading *grading) {
+    struct table table = {.columns = 1 + MARK_COUNT,
+                          .has_heading = true,
+                          .right_aligned = {false, true, true, true, true}};
+    size_t total = grading->exercises.count, passed;
+    add_counts(&table, "Exercise", NULL);
+    for (size_t i = 0; i < total + (grading->pass_mark < total); i++) {
+        size_t counts[MARK_COUNT] = {0};
+        ARRAY_EACH(student, grading->intake->students)
+            counts[i < total ? grading_at(grading, student, i)->mark
+                             : grading_overall(grading, student, &passed)]++;
+        char *name = i < total ? text_copy(grading->exercises.items[i]->id)
+                               : text_format("At least %zu of %zu", grading->pass_mark, total);
+        add_counts(&table, name, counts);
+        free(name);
+    }
+    table_finish(&table, sheet);
+}
+
+/* Empties `lines`. They are not wrapped, so that a path can be copied. */
+static void add_list(struct sheet *sheet, const char *title, const char *file,
+                     struct words *lines) {
+    enum { MOST_LINES = 20 };
+    if (lines->count > 0) {
+        sheet_gap(sheet);
+        sheet_say(sheet, ROLE_WARNING, "%s (%zu):", title, lines->count);
+    }
+    for (size_t i = 0; i < lines->count && i < MOST_LINES; i++)
+        line_add_format(sheet_line(sheet), ROLE_TEXT, "  %s", lines->items[i]);
+    if (lines->count > MOST_LINES)
+        sheet_say(sheet, ROLE_QUIET, "  The rest are in %s.", file);
+    words_free(lines);
+}
+
+static bool add_files(struct sheet *sheet, const struct grading *grading) {
+    struct words refused = {0}, unmatched = {0};
+    bool all_read = true;
+    ARRAY_EACH(student, grading->intake->students)
+        if (student->unmatched)
+            words_add_format(&unmatched, "%s (%s) %s", student->label,
+                             student->parcels.items[0].shown, student->unmatched);
+    ARRAY_EACH(account, grading->accounts) {
+        bool is_refused = strcmp(account->status, "refused") == 0;
+        if (is_refused || strcmp(account->status, "unmatched") == 0)
+            words_add_format(is_refused ? &refused : &unmatched, "%s: %s", account->file,
+                             account->note);
+        all_read &= !is_refused || account->student;
+    }
+    add_list(sheet, "Refused", "files.csv", &refused);
+    add_list(sheet, "Left unmatched", "files.csv", &unmatched);
+    return all_read;
+}
+
+static bool add_grades(struct sheet *sheet, const struct grading *grading) {
+    struct words errors = {0}, late = {0};
+    ARRAY_EACH(student, grading->intake->students)
+        for (size_t i = 0; i < grading->exercises.count; i++) {
+            const struct grade *grade = grading_at(grading, student, i);
+            const char *id = grading->exercises.items[i]->id;
+            if (grade->mark == MARK_ERROR)
+                words_add_format(&errors, "%s, %s: %s", student->label, id,
+                                 grade->note ? grade->note : "");
+            if (grade->late)
+                words_add_format(&late, "%s, %s: %s", student->label, id, grade->late);
+        }
+    bool all_told = errors.count == 0;
+    add_list(sheet, "Late", "grades.csv", &late);
+    add_list(sheet, "Could not tell", "grades.csv", &errors);
+    return all_told;
+}
+
+enum status summary_add(struct sheet *sheet, const struct grading *grading,
+                        const struct words *warnings) {
+    add_table(sheet, grading);
+    bool complete = add_files(sheet, grading);
+    complete &= add_grades(sheet, grading);
+    sheet_gap(sheet);
+    if (grading->due) {
+        char *due = moment_show(grading->due);
+        sheet_say(sheet, ROLE_TEXT,
+                  "Due %s. Repositories go by commit dates and files by their times, both of "
+                  "which a student can set. A Canvas download goes by its LATE marks, and a Moodle "
+                  "download "
+                  "counts as on time.",
+                  due);
+        free(due);
+    }
+    ARRAY_EACH(warning, *warnings)
+        sheet_say(sheet, ROLE_WARNING, "%s", *warning);
+    return complete ? STATUS_SUCCESS : STATUS_COULD_NOT_TELL;
+}

@@ -1,0 +1,69 @@
+/* What `review` and `grade` both read from a command line. */
+#include "tutor/cli/class.h"
+
+#include <string.h>
+
+static void add_once(exercise_list *list, const struct exercise *exercise) {
+    ARRAY_EACH(earlier, *list)
+        if (*earlier == exercise)
+            return;
+    ARRAY_PUSH(*list, exercise);
+}
+
+static bool add_named(const struct study *study, const char *name, exercise_list *list,
+                      struct error *error) {
+    bool is_chapter = false;
+    ARRAY_EACH(exercise, study->course->exercises) {
+        const struct chapter *chapter = (*exercise)->lesson->chapter;
+        char *end;
+        if (!course_exercise(study->course, name) &&
+            (strcmp(chapter->id, name) == 0 ||
+             (strtol(name, &end, 10) == chapter->number && !*end))) {
+            add_once(list, *exercise);
+            is_chapter = true;
+        }
+    }
+    const struct exercise *exercise = is_chapter ? NULL : study_find(study, name, error);
+    if (exercise && !exercise->graded)
+        return error_refuse(error, "%s is a worked example, which is not graded.", exercise->id);
+    if (exercise)
+        add_once(list, exercise);
+    return is_chapter || exercise;
+}
+
+static bool choose_exercises(const struct invocation *invocation, const struct study *study,
+                             exercise_list *list, struct error *error) {
+    const char *given = invocation_value(invocation, "--exercises");
+    struct words names = {0};
+    bool done = true;
+    if (given)
+        words_split(&names, given, ", ");
+    ARRAY_EACH(name, names)
+        done = done && add_named(study, *name, list, error);
+    ARRAY_EACH(exercise, study->course->exercises)
+        if (!given)
+            ARRAY_PUSH(*list, *exercise);
+    words_free(&names);
+    return done && (list->count > 0 ||
+                    error_refuse(error, "There are no exercises. `hiptutor list` names them all."));
+}
+
+enum status class_with(const struct invocation *invocation,
+                       enum status (*act)(const struct invocation *invocation, struct class *class,
+                                          struct error *error),
+                       struct error *error) {
+    /* Not through a workspace: the one around here may be a student's, and it names a course. */
+    struct study study = {.course = course_load(invocation_value(invocation, "--course"), error)};
+    struct class class = {0};
+    const char *roster = invocation_value(invocation, "--roster");
+    bool read =
+        study.course && choose_exercises(invocation, &study, &class.exercises, error) &&
+        (!roster || roster_read(&class.roster, roster, error)) &&
+        intake_read(&class.intake, study.course, &class.roster, invocation->operands.items, error);
+    enum status status = read ? act(invocation, &class, error) : error->status;
+    intake_free(&class.intake);
+    roster_free(&class.roster);
+    ARRAY_FREE(class.exercises);
+    course_free(study.course);
+    return status;
+}

@@ -1,0 +1,25 @@
+/* What `review` and `grade` both read from a command line. */
+#ifndef TUTOR_CLI_CLASS_H
+#define TUTOR_CLI_CLASS_H
+
+#include "tutor/classroom/choice.h"
+#include "tutor/cli/command.h"
+
+#define FLAG_EXERCISES \
+    { "--exercises", "A,B", "Only these exercises, or chapters by number or name" }
+#define FLAG_ROSTER \
+    { "--roster", "CSV", "The class: a Canvas or Moodle export, or a plain list" }
+
+struct class {
+    struct roster roster;
+    struct intake intake;
+    exercise_list exercises;
+};
+
+/* Reads --exercises, --roster and the paths, and gives the class to `act`. */
+enum status class_with(const struct invocation *invocation,
+                       enum status (*act)(const struct invocation *invocation, struct class *class,
+                                          struct error *error),
+                       struct error *error);
+
+#endif

@@ -1,0 +1,270 @@
+/* hiptutor grade */
+#include "grader/base/file.h"
+#include "grader/run/cancel.h"
+#include "grader/run/sandbox.h"
+#include "tutor/classroom/batch.h"
+#include "tutor/classroom/moment.h"
+#include "tutor/classroom/posting.h"
+#include "tutor/classroom/reports.h"
+#include "tutor/classroom/ruling.h"
+#include "tutor/classroom/summary.h"
+#include "tutor/cli/class.h"
+#include "tutor/cli/output.h"
+
+#include <math.h>
+#include <string.h>
+#include <unistd.h>
+
+enum { MOST_JOBS = 1024, USUAL_ELEMENTS = 8 };
+
+struct session {
+    const struct invocation *invocation;
+    struct folder folder;
+    struct grading grading;
+    struct posting posting;
+    struct sandbox *sandbox;
+    struct words hidden, warnings;
+    uint64_t jobs;
+    double points;
+};
+
+static struct words values_of(const struct invocation *invocation, const char *flag) {
+    struct words values = {0};
+    ARRAY_EACH(given, invocation->flags)
+        if (strcmp(given->flag->name, flag) == 0)
+            words_add(&values, given->value);
+    return values;
+}
+
+static bool read_pass_mark(const char *given, struct grading *grading, struct error *error) {
+    char *end = "";
+    double total = (double)grading->exercises.count, mark = given ? strtod(given, &end) : total;
+    if (strcmp(end, "%") == 0)
+        mark = ceil(mark * total / 100 - 1e-9);
+    else if (*end || mark != floor(mark))
+        mark = 0;
+    if (!(mark >= 1 && mark <= total))
+        return error_refuse(error,
+                            "--pass-mark takes a number of exercises from 1 to %.0f, or a share "
+                            "such as 60%%, not '%s'.",
+                            total, given);
+    grading->pass_mark = (size_t)mark;
+    return true;
+}
+
+static bool read_flags(struct session *session, struct error *error) {
+    const struct invocation *invocation = session->invocation;
+    const char *due = invocation_value(invocation, "--due"),
+               *points = invocation_value(invocation, "--points");
+    session->posting.points = points ? points : "1";
+    char *end;
+    session->points = strtod(session->posting.points, &end);
+    if (*end || !(session->points > 0 && session->points < 1e9) ||
+        (points && points[strspn(points, "0123456789.")]))
+        return error_refuse(error, "--points takes a number above 0, not '%s'.", points);
+    if (!due && invocation_has(invocation, "--extension"))
+        return error_refuse(error, "--extension needs --due, for everyone else.");
+    if (!session->posting.roster->members.count && invocation_has(invocation, "--column"))
+        return error_refuse(error, "--column needs --roster, the gradebook that has the column.");
+    return (!due || moment_parse(due, &session->grading.due, error)) &&
+           invocation_number(invocation, "-j", 1, MOST_JOBS, &session->jobs, error) &&
+           read_pass_mark(invocation_value(invocation, "--pass-mark"), &session->grading, error);
+}
+
+static bool plan_gradebook(struct session *session, struct error *error) {
+    struct words columns = values_of(session->invocation, "--column");
+    bool done =
+        !session->posting.roster->members.count ||
+        posting_plan(&session->posting, &session->grading, &columns, &session->warnings, error);
+    words_free(&columns);
+    return done;
+}
+
+static bool has_submissions(const struct intake *intake, struct error *error) {
+    ARRAY_EACH(student, intake->students)
+        if (student->parcels.count > 0)
+            return true;
+    if (intake->strays.count == 0 && intake->students.count > 0)
+        return true;
+    const struct stray *stray = intake->strays.items;
+    return error_refuse(
+        error,
+        "There is nothing to grade%s%s%s%s. Name a folder with a subfolder for each "
+        "student, repositories, or a Canvas or Moodle download.",
+        stray ? ": " : "", stray ? stray->shown : "", stray ? ": " : "",
+        stray ? stray->reason : "");
+}
+
+static bool isolate(struct session *session, struct error *error) {
+    const struct invocation *invocation = session->invocation;
+    const struct intake *intake = session->grading.intake;
+    struct words *hidden = &session->hidden;
+    words_add_format(hidden, "%s/kernels", intake->course->folder);
+    words_add_format(hidden, "%s/lessons", intake->course->folder);
+    WORDS_ADD(hidden, session->folder.path, intake->scratch,
+              invocation_value(invocation, "--roster"));
+    words_add_list(hidden, invocation->operands.items);
+    /* A node starts in another folder. */
+    ARRAY_EACH(path, *hidden) {
+        char *real = realpath(*path, NULL);
+        if (real)
+            text_replace(path, real);
+    }
+    if (!session->grading.sandboxed || invocation->settings.backend == BACKEND_SLURM)
+        return true;
+    session->sandbox =
+        sandbox_open(&invocation->settings, (const char *const *)hidden->items, error);
+    return session->sandbox ||
+           error_refuse(error,
+                        "%s\nNothing was graded. --no-sandbox grades all the same, and lets every "
+                        "submission do whatever you can.",
+                        error->message);
+}
+
+static bool open_folder(struct session *session, struct error *error) {
+    const struct invocation *invocation = session->invocation;
+    uint64_t seed = 0;
+    return invocation_number(invocation, "--seed", 0, INT64_MAX, &seed, error) &&
+           folder_open(&session->folder, invocation_value(invocation, "--out"),
+                       invocation_has(invocation, "--seed") ? &seed : NULL, error);
+}
+
+static bool take_rulings(struct session *session, struct error *error) {
+    bool done = true;
+    grading_start(&session->grading);
+    ARRAY_EACH(given, session->invocation->flags) {
+        if (strcmp(given->flag->name, "--extension") == 0)
+            done = done && ruling_add_extension(&session->grading, given->value, error);
+        if (strcmp(given->flag->name, "--override") == 0)
+            done = done && ruling_add_override(&session->grading, given->value, error);
+    }
+    return done && ruling_apply(&session->grading, &session->warnings, error);
+}
+
+/* On a terminal one line changes. A log gets a line for each tenth. */
+static void show_progress(size_t done, size_t total, const char *news) {
+    static size_t tenths;
+    bool terminal = isatty(STDERR_FILENO);
+    if (total == 0)
+        return;
+    if (news)
+        fprintf(stderr, "%s%s\n", terminal ? "\r\033[K" : "", news);
+    if (terminal)
+        fprintf(stderr, done < total ? "\rChecked %zu of %zu" : "\r\033[K", done, total);
+    else if (done * 10 / total > tenths)
+        fprintf(stderr, "Checked %zu of %zu\n", done, total);
+    tenths = done * 10 / total;
+}
+
+static bool run_checks(struct session *session, struct error *error) {
+    const struct grading *grading = &session->grading;
+    bool in_slurm = grading->settings->backend == BACKEND_SLURM;
+    struct batch batch = {.folder = &session->folder,
+                          .course = grading->intake->course,
+                          .settings = grading->settings,
+                          .sandbox = session->sandbox,
+                          .sandboxed = grading->sandboxed,
+                          .hidden = &session->hidden,
+                          .tasks = &grading->tasks,
+                          .jobs = session->jobs ? (int)session->jobs
+                                  : in_slurm    ? USUAL_ELEMENTS
+                                                : process_cores(),
+                          .show = show_progress};
+    fprintf(stderr, "%zu different answers to check; %zu more are unchanged since the last run.\n",
+            grading->tasks.count, grading->reused);
+    if (!in_slurm)
+        batch_run_here(&batch);
+    else if (!batch_run_in_slurm(&batch, error))
+        return false;
+    return !cancel_requested() ||
+           error_trouble(error, "Stopped. The same command goes on from here.");
+}
+
+static enum status grade(const struct invocation *invocation, struct class *class,
+                         struct error *error) {
+    struct session session = {
+        .invocation = invocation,
+        .grading = {.intake = &class->intake,
+                    .folder = &session.folder,
+                    .exercises = class->exercises,
+                    .settings = &invocation->settings,
+                    .course_flag = invocation_has(invocation, "--course")
+                                       ? class->intake.course->folder
+                                       : NULL,
+                    .sandboxed = !invocation_has(invocation, "--no-sandbox")},
+        .posting = {.roster = &class->roster,
+                    .zero_missing = invocation_has(invocation, "--zero-missing")}};
+    struct grading *grading = &session.grading;
+    bool done = read_flags(&session, error) && has_submissions(&class->intake, error) &&
+                plan_gradebook(&session, error) && open_folder(&session, error) &&
+                isolate(&session, error) && take_rulings(&session, error) &&
+                grading_collect(grading, error) && run_checks(&session, error);
+    if (done)
+        grading_conclude(grading);
+    done = done && reports_write(grading, session.points, error) &&
+           (!class->roster.members.count || posting_write(&session.posting, grading, error));
+    enum status status = error->status;
+    if (done) {
+        struct sheet sheet = sheet_for(stdout);
+        status = summary_add(&sheet, grading, &session.warnings);
+        sheet_print(&sheet, stdout);
+        output_say("Written to %s: grades.csv%s, feedback/, and more.",
+                   invocation_value(invocation, "--out"),
+                   class->roster.members.count ? ", gradebook.csv" : "");
+        *error = (struct error){0};
+    }
+    sandbox_free(session.sandbox);
+    words_free(&session.warnings);
+    words_free(&session.hidden);
+    ARRAY_FREE(session.posting.columns);
+    grading_free(grading);
+    folder_close(&session.folder);
+    return status;
+}
+
+static enum status run(const struct invocation *invocation, struct error *error) {
+    if (!invocation_has(invocation, "--out")) {
+        error_refuse(error, "Say where the grades go: hiptutor grade PATH... --out DIR");
+        return error->status;
+    }
+    cancel_on_signals();
+    enum status status = class_with(invocation, grade, error);
+    if (cancel_requested())
+        output_complain(error->message);
+    output_end_if_cancelled();
+    return status;
+}
+
+const struct command command_grade = {
+    .name = "grade",
+    .operands = "PATH... --out DIR",
+    .least = 1,
+    .most = SIZE_MAX,
+    .summary = "Grade a class from source, and fill in its gradebook",
+    .details =
+        "A PATH is a folder with a subfolder for each student, a Canvas or Moodle download, or one "
+        "student's folder, repository or submitted file. Answers are built and run in a sandbox, "
+        "with "
+        "private seeds. Run it again to go on after a stop, or to redo only what changed.",
+    .flags =
+        (const struct flag[]){
+            {"--out", "DIR", "The grading folder"},
+            FLAG_EXERCISES,
+            FLAG_ROSTER,
+            {"--column", "[ID=]HEADING",
+             "The gradebook's column for an exercise, or for the whole set"},
+            {"--points", "N", "What a pass earns where the gradebook does not say; else 1"},
+            {"--zero-missing", NULL,
+             "Enter 0 for missing work, where it would leave the cell alone"},
+            {"--pass-mark", "N[%]", "How many exercises pass the whole set; else all"},
+            {"--due", "TIME", "Leave out later work: 2026-03-01, or '2026-03-01 17:00'"},
+            {"--extension", "WHO=TIME", "Give a student another due time, in later runs too"},
+            {"--override", "WHO,ID,V,WHY", "Set a verdict to pass or fail, in later runs too"},
+            {"--seed", "N", "Replace the folder's private seed"},
+            {"-j", "N", "Run N checks or Slurm jobs side by side"},
+            {"--no-sandbox", NULL, "Run submissions as yourself, with all your rights"},
+            {0},
+        },
+    .has_backend = true,
+    .run = run,
+};

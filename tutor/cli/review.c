@@ -1,0 +1,140 @@
+/* hiptutor review */
+#include "tutor/ui/review.h"
+#include "grader/base/file.h"
+#include "tutor/classroom/name.h"
+#include "tutor/classroom/review_sheet.h"
+#include "tutor/cli/class.h"
+#include "tutor/cli/output.h"
+#include "tutor/progress/remote.h"
+
+#include <string.h>
+#include <unistd.h>
+
+/* Sets a member's place in `failures` if their remote cannot be fetched. */
+static bool fetch_all(struct class *class, const char *folder, char **failures,
+                      struct error *error) {
+    if (!roster_has(&class->roster, FIELD_REMOTE))
+        return error_refuse(
+            error, "--fetch needs a --roster with a column named remote, repository or url.");
+    if (!file_make_folder(folder, error))
+        return false;
+    struct watcher watcher = output_watcher();
+    for (size_t i = 0; i < class->roster.members.count; i++) {
+        const struct member *member = &class->roster.members.items[i];
+        char *name = name_for_file(member->label), *path = text_format("%s/%s.git", folder, name);
+        struct error failure;
+        watcher_tell(&watcher, WATCHER_RUNNING, "Fetching %zu of %zu", i + 1,
+                     class->roster.members.count);
+        if (*member->remote && !remote_fetch(member->remote, path, &failure))
+            failures[i] = text_copy(failure.message);
+        if (file_exists(path))
+            intake_add(&class->intake, member, path);
+        free(path), free(name);
+    }
+    output_watcher_end();
+    return true;
+}
+
+static void print_text(const struct review *review) {
+    struct sheet sheet = sheet_for(stdout);
+    struct grid grid = grid_make(review);
+    sheet_say(&sheet, ROLE_TEXT, "%s", REVIEW_CAVEAT);
+    do {
+        grid_fit(&grid, sheet.width);
+        sheet_gap(&sheet);
+        grid_add_heading(&sheet, review, &grid);
+        for (size_t row = 0; row < review->rows.count; row++)
+            grid_add_row(&sheet, review, &grid, row);
+        grid.first += grid.count;
+    } while (grid.first < grid.columns.count);
+    sheet_gap(&sheet);
+    grid_add_legend(&sheet);
+    review_add_attention(&sheet, review);
+    review_add_exercises(&sheet, review);
+    sheet_print(&sheet, stdout);
+    ARRAY_FREE(grid.columns);
+}
+
+static bool write_if_asked(const struct invocation *invocation, const char *flag,
+                           char *(*make)(const struct review *), const struct review *review,
+                           struct error *error) {
+    const char *path = invocation_value(invocation, flag);
+    char *text = path ? make(review) : NULL;
+    bool done = !path || (strcmp(path, "-") == 0 ? fputs(text, stdout) >= 0
+                                                 : file_write(path, text, strlen(text), error));
+    free(text);
+    return done;
+}
+
+static bool show(const struct invocation *invocation, const struct review *review,
+                 struct error *error) {
+    bool to_file = invocation_has(invocation, "--csv") || invocation_has(invocation, "--html");
+    if (review->rows.count == 0)
+        return error_refuse(error, "There are no students there. Name a folder of workspaces, bare "
+                                   "repositories or submitted files.");
+    if (!write_if_asked(invocation, "--csv", review_csv, review, error) ||
+        !write_if_asked(invocation, "--html", review_html, review, error))
+        return false;
+    if (invocation_has(invocation, "--json"))
+        output_json(review_json(review));
+    else if (invocation_has(invocation, "--text") ||
+             (!to_file && !(isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))))
+        print_text(review);
+    else if (!to_file)
+        return review_run(review, error);
+    return true;
+}
+
+static enum status review_class(const struct invocation *invocation, struct class *class,
+                                struct error *error) {
+    const char *fetch = invocation_value(invocation, "--fetch");
+    char **failures = memory_zeroed(class->roster.members.count + 1, sizeof *failures);
+    uint64_t stuck_after = 3;
+    bool done = invocation_number(invocation, "--stuck", 1, 1000, &stuck_after, error) &&
+                (!fetch || fetch_all(class, fetch, failures, error));
+    struct review review = {0};
+    if (done)
+        review = review_read(&class->intake, &class->exercises, (int)stuck_after);
+    bool fetched = true;
+    for (size_t i = 0; done && i < class->roster.members.count; i++)
+        if (failures[i]) {
+            output_complain(failures[i]);
+            text_replace(&review.rows.items[i].problem, failures[i]);
+            fetched = false;
+        }
+    done = done && show(invocation, &review, error);
+    review_free(&review);
+    free(failures);
+    return !done ? error->status : fetched ? STATUS_SUCCESS : STATUS_COULD_NOT_TELL;
+}
+
+static enum status run(const struct invocation *invocation, struct error *error) {
+    if (invocation->operands.count == 0 && !invocation_has(invocation, "--fetch")) {
+        error_refuse(error, "Name the class's folder. Usage: hiptutor review PATH...");
+        return error->status;
+    }
+    return class_with(invocation, review_class, error);
+}
+
+const struct command command_review = {
+    .name = "review",
+    .operands = "PATH...",
+    .most = SIZE_MAX,
+    .summary = "Show a class's progress: who is stuck on what",
+    .details = "A PATH is a folder of workspaces, bare repositories or submitted files, or one of "
+               "those. In a "
+               "terminal it opens a screen. " REVIEW_CAVEAT,
+    .flags =
+        (const struct flag[]){
+            FLAG_EXERCISES,
+            FLAG_ROSTER,
+            {"--fetch", "DIR", "First fetch the roster's remotes into DIR, and read them too"},
+            {"--stuck", "N", "Stuck means N failed attempts and no pass; else 3"},
+            {"--text", NULL, "Print it, even in a terminal"},
+            {"--csv", "F", "Write it as CSV; - is stdout"},
+            {"--html", "F", "Write it as one web page; - is stdout"},
+            FLAG_JSON,
+            {0},
+        },
+    .run = run,
+};

@@ -1,0 +1,236 @@
+/* Pushing and fetching. */
+#include "tutor/progress/remote.h"
+
+#include "grader/base/file.h"
+#include "tutor/progress/change.h"
+#include "tutor/progress/handed_in.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#define TOKEN_VARIABLE "HIPTUTOR_GIT_TOKEN"
+
+static bool is_committed(const struct change *change, const char *path,
+                         const struct text *contents) {
+    git_tree_entry *entry = NULL;
+    git_oid id;
+    bool same = change->tree && git_tree_entry_bypath(&entry, change->tree, path) == 0 &&
+                git_odb_hash(&id, text_string(contents), contents->length, GIT_OBJECT_BLOB) == 0 &&
+                git_oid_equal(&id, git_tree_entry_id(entry));
+    git_tree_entry_free(entry);
+    return same;
+}
+
+static bool put_changes(struct change *change, const struct work *work, size_t *changed,
+                        struct error *error) {
+    bool done = true;
+    *changed += work->is_folder ? change_remove_deleted(change, work) : 0;
+    ARRAY_EACH(file, work->files.files) {
+        char *path = work_file_path(work, file->name);
+        if (done && !is_committed(change, path, &file->contents)) {
+            done = change_put(change, path, file->contents.bytes, file->contents.length, error);
+            ++*changed;
+        }
+        free(path);
+    }
+    return done;
+}
+
+bool remote_prepare(struct workspace *workspace, const struct work *works, size_t count,
+                    size_t *changed, struct error *error) {
+    struct change change;
+    bool done = change_begin(workspace, &change, error) &&
+                (!change.detour ||
+                 error_refuse(error,
+                              "Nothing was submitted, because %s. `git status` in %s says how to "
+                              "get back to your branch.",
+                              change.detour, workspace->folder));
+    for (size_t i = 0; done && i < count; i++)
+        done = put_changes(&change, &works[i], changed, error);
+    done = done && (!*changed || change_commit(&change, "Submit the latest edits\n", error));
+    change_end(&change);
+    return done;
+}
+
+char *remote_url(struct workspace *workspace, const char *name) {
+    git_remote *remote = NULL;
+    if (git_remote_lookup(&remote, workspace->repository, name) != 0)
+        return NULL;
+    char *url =
+        text_copy(git_remote_pushurl(remote) ? git_remote_pushurl(remote) : git_remote_url(remote));
+    if (url && *url != '/' && !strchr(url, ':'))
+        text_replace(&url, workspace_path(workspace, url));
+    git_remote_free(remote);
+    return url;
+}
+
+char *remote_shown(const char *url) {
+    const char *host = strstr(url, "://");
+    const char *at = host ? memchr(host + 3, '@', strcspn(host + 3, "/")) : NULL;
+    return at && text_starts_with(url, "http")
+               ? text_format("%.*s%s", (int)(host + 3 - url), url, at + 1)
+               : text_copy(url);
+}
+
+struct session {
+    bool may_ask;
+    size_t tried; /* ways of signing in */
+    char *rejection;
+};
+
+static char *ask(const struct session *session, const char *prompt) {
+    const char *typed = session->may_ask && isatty(STDIN_FILENO) ? getpass(prompt) : NULL;
+    return typed && *typed ? text_copy(typed) : NULL;
+}
+
+/* The agent first, then each of the usual key files. */
+static bool offer_key(git_credential **credential, const char *user, struct session *session) {
+    static const char *const keys[] = {NULL, "id_ed25519", "id_ecdsa", "id_rsa"};
+    bool offered = false;
+    while (!offered && session->tried < COUNT_OF(keys)) {
+        const char *key = keys[session->tried++];
+        char *path = key && getenv("HOME") ? text_format("%s/.ssh/%s", getenv("HOME"), key) : NULL;
+        if (!key)
+            offered =
+                getenv("SSH_AUTH_SOCK") && git_credential_ssh_key_from_agent(credential, user) == 0;
+        else if (path && file_exists(path))
+            offered = git_credential_ssh_key_new(credential, user, NULL, path, NULL) == 0;
+        free(path);
+    }
+    return offered;
+}
+
+static int sign_in(git_credential **credential, const char *url, const char *user, unsigned allowed,
+                   void *context) {
+    enum { PASSWORD_TRIED = 100 };
+    struct session *session = context;
+    user = user ? user : getenv("USER") ? getenv("USER") : "git";
+    if (allowed & GIT_CREDENTIAL_USERNAME)
+        return git_credential_username_new(credential, user);
+    if ((allowed & GIT_CREDENTIAL_SSH_KEY) && offer_key(credential, user, session))
+        return 0;
+    char *password = NULL, *prompt = text_format("Password or token of %s: ", user);
+    if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) && session->tried < PASSWORD_TRIED)
+        password = text_starts_with(url, "http") && getenv(TOKEN_VARIABLE)
+                       ? text_copy(getenv(TOKEN_VARIABLE))
+                       : ask(session, prompt);
+    session->tried = PASSWORD_TRIED;
+    int status =
+        password ? git_credential_userpass_plaintext_new(credential, user, password) : GIT_EAUTH;
+    if (!password)
+        git_error_set_str(GIT_ERROR_NET,
+                          "it accepted no key or password (for SSH, add your key with "
+                          "ssh-add; for HTTPS, set " TOKEN_VARIABLE ")");
+    free(prompt);
+    free(password);
+    return status;
+}
+
+static int note_update(const char *ref, const char *rejection, void *context) {
+    struct session *session = context;
+    if (rejection)
+        text_replace(&session->rejection, text_format("it refused %s (%s)", ref, rejection));
+    return 0;
+}
+
+static git_remote_callbacks callbacks_of(struct session *session) {
+    return (git_remote_callbacks){.version = GIT_REMOTE_CALLBACKS_VERSION,
+                                  .credentials = sign_in,
+                                  .push_update_reference = note_update,
+                                  .payload = session};
+}
+
+static const char *last_cause(void) {
+    return git_error_last() ? git_error_last()->message : "git gave no reason";
+}
+
+/* So that a clone of a new bare repository checks the work out. */
+static void point_head(const char *folder, const char *branch) {
+    git_repository *bare = NULL;
+    if (git_repository_open_bare(&bare, folder) == 0 && git_repository_head_unborn(bare) == 1)
+        git_repository_set_head(bare, branch);
+    git_repository_free(bare);
+}
+
+static bool refuse_push(int status, const char *url, const char *cause, struct error *error) {
+    char *shown = remote_shown(url);
+    if (status == GIT_ENONFASTFORWARD)
+        error_refuse(error,
+                     "Nothing was submitted: %s has commits that this workspace lacks. If they "
+                     "are yours, bring them in with `git pull --no-rebase %s`, and submit again.",
+                     shown, shown);
+    else
+        error_trouble(error,
+                      "Cannot submit to %s: %s. Check the address; `git push` from the workspace "
+                      "also submits, with all of your git and SSH settings.",
+                      shown, cause);
+    free(shown);
+    return false;
+}
+
+bool remote_push(struct workspace *workspace, const char *url, struct error *error) {
+    if (*url == '/' && !handed_in_is_bare(url))
+        return error_refuse(error,
+                            "%s is not a bare git repository. Check the path, make one with "
+                            "`git init --bare`, or write a file with `hiptutor submit --file F`.",
+                            url);
+    git_reference *head = NULL;
+    if (git_repository_head(&head, workspace->repository) != 0)
+        return repository_trouble(error, "find the branch to submit");
+    const char *branch = git_reference_name(head);
+    git_oid kept;
+    char *specs[2] = {text_format("%s:%s", branch, branch), NULL};
+    /* Under a name of its own, since each copy of a workspace has a different one. */
+    if (git_reference_name_to_id(&kept, workspace->repository, KEPT_REF) == 0)
+        specs[1] = text_format(KEPT_REF ":" KEPT_REF "-%.12s", git_oid_tostr_s(&kept));
+    struct session session = {.may_ask = true};
+    git_push_options options;
+    git_push_options_init(&options, GIT_PUSH_OPTIONS_VERSION);
+    options.callbacks = callbacks_of(&session);
+    options.proxy_opts.type = GIT_PROXY_AUTO;
+    git_remote *remote = NULL;
+    int status = git_remote_create_anonymous(&remote, workspace->repository, url);
+    status = status ? status
+                    : git_remote_push(remote, &(git_strarray){specs, specs[1] ? 2 : 1}, &options);
+    bool done = (status == 0 && !session.rejection) ||
+                refuse_push(status, url, status ? last_cause() : session.rejection, error);
+    if (done && *url == '/')
+        point_head(url, branch);
+    git_remote_free(remote);
+    git_reference_free(head);
+    free(session.rejection), free(specs[0]), free(specs[1]);
+    return done;
+}
+
+bool remote_fetch(const char *url, const char *folder, struct error *error) {
+    repository_start();
+    char *specs[] = {"+refs/heads/*:refs/heads/*", "+refs/hiptutor/*:refs/hiptutor/*"};
+    struct session session = {0};
+    git_fetch_options options;
+    git_fetch_options_init(&options, GIT_FETCH_OPTIONS_VERSION);
+    options.callbacks = callbacks_of(&session);
+    options.proxy_opts.type = GIT_PROXY_AUTO;
+    options.download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
+    options.prune = GIT_FETCH_PRUNE;
+    bool is_new = !file_exists(folder);
+    git_repository *repository = NULL;
+    git_remote *remote = NULL;
+    git_buf branch = {0};
+    bool done =
+        (is_new ? git_repository_init(&repository, folder, true)
+                : git_repository_open_bare(&repository, folder)) == 0 &&
+        git_remote_create_anonymous(&remote, repository, url) == 0 &&
+        git_remote_fetch(remote, &(git_strarray){specs, COUNT_OF(specs)}, &options, NULL) == 0;
+    char *shown = remote_shown(url);
+    if (!done)
+        error_trouble(error, "Cannot fetch %s: %s.", shown, last_cause());
+    else if (git_remote_default_branch(&branch, remote) == 0)
+        git_repository_set_head(repository, branch.ptr);
+    git_buf_dispose(&branch);
+    git_remote_free(remote);
+    git_repository_free(repository);
+    if (!done && is_new)
+        file_remove_tree(folder);
+    free(shown);
+    return done;
+}

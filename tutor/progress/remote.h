@@ -1,0 +1,21 @@
+/* Sending a workspace to a git remote, and fetching a student's: a path, or an SSH or HTTPS URL. */
+#ifndef TUTOR_PROGRESS_REMOTE_H
+#define TUTOR_PROGRESS_REMOTE_H
+
+#include "tutor/progress/workspace.h"
+
+/* Commits those of the files that differ from the last commit, and counts them in *changed. Refuses
+ * while the checked-out branch cannot take a commit. */
+bool remote_prepare(struct workspace *workspace, const struct work *works, size_t count,
+                    size_t *changed, struct error *error);
+/* The URL of the remote of that name, or NULL. */
+char *remote_url(struct workspace *workspace, const char *name);
+/* Pushes the checked-out branch and our own refs. It never overwrites a commit. */
+bool remote_push(struct workspace *workspace, const char *url, struct error *error);
+/* Brings the bare repository in `folder` up to date with the remote, making it if need be. It never
+ * asks for a password. */
+bool remote_fetch(const char *url, const char *folder, struct error *error);
+/* The URL without a password, for the caller to free. */
+char *remote_shown(const char *url);
+
+#endif
