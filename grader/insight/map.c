@@ -1,0 +1,382 @@
+/* Making the index map from the simulator's runs. */
+#include "grader/insight/map.h"
+
+#include "grader/base/json.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+enum { MOST_CELLS = 1 << 22, MARGIN = 2048, WIDEST_ACCESS = 64 };
+/* The places in one of the simulator's runs. */
+enum { RUN_TOUCH, RUN_THREAD, RUN_COUNT, RUN_OFFSET, RUN_SIZE, RUN_STRIDE, RUN_LINE };
+
+static int64_t least(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+static int64_t most(int64_t a, int64_t b) {
+    return a > b ? a : b;
+}
+
+static int64_t divide_down(int64_t number, int64_t divisor) {
+    return number / divisor - (number % divisor < 0);
+}
+
+const char *map_touch_name(enum map_touch touch) {
+    return touch == MAP_WRITE ? "write" : touch == MAP_ATOMIC ? "atomic" : "read";
+}
+
+static int64_t field(const json_t *run, size_t place, int64_t low, int64_t high) {
+    return most(low, least(json_integer_value(json_array_get(run, place)), high));
+}
+
+static struct map_run read_run(const json_t *run, int64_t element_bytes) {
+    const int64_t far = INT64_C(1) << 58;
+    const char *touch = json_string_value(json_array_get(run, RUN_TOUCH));
+    int64_t width = most(1, field(run, RUN_SIZE, 1, WIDEST_ACCESS) / element_bytes);
+    return (struct map_run){
+        .touch = !touch || *touch == 'r' ? MAP_READ
+                 : *touch == 'w'         ? MAP_WRITE
+                                         : MAP_ATOMIC,
+        .line = (int)field(run, RUN_LINE, 0, INT32_MAX),
+        .thread = field(run, RUN_THREAD, 0, far),
+        .threads = field(run, RUN_COUNT, 1, UINT32_MAX),
+        .element = divide_down(field(run, RUN_OFFSET, -far, far), element_bytes),
+        .width = width,
+        .stride = field(run, RUN_STRIDE, 0, 1) * width};
+}
+
+static int64_t run_end(const struct map_run *run) {
+    return run->element + (run->threads - 1) * run->stride + run->width;
+}
+
+bool map_run_at(const struct map_run *run, int64_t element, struct map_run *part) {
+    if (element < run->element || element >= run_end(run))
+        return false;
+    *part = *run;
+    if (run->stride) {
+        part->thread += (element - run->element) / run->stride;
+        part->threads = 1;
+    }
+    return true;
+}
+
+bool map_run_of(const struct map_run *run, int64_t thread, int64_t *element) {
+    if (thread < run->thread || thread >= run->thread + run->threads)
+        return false;
+    *element = run->element + (thread - run->thread) * run->stride;
+    return true;
+}
+
+static bool stores_to(const json_t *buffer) {
+    size_t index;
+    const json_t *run;
+    json_array_foreach(json_object_get(buffer, "runs"), index, run)
+        if (read_run(run, 1).touch != MAP_READ)
+            return true;
+    return false;
+}
+
+static int64_t narrowest_access(const json_t *buffer) {
+    int64_t size = WIDEST_ACCESS;
+    size_t index;
+    const json_t *run;
+    json_array_foreach(json_object_get(buffer, "runs"), index, run)
+        size = least(size, field(run, RUN_SIZE, 1, WIDEST_ACCESS));
+    return size;
+}
+
+static bool has_size_of(const json_t *buffer, const struct recorded_array *array) {
+    return json_key_integer(buffer, "bytes") == (int64_t)(array->count * element_size(array->type));
+}
+
+/* 2 for "result" and "result", 1 for "d_result" and "result". */
+static int likeness(const json_t *buffer, const struct recorded_array *array) {
+    const char *name = json_key_string(buffer, "name");
+    return (strcmp(name, array->name) == 0) + text_ends_with(name, array->name);
+}
+
+/* The array of the same size that is most like the buffer; NULL if that is in doubt. */
+static const struct recorded_array *array_like(const struct recording *recording,
+                                               const json_t *buffer) {
+    const struct recorded_array *found = NULL;
+    int best = -1;
+    bool written = stores_to(buffer);
+    ARRAY_EACH(array, recording->arrays) {
+        if (!has_size_of(buffer, array))
+            continue;
+        int score = 3 * (written == (array->actual.count > 0)) + likeness(buffer, array);
+        found = score > best ? array : score == best ? NULL : found;
+        best = score > best ? score : best;
+    }
+    return found;
+}
+
+/* The simulator cannot tell where a copy's bytes end up, so a result is taken to come from the last
+ * buffer like it that a kernel wrote. Gives its allocation, and the index of that map. */
+static int64_t holder_of(const struct recording *recording, const struct recorded_array *array,
+                         size_t *last_map) {
+    for (*last_map = recording_count(recording, "map"); (*last_map)-- > 0;) {
+        const json_t *record = recording_record(recording, "map", *last_map), *buffer;
+        int64_t allocation = 0;
+        int best = -1;
+        size_t index;
+        json_array_foreach(json_object_get(record, "buffers"), index, buffer) {
+            if (!stores_to(buffer) || array_like(recording, buffer) != array)
+                continue;
+            int score = likeness(buffer, array);
+            allocation = score > best    ? json_key_integer(buffer, "allocation")
+                         : score == best ? 0
+                                         : allocation;
+            best = score > best ? score : best;
+        }
+        if (best >= 0)
+            return allocation;
+    }
+    return 0;
+}
+
+static bool first_element_of(const struct map_buffer *buffer, int64_t thread, int64_t *element) {
+    ARRAY_EACH(run, buffer->runs)
+        if (map_run_of(run, thread, element))
+            return true;
+    return false;
+}
+
+/* In a launch of two dimensions, a step in x or in y is a step of one row. Threads by the edge may
+ * be idle, so the step is taken from the thread at (1, 1). */
+static int64_t guess_columns(const struct launch_shape *shape, const struct map_buffer *buffer) {
+    int64_t width = shape->block[0], here, right, below;
+    if (shape->block[1] < 3 || width < 3 || !first_element_of(buffer, width + 1, &here) ||
+        !first_element_of(buffer, width + 2, &right) ||
+        !first_element_of(buffer, 2 * width + 1, &below))
+        return 0;
+    int64_t columns = most(llabs(right - here), llabs(below - here));
+    return columns > 1 && columns < buffer->elements && buffer->elements % columns == 0 ? columns
+                                                                                        : 0;
+}
+
+static void make_cells(struct map_buffer *buffer) {
+    buffer->lowest = buffer->runs.count ? INT64_MAX : 0;
+    buffer->highest = buffer->runs.count ? INT64_MIN : 0;
+    buffer->end = buffer->elements;
+    ARRAY_EACH(run, buffer->runs) {
+        buffer->lowest = least(buffer->lowest, run->element);
+        buffer->highest = most(buffer->highest, run_end(run) - 1);
+        if (run_end(run) > -MARGIN)
+            buffer->first = least(buffer->first, most(run->element, -MARGIN));
+        if (run->element < buffer->elements + MARGIN)
+            buffer->end = most(buffer->end, least(run_end(run), buffer->elements + MARGIN));
+    }
+    buffer->end = most(1, least(buffer->end, MOST_CELLS));
+    buffer->cells = memory_zeroed((size_t)(buffer->end - buffer->first), sizeof *buffer->cells);
+    for (int64_t at = buffer->first; at < buffer->end; at++)
+        buffer->cells[at - buffer->first] =
+            (struct map_cell){-1, at < 0 || at >= buffer->elements ? MAP_ABSENT
+                                  : buffer->is_written             ? MAP_NEVER_WRITTEN
+                                                                   : MAP_UNREAD};
+}
+
+static void touch_cell(struct map_cell *cell, const struct map_run *part) {
+    if (cell->state == MAP_WRITTEN || cell->state == MAP_WRITTEN_TWICE) {
+        if (part->touch == MAP_WRITE && part->thread != cell->thread)
+            cell->state = MAP_WRITTEN_TWICE;
+        return;
+    }
+    bool outside = cell->state == MAP_ABSENT || cell->state == MAP_OUT_OF_RANGE;
+    if (cell->thread < 0 || (part->touch == MAP_WRITE && !outside))
+        cell->thread = part->thread;
+    if (outside)
+        cell->state = MAP_OUT_OF_RANGE;
+    else if (part->touch != MAP_READ)
+        cell->state = part->touch == MAP_WRITE ? MAP_WRITTEN : MAP_UPDATED;
+    else if (cell->state == MAP_UNREAD)
+        cell->state = MAP_WAS_READ;
+}
+
+static void apply_run(struct map_buffer *buffer, const struct map_run *run, bool of_this_launch) {
+    struct map_run part;
+    for (int64_t at = most(run->element, buffer->first);
+         at < buffer->end && map_run_at(run, at, &part); at++) {
+        struct map_cell *cell = &buffer->cells[at - buffer->first];
+        if (of_this_launch)
+            touch_cell(cell, &part);
+        else if (run->touch != MAP_READ && cell->state == MAP_NEVER_WRITTEN)
+            cell->state = MAP_OTHER_LAUNCH;
+    }
+}
+
+static void apply_other_launches(const struct recording *recording, struct map_buffer *buffer) {
+    const json_t *record, *other, *json;
+    size_t i, j, k;
+    json_array_foreach(recording->records, i, record)
+        json_array_foreach(json_object_get(record, "buffers"), j, other) {
+            if (json_key_integer(other, "allocation") != buffer->allocation)
+                continue;
+            json_array_foreach(json_object_get(other, "runs"), k, json) {
+                struct map_run run = read_run(json, buffer->element_bytes);
+                apply_run(buffer, &run, false);
+            }
+        }
+}
+
+static void count_states(struct map_buffer *buffer) {
+    memset(buffer->totals, 0, sizeof buffer->totals);
+    for (int64_t at = 0; at < buffer->end - buffer->first; at++)
+        buffer->totals[buffer->cells[at].state]++;
+}
+
+static void apply_result(struct map_buffer *buffer) {
+    const struct array *marks = &buffer->result->marks;
+    for (int64_t at = 0; at < least((int64_t)marks->count, buffer->end); at++) {
+        enum map_state *state = &buffer->cells[at - buffer->first].state;
+        if (!buffer->on_device && marks->bytes[at] != MARK_UNTOUCHED)
+            *state = MAP_RIGHT;
+        if (marks->bytes[at] != MARK_RIGHT && *state < MAP_WRONG)
+            *state = MAP_WRONG;
+    }
+}
+
+static struct map_buffer read_buffer(const struct recording *recording, const struct map *map,
+                                     size_t index, const json_t *json) {
+    const struct recorded_array *like = array_like(recording, json);
+    struct map_buffer buffer = {.name = json_key_printable(json, "name"),
+                                .on_device = true,
+                                .allocation = json_key_integer(json, "allocation"),
+                                .line = (int)json_key_integer(json, "line"),
+                                .element_bytes = narrowest_access(json),
+                                .is_written = stores_to(json)};
+    if (!buffer.name)
+        buffer.name = text_format("buffer%" PRId64, buffer.allocation);
+    if (like && buffer.element_bytes % (int64_t)element_size(like->type) == 0)
+        buffer.element_bytes = (int64_t)element_size(like->type);
+    else
+        like = NULL;
+    buffer.elements = most(0, json_key_integer(json, "bytes")) / buffer.element_bytes;
+    size_t at, last_map;
+    const json_t *run;
+    json_array_foreach(json_object_get(json, "runs"), at, run)
+        ARRAY_PUSH(buffer.runs, read_run(run, buffer.element_bytes));
+    buffer.columns = like && like->columns ? like->columns : guess_columns(&map->shape, &buffer);
+    if (like && like->marks.count && holder_of(recording, like, &last_map) == buffer.allocation &&
+        last_map == index)
+        buffer.result = like;
+    return buffer;
+}
+
+static bool shows(const struct map *map, const struct recorded_array *array) {
+    ARRAY_EACH(buffer, map->buffers)
+        if (buffer->result == array)
+            return true;
+    return false;
+}
+
+static void add_results(const struct recording *recording, struct map *map) {
+    ARRAY_EACH(array, recording->arrays)
+        if (array->marks.count && !shows(map, array))
+            ARRAY_PUSH(map->buffers,
+                       (struct map_buffer){.name = text_copy(array->name),
+                                           .elements = (int64_t)array->marks.count,
+                                           .element_bytes = (int64_t)element_size(array->type),
+                                           .columns = array->columns,
+                                           .result = array,
+                                           .is_written = true});
+}
+
+static void fill_buffer(const struct recording *recording, const struct map *map,
+                        struct map_buffer *buffer) {
+    make_cells(buffer);
+    ARRAY_EACH(run, buffer->runs)
+        apply_run(buffer, run, true);
+    count_states(buffer);
+    if (buffer->on_device && buffer->totals[MAP_NEVER_WRITTEN])
+        apply_other_launches(recording, buffer);
+    if (buffer->result)
+        apply_result(buffer);
+    count_states(buffer);
+    buffer->pattern = pattern_find(map, buffer);
+}
+
+size_t map_count(const struct recording *recording) {
+    size_t count = recording_count(recording, "map");
+    ARRAY_EACH(array, recording->arrays)
+        count += !count && array->marks.count;
+    return count;
+}
+
+struct map map_make(const struct recording *recording, size_t index, int64_t columns) {
+    const json_t *record = recording_record(recording, "map", index), *json;
+    struct map map = {.shape = launch_shape_of(record),
+                      .truncated = json_is_true(json_object_get(record, "truncated"))};
+    size_t at;
+    json_array_foreach(json_object_get(record, "buffers"), at, json)
+        ARRAY_PUSH(map.buffers, read_buffer(recording, &map, index, json));
+    if (index + 1 == map_count(recording))
+        add_results(recording, &map);
+    ARRAY_EACH(buffer, map.buffers) {
+        buffer->columns = columns ? columns : buffer->columns > 1 ? buffer->columns : 0;
+        fill_buffer(recording, &map, buffer);
+    }
+    return map;
+}
+
+void map_free(struct map *map) {
+    ARRAY_EACH(buffer, map->buffers) {
+        free(buffer->name);
+        free(buffer->cells);
+        ARRAY_FREE(buffer->runs);
+    }
+    ARRAY_FREE(map->buffers);
+}
+
+struct map_cell map_cell_at(const struct map_buffer *buffer, int64_t element) {
+    if (element >= buffer->first && element < buffer->end)
+        return buffer->cells[element - buffer->first];
+    struct map_cell cell = {-1, element < 0 || element >= buffer->elements ? MAP_ABSENT
+                                : buffer->is_written                       ? MAP_NEVER_WRITTEN
+                                                                           : MAP_UNREAD};
+    struct map_run part;
+    if (element >= buffer->lowest && element <= buffer->highest)
+        ARRAY_EACH(run, buffer->runs)
+            if (map_run_at(run, element, &part))
+                touch_cell(&cell, &part);
+    return cell;
+}
+
+/* A stray access is a cause, and a wrong result its effect. */
+static int notability(const struct map_buffer *buffer) {
+    enum { READ, WRITTEN, ODD, WRONG, STRAY_READ, STRAY_WRITTEN };
+    if (buffer->runs.count && (buffer->lowest < 0 || buffer->highest >= buffer->elements))
+        return buffer->is_written ? STRAY_WRITTEN : STRAY_READ;
+    return pattern_is_fault(buffer) ? WRONG : buffer->pattern ? ODD : buffer->is_written;
+}
+
+size_t map_notable_buffer(const struct map *map) {
+    size_t best = 0;
+    for (size_t i = 1; i < map->buffers.count; i++)
+        if (notability(&map->buffers.items[i]) > notability(&map->buffers.items[best]))
+            best = i;
+    return best;
+}
+
+int64_t map_notable_element(const struct map_buffer *buffer) {
+    int64_t best = 0;
+    for (int64_t at = buffer->first; at < buffer->end; at++) {
+        enum map_state state = map_cell_at(buffer, at).state;
+        if (state >= MAP_WRONG && state > map_cell_at(buffer, best).state)
+            best = at;
+    }
+    return best;
+}
+
+size_t map_most_telling(const struct recording *recording) {
+    for (size_t index = 0; index < map_count(recording); index++) {
+        struct map map = map_make(recording, index, 0);
+        bool faulty =
+            map.buffers.count && pattern_is_fault(&map.buffers.items[map_notable_buffer(&map)]);
+        map_free(&map);
+        if (faulty)
+            return index;
+    }
+    return 0;
+}

@@ -1,0 +1,159 @@
+/* Adding up the counts of a run. */
+#include "grader/insight/profile.h"
+
+#include "grader/base/json.h"
+
+#include <math.h>
+#include <string.h>
+
+static void add_counts(struct counts *sum, const json_t *object) {
+    const json_t *counts = json_object_get(object, "counts");
+#define X(name) sum->name += (uint64_t)json_key_integer(counts, #name);
+    COUNTS(X)
+#undef X
+}
+
+static struct profile_line *line_for(struct profile_kernel *kernel, const json_t *json) {
+    struct profile_line wanted = {.file = json_key_string(json, "file"),
+                                  .line = (int)json_key_integer(json, "line")};
+    ARRAY_EACH(line, kernel->lines)
+        if (line->line == wanted.line && strcmp(line->file, wanted.file) == 0)
+            return line;
+    ARRAY_PUSH(kernel->lines, wanted);
+    return &kernel->lines.items[kernel->lines.count - 1];
+}
+
+static struct profile_kernel *kernel_for(struct profile *profile, const json_t *record) {
+    struct profile_kernel wanted = {.shape = launch_shape_of(record),
+                                    .vgprs = json_key_integer(record, "vgprs"),
+                                    .sgprs = json_key_integer(record, "sgprs"),
+                                    .scratch_bytes = json_key_integer(record, "scratch_bytes"),
+                                    .shared_bytes = json_key_integer(record, "shared_bytes"),
+                                    .occupancy = json_key_integer(record, "occupancy"),
+                                    .occupancy_limit = json_key_string(record, "occupancy_limit")};
+    ARRAY_EACH(kernel, profile->kernels)
+        if (strcmp(kernel->shape.kernel, wanted.shape.kernel) == 0 &&
+            kernel->shape.line == wanted.shape.line &&
+            kernel->shape.block_size == wanted.shape.block_size && kernel->vgprs == wanted.vgprs &&
+            kernel->shared_bytes == wanted.shared_bytes)
+            return kernel;
+    ARRAY_PUSH(profile->kernels, wanted);
+    return &profile->kernels.items[profile->kernels.count - 1];
+}
+
+static void add_launch(struct profile_kernel *kernel, const json_t *record) {
+    size_t index;
+    const json_t *item;
+    kernel->launches++;
+    kernel->seconds += json_key_number(record, "end") - json_key_number(record, "start");
+    add_counts(&kernel->counts, record);
+    json_array_foreach(json_object_get(record, "lines"), index, item)
+        add_counts(&line_for(kernel, item)->counts, item);
+    json_array_foreach(json_object_get(record, "buffers"), index, item) {
+        double size = json_key_number(item, "bytes");
+        kernel->least_bytes += fmin(size, json_key_number(item, "load_bytes")) +
+                               fmin(size, json_key_number(item, "store_bytes"));
+    }
+}
+
+static int by_place(const void *a, const void *b) {
+    const struct profile_line *one = a, *other = b;
+    int files = strcmp(other->file, one->file);
+    return files ? files : (one->line > other->line) - (one->line < other->line);
+}
+
+struct profile profile_make(const struct recording *recording) {
+    struct profile profile = {0};
+    size_t index;
+    const json_t *record;
+    json_array_foreach(recording->records, index, record)
+        if (json_key_is(record, "record", "launch"))
+            add_launch(kernel_for(&profile, record), record);
+    ARRAY_EACH(kernel, profile.kernels) {
+        /* Lanes that read one element ask for more bytes than are moved. */
+        if (profile_bytes_moved(&kernel->counts) > 0)
+            kernel->least_bytes = fmin(kernel->least_bytes, profile_bytes_moved(&kernel->counts));
+        if (kernel->lines.count)
+            qsort(kernel->lines.items, kernel->lines.count, sizeof *kernel->lines.items, by_place);
+    }
+    return profile;
+}
+
+void profile_free(struct profile *profile) {
+    ARRAY_EACH(kernel, profile->kernels)
+        ARRAY_FREE(kernel->lines);
+    ARRAY_FREE(profile->kernels);
+}
+
+double profile_utilisation(const struct counts *counts) {
+    return counts->vector_instructions ? (double)counts->active_lanes / RECORDING_LANES /
+                                             (double)counts->vector_instructions
+                                       : 1;
+}
+
+double profile_bytes_asked(const struct counts *counts) {
+    return (double)(counts->load_bytes + counts->store_bytes);
+}
+
+double profile_bytes_moved(const struct counts *counts) {
+    return (double)(counts->load_segments + counts->store_segments) * SEGMENT_BYTES;
+}
+
+double profile_flops(const struct counts *counts) {
+    return (double)(counts->flops32 + counts->flops64);
+}
+
+double profile_roof(double intensity) {
+    return fmin(PROFILE_PEAK_FLOPS, intensity * PROFILE_PEAK_BYTES);
+}
+
+static json_t *counts_to_json(const struct counts *counts) {
+    json_t *json = json_object();
+#define X(name) json_object_set_new(json, #name, json_integer((json_int_t)counts->name));
+    COUNTS(X)
+#undef X
+    json_put_finite(json, "lane_utilisation", profile_utilisation(counts));
+    return json;
+}
+
+static json_t *roofline_to_json(const struct profile_kernel *kernel) {
+    double flops = profile_flops(&kernel->counts),
+           intensity = flops > 0 ? flops / profile_bytes_moved(&kernel->counts) : 0;
+    json_t *json = json_pack("{ss}", "bound",
+                             profile_roof(intensity) < PROFILE_PEAK_FLOPS ? "memory" : "compute");
+    json_put_finite(json, "intensity", intensity);
+    json_put_finite(json, "cached_intensity", flops > 0 ? flops / kernel->least_bytes : 0);
+    json_put_finite(json, "most_flops_per_second", profile_roof(intensity));
+    return json;
+}
+
+static json_t *kernel_to_json(const struct profile_kernel *kernel) {
+    json_t *json = launch_shape_to_json(&kernel->shape), *lines = json_array();
+    ARRAY_EACH(line, kernel->lines) {
+        json_t *item = json_object();
+        json_put_text(item, "file", *line->file ? line->file : NULL);
+        json_put_nonzero(item, "line", line->line);
+        json_object_set_new(item, "counts", counts_to_json(&line->counts));
+        json_array_append_new(lines, item);
+    }
+    json_object_update_new(
+        json, json_pack("{sI sI sI sI sI sI}", "launches", (json_int_t)kernel->launches, "vgprs",
+                        (json_int_t)kernel->vgprs, "sgprs", (json_int_t)kernel->sgprs,
+                        "scratch_bytes", (json_int_t)kernel->scratch_bytes, "shared_bytes",
+                        (json_int_t)kernel->shared_bytes, "occupancy",
+                        (json_int_t)kernel->occupancy));
+    json_put_text(json, "occupancy_limit",
+                  *kernel->occupancy_limit ? kernel->occupancy_limit : NULL);
+    json_put_finite(json, "estimated_seconds", kernel->seconds);
+    json_object_set_new(json, "roofline", roofline_to_json(kernel));
+    json_object_set_new(json, "counts", counts_to_json(&kernel->counts));
+    json_object_set_new(json, "lines", lines);
+    return json;
+}
+
+json_t *profile_to_json(const struct profile *profile) {
+    json_t *kernels = json_array();
+    ARRAY_EACH(kernel, profile->kernels)
+        json_array_append_new(kernels, kernel_to_json(kernel));
+    return json_pack("{si so}", "segment_bytes", SEGMENT_BYTES, "kernels", kernels);
+}

@@ -1,0 +1,52 @@
+/* The counts of a run, by kernel and by source line, and what follows from them on an MI210. */
+#ifndef GRADER_INSIGHT_PROFILE_H
+#define GRADER_INSIGHT_PROFILE_H
+
+#include "grader/insight/recording.h"
+#include "simulator/check/counts.h"
+
+/* The MI210's peaks for vector instructions and for its memory. docs/seeing-threads.md names the
+ * sources. */
+#define PROFILE_PEAK_FLOPS 22.6e12
+#define PROFILE_PEAK_BYTES 1.6e12
+enum { PROFILE_MOST_OCCUPANCY = 8 };
+
+struct profile_line {
+    const char *file; /* "" for code that has no line of the learner's */
+    int line;
+    struct counts counts;
+};
+
+/* All the launches of one kernel from one line with one block size. */
+struct profile_kernel {
+    struct launch_shape shape; /* of the first */
+    int64_t launches;
+    int64_t vgprs, sgprs, scratch_bytes, shared_bytes, occupancy;
+    const char *occupancy_limit; /* "" at full occupancy */
+    double seconds;              /* an estimate */
+    double least_bytes;          /* the traffic if caches served every byte after its first use */
+    struct counts counts;
+    ARRAY(struct profile_line) lines; /* in the source's order */
+};
+
+struct profile {
+    ARRAY(struct profile_kernel) kernels;
+};
+
+/* The recording must outlast it. */
+struct profile profile_make(const struct recording *recording);
+void profile_free(struct profile *profile);
+
+/* The share of lanes that were active in vector instructions; 1 if there were none. */
+double profile_utilisation(const struct counts *counts);
+/* Global bytes that lanes asked for, and those in the segments that were moved for them. */
+double profile_bytes_asked(const struct counts *counts);
+double profile_bytes_moved(const struct counts *counts);
+double profile_flops(const struct counts *counts);
+/* The most floating-point operations a second at that many for each byte. */
+double profile_roof(double intensity);
+
+/* As docs/formats.md has it. */
+json_t *profile_to_json(const struct profile *profile);
+
+#endif

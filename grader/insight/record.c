@@ -1,0 +1,269 @@
+/* Making recordings. */
+#include "grader/insight/record.h"
+
+#include "grader/base/json.h"
+#include "grader/build/encoding.h"
+#include "grader/insight/choice.h"
+#include "grader/judge/grading.h"
+#include "grader/judge/hearing.h"
+
+#include <math.h>
+#include <nettle/base16.h>
+#include <string.h>
+
+static json_t *options_for(struct record_wish wish) {
+    json_t *options = json_pack("{sb}", "map", wish.map);
+    if (wish.counts)
+        json_object_set_new(options, "profile", json_true());
+    if (wish.steps)
+        json_object_set_new(options, "trace",
+                            json_pack("{sI s[III]}", "launch", (json_int_t)wish.launch, "block",
+                                      (json_int_t)wish.block[0], (json_int_t)wish.block[1],
+                                      (json_int_t)wish.block[2]));
+    return options;
+}
+
+static void put_source(json_t *sources, const char *name, const char *bytes, size_t length) {
+    struct text clean = {0};
+    encoding_clean(bytes, length, &clean);
+    json_object_set_new(sources, name, json_string(text_string(&clean)));
+    text_free(&clean);
+}
+
+static void rename_file(const struct stage *stage, json_t *object, json_t *sources) {
+    const char *seen = json_key_string(object, "file");
+    if (!*seen)
+        return;
+    char *raw = stage_show(stage, seen), *shown = text_printable(raw, strlen(raw));
+    if (!json_object_get(sources, shown)) {
+        char *text = stage_read(stage, seen);
+        put_source(sources, shown, text, strlen(text));
+        free(text);
+    }
+    json_object_set_new(object, "file", json_string(shown));
+    free(shown);
+    free(raw);
+}
+
+static void take_execution(json_t *recording, const struct stage *stage,
+                           const struct execution *execution, bool optimised) {
+    static const char *const lists[] = {"buffers", "steps", "lines", "related"};
+    json_t *sources = json_object(), *record, *item;
+    size_t index, at;
+    json_array_foreach(execution->records, index, record) {
+        rename_file(stage, record, sources);
+        for (size_t i = 0; i < COUNT_OF(lists); i++)
+            json_array_foreach(json_object_get(record, lists[i]), at, item)
+                rename_file(stage, item, sources);
+    }
+    json_object_set(recording, "records", execution->records);
+    json_object_set_new(recording, "sources", sources);
+    json_object_set_new(recording, "optimised", json_boolean(optimised));
+    json_object_set_new(recording, "cut", json_boolean(execution->records_cut));
+}
+
+static void put_array(json_t *object, const char *key, const struct array *array) {
+    char *digits = memory_zeroed(BASE16_ENCODE_LENGTH(array_size(array)) + 1, 1);
+    base16_encode_update(digits, array_size(array), array->bytes);
+    json_object_set_new(object, key, json_string(digits));
+    free(digits);
+}
+
+static void put_comparison(json_t *json, const struct argument *argument,
+                           const struct array *actual) {
+    struct array marks = array_new(ELEMENT_UINT8, argument->expected.count);
+    bool wrong = false;
+    for (size_t i = 0; i < marks.count; i++) {
+        marks.bytes[i] = argument_accepts(argument, actual, i) ? MARK_RIGHT
+                         : argument->direction == DIRECTION_OUT &&
+                                 trial_left_alone(argument, actual, i)
+                             ? MARK_UNTOUCHED
+                             : MARK_WRONG;
+        wrong |= marks.bytes[i] != MARK_RIGHT;
+    }
+    put_array(json, "expected", &argument->expected);
+    put_array(json, "marks", &marks);
+    json_put_nonzero(json, "disorder", wrong ? compare_disorder(argument, actual) : DISORDER_NONE);
+    array_free(&marks);
+}
+
+static json_t *arrays_of(const struct hearing *hearing, bool with_values) {
+    const struct test_case *test_case = &hearing->test_case;
+    json_t *arrays = json_array();
+    for (size_t i = 0; i < trial_slots(test_case); i++) {
+        const struct argument *argument = trial_slot(test_case, i);
+        if (!argument->parameter->pointer && argument->direction == DIRECTION_IN)
+            continue;
+        json_t *json =
+            json_pack("{ss si sI sI sb}", "name", argument->parameter->name, "type",
+                      argument->value.type, "count", (json_int_t)argument->value.count, "columns",
+                      (json_int_t)argument->columns, "picture", argument->picture);
+        json_array_append_new(arrays, json);
+        if (!with_values || !hearing->trial.returned)
+            continue;
+        put_array(json, "actual", &hearing->trial.outputs.items[i]);
+        if (argument->comparison == COMPARE_IN_ORDER)
+            put_comparison(json, argument, &hearing->trial.outputs.items[i]);
+    }
+    return arrays;
+}
+
+struct taking {
+    const struct check_request *request;
+    struct record_wish wish;
+    json_t *recording;
+};
+
+static void see_hearing(void *context, struct hearing *hearing) {
+    const struct taking *taking = context;
+    json_t *recording = taking->recording;
+    take_execution(recording, hearing->request.bench->stage, &hearing->trial.execution,
+                   hearing->request.flavour == FLAVOUR_PLAIN);
+    /* The staged copy ends with the driver's glue. */
+    ARRAY_EACH(file, taking->request->answer->files)
+        put_source(json_object_get(recording, "sources"), file->name, text_string(&file->contents),
+                   file->contents.length);
+    json_put_text(recording, "case", hearing->label);
+    json_object_set_new(recording, "arrays",
+                        arrays_of(hearing, !taking->wish.counts && !hearing->test_case.plan.hidden));
+}
+
+static const char *why_not(const struct result *result) {
+    return result->cancelled ? "The recording was cancelled."
+           : result->reason  ? result->reason
+                             : "It does not compile, so there is nothing to look at yet.";
+}
+
+static json_t *replay_case(const struct check_request *request, const struct choice *choice,
+                           struct record_wish wish) {
+    struct taking taking = {request, wish, json_object()};
+    struct result aside = {0};
+    json_t *options = options_for(wish);
+    grading_replay(request,
+                   &(struct replay){.index = choice->index,
+                                    .variant = choice->variant,
+                                    .plain = wish.counts || wish.picture,
+                                    .options = options,
+                                    .see = see_hearing,
+                                    .context = &taking},
+                   &aside);
+    if (aside.cancelled || !json_object_get(taking.recording, "records"))
+        json_put_text(taking.recording, "trouble", why_not(&aside));
+    json_put_text(taking.recording, "remark", choice->remark);
+    json_decref(options);
+    result_free(&aside);
+    return taking.recording;
+}
+
+/* An error before a warning, and otherwise the first. */
+static const json_t *finding_in_kernel(const json_t *recording, const struct record_wish *wish) {
+    const json_t *found = NULL, *record;
+    size_t index;
+    json_array_foreach(json_object_get(recording, "records"), index, record) {
+        if (!json_key_is(record, "record", "finding") || !json_object_get(record, "block") ||
+            (wish->has_launch && json_key_integer(record, "launch") != wish->launch))
+            continue;
+        if (json_key_is(record, "severity", "error"))
+            return record;
+        found = found ? found : record;
+    }
+    return found;
+}
+
+/* True if that changes what is to be recorded. */
+static bool follow_finding(const json_t *recording, struct record_wish *wish) {
+    const json_t *finding = finding_in_kernel(recording, wish);
+    bool moved = finding && json_key_integer(finding, "launch") != wish->launch;
+    wish->launch = finding ? json_key_integer(finding, "launch") : wish->launch;
+    for (size_t axis = 0; finding && axis < RECORDING_AXES; axis++) {
+        wish->block[axis] =
+            json_integer_value(json_array_get(json_object_get(finding, "block"), axis));
+        moved |= wish->block[axis] != 0;
+    }
+    return moved;
+}
+
+json_t *record_answer(const struct check_request *request, const struct result *checked,
+                      struct record_wish wish) {
+    struct choice choice;
+    struct error error;
+    enum choice_size size = wish.counts ? CHOICE_LARGE : wish.picture ? CHOICE_FINEST : CHOICE_SMALL;
+    if (!choice_make(request, checked, size, &choice, &error))
+        return json_pack("{so}", "trouble", json_printable(error.message));
+    json_t *recording = replay_case(request, &choice, wish);
+    if (wish.steps && !wish.has_block && follow_finding(recording, &wish)) {
+        json_decref(recording);
+        recording = replay_case(request, &choice, wish);
+    }
+    return recording;
+}
+
+static void see_solution(void *context, struct hearing *hearing) {
+    struct result *checked = context;
+    rule_outcome_list outcomes = {0};
+    struct error ignored;
+    if (hearing->trial.returned)
+        case_apply_rules(&hearing->test_case, hearing->trial.execution.records, &outcomes,
+                         &ignored);
+    ARRAY_EACH(measure, checked->measures)
+        ARRAY_EACH(outcome, outcomes)
+            if (outcome->rule->budget && measure->rule &&
+                strcmp(measure->rule, outcome->rule->statement) == 0 &&
+                strcmp(measure->test_case ? measure->test_case : "", hearing->label) == 0) {
+                measure->has_solution = true;
+                measure->solution = outcome->figure;
+            }
+    rule_outcomes_free(&outcomes);
+}
+
+void record_solution_figures(const struct check_request *request, struct result *checked) {
+    const struct exercise *exercise = request->exercise;
+    source_list files = {0};
+    struct snapshot solution = {0};
+    struct error ignored;
+    if (exercise->project || !checked->measures.count ||
+        !answer_read(exercise, &exercise->solution, &files, &ignored))
+        return;
+    ARRAY_EACH(file, files)
+        snapshot_add(&solution, file->name, text_string(&file->text), file->text.length);
+    struct check_request solved = *request;
+    solved.answer = &solution;
+    ARRAY_EACH(measure, checked->measures) {
+        struct choice choice;
+        struct result aside = {0};
+        if (isfinite(measure->value) && !measure->has_solution &&
+            choice_by_label(request, measure->test_case ? measure->test_case : "", true, &choice))
+            grading_replay(&solved,
+                           &(struct replay){.index = choice.index,
+                                            .variant = choice.variant,
+                                            .plain = true,
+                                            .see = see_solution,
+                                            .context = checked},
+                           &aside);
+        result_free(&aside);
+    }
+    snapshot_free(&solution);
+    source_list_free(&files);
+}
+
+bool record_breaks_budget(const struct result *checked) {
+    ARRAY_EACH(measure, checked->measures)
+        if (!measure->kept && isfinite(measure->value))
+            return true;
+    return false;
+}
+
+static void see_program(void *context, const struct stage *stage, const struct execution *execution,
+                        bool optimised) {
+    take_execution(context, stage, execution, optimised);
+    json_object_del(context, "trouble");
+}
+
+json_t *record_program(struct program_request *request, struct record_wish wish,
+                       json_t *recording) {
+    json_t *options = options_for(wish);
+    json_put_text(recording, "trouble", "The program did not run, so there is nothing to look at.");
+    request->prefers_plain = wish.counts;
+    request->observer = (struct program_observer){options, see_program, recording};
+    return options;
+}

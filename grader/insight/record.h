@@ -1,0 +1,36 @@
+/* Making recordings: of one case of an answer, run again, or of a program as it runs. */
+#ifndef GRADER_INSIGHT_RECORD_H
+#define GRADER_INSIGHT_RECORD_H
+
+#include "grader/insight/recording.h"
+#include "grader/judge/check.h"
+#include "grader/judge/program.h"
+
+/* What to record. */
+struct record_wish {
+    bool map, steps;
+    bool counts;  /* for the profile and the timeline; of an answer, on a large case */
+    bool picture; /* of an answer, on the largest case that may be shown */
+    /* For the steps. What is not chosen follows the first finding in a kernel, if an answer has
+     * one; otherwise it is the first. */
+    bool has_launch, has_block;
+    int64_t launch; /* from 0 */
+    int64_t block[RECORDING_AXES];
+};
+
+/* Runs one case on the simulator: the one that `checked` failed on, if it suits. `checked` is what
+ * came of this request. The JSON is for recording_open(), and has `trouble` if nothing could run.
+ */
+json_t *record_answer(const struct check_request *request, const struct result *checked,
+                      struct record_wish wish);
+
+/* Gives each of the result's budgets the solution's figure, from the same case. */
+void record_solution_figures(const struct check_request *request, struct result *checked);
+/* Whether the result breaks a budget, so that those figures are worth their time. */
+bool record_breaks_budget(const struct result *checked);
+
+/* Makes the request record into `recording`, an empty object. Gives the options, to be released
+ * after the run. */
+json_t *record_program(struct program_request *request, struct record_wish wish, json_t *recording);
+
+#endif

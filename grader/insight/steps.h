@@ -1,0 +1,119 @@
+/* One block's way through a kernel, a source line at a time, and its state after any step. */
+#ifndef GRADER_INSIGHT_STEPS_H
+#define GRADER_INSIGHT_STEPS_H
+
+#include "grader/insight/map.h"
+#include "grader/insight/naming.h"
+
+enum { STEPS_MOST_WAVES = 16, STEPS_SHARED_BYTES = 65536 };
+
+enum step_space { STEP_GLOBAL, STEP_SHARED, STEP_CONSTANT, STEP_VARIABLE };
+
+struct step_access {
+    enum step_space space;
+    enum map_touch touch;
+    char *name;
+    enum value_kind kind;
+    int size;
+    int64_t allocation, bytes; /* of a global buffer */
+    int64_t base;              /* the offset of element 0, or -1 if that is not known */
+    uint64_t lanes;
+    int64_t offsets[RECORDING_LANES]; /* by lane */
+    uint64_t values[RECORDING_LANES];
+};
+
+enum step_end { STEP_GOES_ON, STEP_WAITS, STEP_ENDS };
+
+/* What one wavefront does on one line with one set of lanes; or else the release of a barrier. */
+struct block_step {
+    bool release;
+    int wave;
+    const char *file;
+    int line;
+    uint64_t lanes;
+    enum step_end then;
+    int barriers; /* released before it */
+    ARRAY(const char *) instructions;
+    bool more_instructions; /* than were recorded */
+    ARRAY(struct step_access) accesses;
+};
+
+/* An array in shared memory, as far as the block touched it. */
+struct shared_array {
+    const char *name;
+    int64_t low, high; /* bytes */
+    int64_t base;      /* as in an access */
+    int size;
+    enum value_kind kind;
+};
+
+/* One side of a race. */
+struct race_side {
+    int64_t block, thread;
+    int line;
+    bool recorded; /* it is among the steps, as this one */
+    size_t step;
+};
+
+struct race {
+    const char *message;
+    struct race_side sides[2];
+};
+
+/* Empty when zeroed. */
+struct steps {
+    struct launch_shape shape;
+    int64_t block; /* its number, or -1 if the grid has no such block */
+    int waves;
+    bool truncated;
+    ARRAY(struct block_step) list;
+    ARRAY(struct shared_array) shared;
+    ARRAY(struct race) races; /* of the whole launch */
+};
+
+/* False if the recording has no steps, saying why. It must outlast them. */
+bool steps_make(const struct recording *recording, struct steps *steps, struct error *error);
+void steps_free(struct steps *steps);
+/* The step and the lane of the launch's first finding in this block, or else the first of all. */
+size_t steps_notable(const struct steps *steps, const struct recording *recording, int *lane);
+
+/* The lanes of that wavefront that are threads of the block. */
+uint64_t steps_present(const struct steps *steps, int wave);
+/* The element that a lane touched; false if only its byte offset is known. */
+bool step_access_element(const struct step_access *access, int lane, int64_t *element);
+/* Whether it lies outside a global buffer. */
+bool step_access_strays(const struct step_access *access, int lane);
+const char *step_space_name(enum step_space space);
+
+struct wave_state {
+    bool started;
+    enum step_end at;
+    int line;
+};
+
+struct variable {
+    const struct step_access *set_by;
+    uint64_t value;
+};
+
+enum shared_byte { SHARED_UNWRITTEN, SHARED_KNOWN, SHARED_UPDATED /* by an atomic */ };
+
+/* A block just after one of its steps. */
+struct block_state {
+    struct wave_state waves[STEPS_MOST_WAVES];
+    ARRAY(struct variable) variables; /* of the chosen lane of that step's wavefront */
+    uint8_t shared[STEPS_SHARED_BYTES];
+    uint8_t known[STEPS_SHARED_BYTES]; /* each an enum shared_byte */
+};
+
+/* In block_state.c. Release it with block_state_free(). */
+struct block_state *block_state_after(const struct steps *steps, size_t step, int lane);
+void block_state_free(struct block_state *state);
+
+/* In steps_race.c. */
+void steps_find_races(struct steps *steps, const struct recording *recording);
+
+/* In steps_json.c, as docs/formats.md has it. */
+json_t *steps_to_json(const struct steps *steps);
+
+#endif
