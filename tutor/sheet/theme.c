@@ -39,7 +39,14 @@ static const struct {
     [ROLE_MATCH] = {166, MAGENTA, LOOK_REVERSE, LOOK_REVERSE | LOOK_UNDERLINE},
 };
 
+/* From dark to light, so that the order does not rest on telling hues apart. */
+static const int shades[THEME_SHADES] = {16, 17, 54, 55, 91, 126, 161, 167, 208, 214, 221, 230};
+
 struct look theme_look(enum role role, int colours) {
+    if (role >= ROLE_SHADE) {
+        int colour = colours < 256 ? USUAL : shades[role - ROLE_SHADE];
+        return (struct look){colour, colour, 0};
+    }
     enum { BAR_TEXT = 231, BAR = 24, SELECTION = 25 };
     if (colours < 8)
         return (struct look){USUAL, USUAL, theme[role].without_colour};

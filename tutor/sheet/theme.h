@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
+enum { THEME_SHADES = 12 };
+
 enum role {
     ROLE_TEXT,
     ROLE_STRONG,
@@ -28,7 +30,8 @@ enum role {
     ROLE_KEY,
     ROLE_SELECTED,
     ROLE_MATCH,
-    ROLE_COUNT
+    ROLE_SHADE, /* the darkest of a picture's shades; the others follow */
+    ROLE_COUNT = ROLE_SHADE + THEME_SHADES
 };
 
 enum emphasis { LOOK_BOLD = 1, LOOK_UNDERLINE = 2, LOOK_REVERSE = 4, LOOK_ITALIC = 8 };
