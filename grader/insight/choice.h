@@ -5,8 +5,8 @@
 #include "grader/judge/check.h"
 
 enum choice_size {
-    CHOICE_SMALL,  /* the one that failed, or else one of several blocks that is still easy to see */
-    CHOICE_LARGE,  /* one that the rules apply to */
+    CHOICE_SMALL, /* the one that failed, or else one of several blocks that is still easy to see */
+    CHOICE_LARGE, /* one that the rules apply to */
     CHOICE_FINEST, /* the one that failed, or else the largest */
 };
 

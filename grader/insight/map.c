@@ -34,16 +34,16 @@ static struct map_run read_run(const json_t *run, int64_t element_bytes) {
     const int64_t far = INT64_C(1) << 58;
     const char *touch = json_string_value(json_array_get(run, RUN_TOUCH));
     int64_t width = most(1, field(run, RUN_SIZE, 1, WIDEST_ACCESS) / element_bytes);
-    return (struct map_run){
-        .touch = !touch || *touch == 'r' ? MAP_READ
-                 : *touch == 'w'         ? MAP_WRITE
-                                         : MAP_ATOMIC,
-        .line = (int)field(run, RUN_LINE, 0, INT32_MAX),
-        .thread = field(run, RUN_THREAD, 0, far),
-        .threads = field(run, RUN_COUNT, 1, UINT32_MAX),
-        .element = divide_down(field(run, RUN_OFFSET, -far, far), element_bytes),
-        .width = width,
-        .stride = field(run, RUN_STRIDE, 0, 1) * width};
+    return (struct map_run){.touch = !touch || *touch == 'r' ? MAP_READ
+                                     : *touch == 'w'         ? MAP_WRITE
+                                                             : MAP_ATOMIC,
+                            .line = (int)field(run, RUN_LINE, 0, INT32_MAX),
+                            .thread = field(run, RUN_THREAD, 0, far),
+                            .threads = field(run, RUN_COUNT, 1, UINT32_MAX),
+                            .element =
+                                divide_down(field(run, RUN_OFFSET, -far, far), element_bytes),
+                            .width = width,
+                            .stride = field(run, RUN_STRIDE, 0, 1) * width};
 }
 
 static int64_t run_end(const struct map_run *run) {

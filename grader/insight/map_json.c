@@ -46,18 +46,17 @@ static json_t *runs_to_json(const struct map_buffer *buffer) {
     json_t *runs = json_array();
     ARRAY_EACH(run, buffer->runs)
         json_array_append_new(
-            runs,
-            json_pack("{ss si sI sI sI sI sI}", "touch", map_touch_name(run->touch), "line",
-                      run->line, "thread", (json_int_t)run->thread, "threads",
-                      (json_int_t)run->threads, "element", (json_int_t)run->element, "width",
-                      (json_int_t)run->width, "stride", (json_int_t)run->stride));
+            runs, json_pack("{ss si sI sI sI sI sI}", "touch", map_touch_name(run->touch), "line",
+                            run->line, "thread", (json_int_t)run->thread, "threads",
+                            (json_int_t)run->threads, "element", (json_int_t)run->element, "width",
+                            (json_int_t)run->width, "stride", (json_int_t)run->stride));
     return runs;
 }
 
 static json_t *buffer_to_json(const struct map *map, const struct map_buffer *buffer) {
-    json_t *json = json_pack("{ss sb sI sI}", "name", buffer->name, "on_device", buffer->on_device,
-                             "elements", (json_int_t)buffer->elements, "element_bytes",
-                             (json_int_t)buffer->element_bytes);
+    json_t *json =
+        json_pack("{ss sb sI sI}", "name", buffer->name, "on_device", buffer->on_device, "elements",
+                  (json_int_t)buffer->elements, "element_bytes", (json_int_t)buffer->element_bytes);
     char *message = pattern_describe(map, buffer);
     json_put_nonzero(json, "columns", buffer->columns);
     json_put_nonzero(json, "line", buffer->line);

@@ -47,13 +47,12 @@ static enum value_kind kind_of_word(const char *word) {
     static const struct {
         const char *word;
         enum value_kind kind;
-    } types[] = {{"float", VALUE_REAL},        {"double", VALUE_REAL},
-                 {"unsigned", VALUE_UNSIGNED}, {"size_t", VALUE_UNSIGNED},
-                 {"uint8_t", VALUE_UNSIGNED},  {"uint32_t", VALUE_UNSIGNED},
-                 {"uint64_t", VALUE_UNSIGNED}, {"bool", VALUE_UNSIGNED},
-                 {"int", VALUE_SIGNED},        {"long", VALUE_SIGNED},
-                 {"short", VALUE_SIGNED},      {"char", VALUE_SIGNED},
-                 {"int32_t", VALUE_SIGNED},    {"int64_t", VALUE_SIGNED}};
+    } types[] = {
+        {"float", VALUE_REAL},        {"double", VALUE_REAL},      {"unsigned", VALUE_UNSIGNED},
+        {"size_t", VALUE_UNSIGNED},   {"uint8_t", VALUE_UNSIGNED}, {"uint32_t", VALUE_UNSIGNED},
+        {"uint64_t", VALUE_UNSIGNED}, {"bool", VALUE_UNSIGNED},    {"int", VALUE_SIGNED},
+        {"long", VALUE_SIGNED},       {"short", VALUE_SIGNED},     {"char", VALUE_SIGNED},
+        {"int32_t", VALUE_SIGNED},    {"int64_t", VALUE_SIGNED}};
     for (size_t i = 0; i < COUNT_OF(types); i++)
         if (strcmp(word, types[i].word) == 0)
             return types[i].kind;

@@ -5,18 +5,12 @@
 
 const char *pattern_name(enum map_pattern pattern) {
     static const char *const names[] = {
-        [PATTERN_TRANSPOSED] = "transposed",
-        [PATTERN_SHIFTED] = "shifted-by-one",
-        [PATTERN_REVERSED] = "reversed",
-        [PATTERN_FIRST_BLOCK] = "only-first-block",
-        [PATTERN_MISSING_TAIL] = "missing-tail",
-        [PATTERN_MISSING_EDGE] = "missing-edge",
-        [PATTERN_PAST_THE_END] = "past-the-end",
-        [PATTERN_BEFORE_THE_START] = "before-the-start",
-        [PATTERN_OVERLAP] = "overlap",
-        [PATTERN_GAPS] = "gaps",
-        [PATTERN_NOT_RETURNED] = "not-returned",
-        [PATTERN_WRONG_VALUES] = "wrong-values",
+        [PATTERN_TRANSPOSED] = "transposed",     [PATTERN_SHIFTED] = "shifted-by-one",
+        [PATTERN_REVERSED] = "reversed",         [PATTERN_FIRST_BLOCK] = "only-first-block",
+        [PATTERN_MISSING_TAIL] = "missing-tail", [PATTERN_MISSING_EDGE] = "missing-edge",
+        [PATTERN_PAST_THE_END] = "past-the-end", [PATTERN_BEFORE_THE_START] = "before-the-start",
+        [PATTERN_OVERLAP] = "overlap",           [PATTERN_GAPS] = "gaps",
+        [PATTERN_NOT_RETURNED] = "not-returned", [PATTERN_WRONG_VALUES] = "wrong-values",
     };
     return names[pattern];
 }
@@ -66,8 +60,8 @@ static enum map_pattern find_unwritten(const struct map *map, const struct map_b
     /* One block of a launch with a spare one is only the start of a missing tail. */
     bool one_block = (prefix && prefix == map->shape.block_size) ||
                      (corner && block[1] > 1 && columns == block[0] && rows == block[1]);
-    bool others_missed = map->shape.blocks > 1 ||
-                         buffer->totals[MAP_NEVER_WRITTEN] >= map->shape.block_size;
+    bool others_missed =
+        map->shape.blocks > 1 || buffer->totals[MAP_NEVER_WRITTEN] >= map->shape.block_size;
     if (buffer->on_device && one_block && others_missed)
         return PATTERN_FIRST_BLOCK;
     return prefix ? PATTERN_MISSING_TAIL : corner ? PATTERN_MISSING_EDGE : PATTERN_GAPS;
@@ -118,8 +112,8 @@ bool pattern_is_fault(const struct map_buffer *buffer) {
 }
 
 static char *describe_first_block(const struct map *map, const struct map_buffer *buffer) {
-    return text_format("Only the first block: %s one block's worth of %s, %" PRId64 " of its %" PRId64
-                       " elements.",
+    return text_format("Only the first block: %s one block's worth of %s, %" PRId64
+                       " of its %" PRId64 " elements.",
                        map->shape.blocks == 1              ? "a grid of one block wrote"
                        : buffer->totals[MAP_WRITTEN_TWICE] ? "the blocks all wrote the same"
                                                            : "the threads wrote just",
@@ -164,10 +158,9 @@ char *pattern_describe(const struct map *map, const struct map_buffer *buffer) {
     case PATTERN_MISSING_TAIL: return describe_tail(buffer);
     case PATTERN_MISSING_EDGE: return describe_edge(buffer);
     case PATTERN_PAST_THE_END:
-        return text_format("Past the end: threads reached %s[%" PRId64 "], but %s has %" PRId64
-                           " element%s.",
-                           name, buffer->highest, name, buffer->elements,
-                           buffer->elements == 1 ? "" : "s");
+        return text_format(
+            "Past the end: threads reached %s[%" PRId64 "], but %s has %" PRId64 " element%s.",
+            name, buffer->highest, name, buffer->elements, buffer->elements == 1 ? "" : "s");
     case PATTERN_BEFORE_THE_START:
         return text_format("Before the start: threads reached %s[%" PRId64 "].", name,
                            buffer->lowest);

@@ -137,11 +137,11 @@ static json_t *kernel_to_json(const struct profile_kernel *kernel) {
         json_array_append_new(lines, item);
     }
     json_object_update_new(
-        json, json_pack("{sI sI sI sI sI sI}", "launches", (json_int_t)kernel->launches, "vgprs",
-                        (json_int_t)kernel->vgprs, "sgprs", (json_int_t)kernel->sgprs,
-                        "scratch_bytes", (json_int_t)kernel->scratch_bytes, "shared_bytes",
-                        (json_int_t)kernel->shared_bytes, "occupancy",
-                        (json_int_t)kernel->occupancy));
+        json,
+        json_pack("{sI sI sI sI sI sI}", "launches", (json_int_t)kernel->launches, "vgprs",
+                  (json_int_t)kernel->vgprs, "sgprs", (json_int_t)kernel->sgprs, "scratch_bytes",
+                  (json_int_t)kernel->scratch_bytes, "shared_bytes",
+                  (json_int_t)kernel->shared_bytes, "occupancy", (json_int_t)kernel->occupancy));
     json_put_text(json, "occupancy_limit",
                   *kernel->occupancy_limit ? kernel->occupancy_limit : NULL);
     json_put_finite(json, "estimated_seconds", kernel->seconds);
@@ -151,9 +151,10 @@ static json_t *kernel_to_json(const struct profile_kernel *kernel) {
     return json;
 }
 
-json_t *profile_to_json(const struct profile *profile) {
+json_t *profile_to_json(const struct profile *profile, const struct recording *recording) {
     json_t *kernels = json_array();
     ARRAY_EACH(kernel, profile->kernels)
         json_array_append_new(kernels, kernel_to_json(kernel));
-    return json_pack("{si so}", "segment_bytes", SEGMENT_BYTES, "kernels", kernels);
+    return json_pack("{sb sb si so}", "optimised", recording->optimised, "truncated",
+                     recording->cut, "segment_bytes", SEGMENT_BYTES, "kernels", kernels);
 }

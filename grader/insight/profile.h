@@ -47,6 +47,6 @@ double profile_flops(const struct counts *counts);
 double profile_roof(double intensity);
 
 /* As docs/formats.md has it. */
-json_t *profile_to_json(const struct profile *profile);
+json_t *profile_to_json(const struct profile *profile, const struct recording *recording);
 
 #endif

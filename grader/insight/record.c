@@ -74,11 +74,11 @@ static void put_comparison(json_t *json, const struct argument *argument,
     struct array marks = array_new(ELEMENT_UINT8, argument->expected.count);
     bool wrong = false;
     for (size_t i = 0; i < marks.count; i++) {
-        marks.bytes[i] = argument_accepts(argument, actual, i) ? MARK_RIGHT
-                         : argument->direction == DIRECTION_OUT &&
-                                 trial_left_alone(argument, actual, i)
-                             ? MARK_UNTOUCHED
-                             : MARK_WRONG;
+        marks.bytes[i] =
+            argument_accepts(argument, actual, i) ? MARK_RIGHT
+            : argument->direction == DIRECTION_OUT && trial_left_alone(argument, actual, i)
+                ? MARK_UNTOUCHED
+                : MARK_WRONG;
         wrong |= marks.bytes[i] != MARK_RIGHT;
     }
     put_array(json, "expected", &argument->expected);
@@ -124,8 +124,9 @@ static void see_hearing(void *context, struct hearing *hearing) {
         put_source(json_object_get(recording, "sources"), file->name, text_string(&file->contents),
                    file->contents.length);
     json_put_text(recording, "case", hearing->label);
-    json_object_set_new(recording, "arrays",
-                        arrays_of(hearing, !taking->wish.counts && !hearing->test_case.plan.hidden));
+    json_object_set_new(
+        recording, "arrays",
+        arrays_of(hearing, !taking->wish.counts && !hearing->test_case.plan.hidden));
 }
 
 static const char *why_not(const struct result *result) {
@@ -187,7 +188,9 @@ json_t *record_answer(const struct check_request *request, const struct result *
                       struct record_wish wish) {
     struct choice choice;
     struct error error;
-    enum choice_size size = wish.counts ? CHOICE_LARGE : wish.picture ? CHOICE_FINEST : CHOICE_SMALL;
+    enum choice_size size = wish.counts    ? CHOICE_LARGE
+                            : wish.picture ? CHOICE_FINEST
+                                           : CHOICE_SMALL;
     if (!choice_make(request, checked, size, &choice, &error))
         return json_pack("{so}", "trouble", json_printable(error.message));
     json_t *recording = replay_case(request, &choice, wish);
@@ -251,6 +254,23 @@ bool record_breaks_budget(const struct result *checked) {
         if (!measure->kept && isfinite(measure->value))
             return true;
     return false;
+}
+
+bool record_merits_glimpse(const struct result *checked) {
+    return checked->findings.count && checked->backend == BACKEND_SIM &&
+           checked->findings.items[0].kind == FINDING_WRONG_RESULT;
+}
+
+bool record_has_picture(const struct exercise *exercise, uint64_t seed) {
+    struct test_case first;
+    struct error ignored;
+    bool found = false;
+    if (exercise->project || !case_make(exercise, 0, seed, &first, &ignored))
+        return false;
+    ARRAY_EACH(argument, first.arguments)
+        found |= argument->picture;
+    case_free(&first);
+    return found;
 }
 
 static void see_program(void *context, const struct stage *stage, const struct execution *execution,

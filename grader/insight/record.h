@@ -29,6 +29,11 @@ void record_solution_figures(const struct check_request *request, struct result 
 /* Whether the result breaks a budget, so that those figures are worth their time. */
 bool record_breaks_budget(const struct result *checked);
 
+/* Whether the result's first fault is wrong values, which only a map can make plain. */
+bool record_merits_glimpse(const struct result *checked);
+/* Whether the exercise means one of its results as a picture. */
+bool record_has_picture(const struct exercise *exercise, uint64_t seed);
+
 /* Makes the request record into `recording`, an empty object. Gives the options, to be released
  * after the run. */
 json_t *record_program(struct program_request *request, struct record_wish wish, json_t *recording);

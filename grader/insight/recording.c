@@ -103,7 +103,8 @@ struct launch_shape launch_shape_of(const json_t *record) {
                                  .kernel = json_key_string(record, "kernel"),
                                  .file = json_key_string(record, "file"),
                                  .line = (int)json_key_integer(record, "line")};
-    shape.blocks = read_extent(json_object_get(record, "grid"), INT64_C(1) << GRID_BITS, shape.grid);
+    shape.blocks =
+        read_extent(json_object_get(record, "grid"), INT64_C(1) << GRID_BITS, shape.grid);
     shape.block_size = read_extent(json_object_get(record, "block"), LARGEST_BLOCK, shape.block);
     return shape;
 }
@@ -157,8 +158,8 @@ int64_t position_number(const json_t *position, const int64_t extent[RECORDING_A
     return position_within(values, extent);
 }
 
-static void split(int64_t number, const int64_t extent[RECORDING_AXES],
-                  int64_t position[RECORDING_AXES]) {
+void position_split(int64_t number, const int64_t extent[RECORDING_AXES],
+                    int64_t position[RECORDING_AXES]) {
     for (size_t axis = 0; axis < RECORDING_AXES; axis++) {
         position[axis] = number % extent[axis];
         number /= extent[axis];
@@ -167,13 +168,13 @@ static void split(int64_t number, const int64_t extent[RECORDING_AXES],
 
 json_t *position_to_json(int64_t number, const int64_t extent[RECORDING_AXES]) {
     int64_t position[RECORDING_AXES];
-    split(number, extent, position);
+    position_split(number, extent, position);
     return triple(position);
 }
 
 char *position_name(int64_t number, const int64_t extent[RECORDING_AXES]) {
     int64_t position[RECORDING_AXES];
-    split(number, extent, position);
+    position_split(number, extent, position);
     return name_triple(position, extent);
 }
 

@@ -66,6 +66,8 @@ char *launch_shape_name(const struct launch_shape *shape);
 
 /* A block in its grid, or a thread in its block, is a number in which x runs fastest. */
 int64_t position_number(const json_t *position, const int64_t extent[RECORDING_AXES]);
+void position_split(int64_t number, const int64_t extent[RECORDING_AXES],
+                    int64_t position[RECORDING_AXES]);
 json_t *position_to_json(int64_t number, const int64_t extent[RECORDING_AXES]);
 /* "5" or "(5, 2)", with as many axes as `extent` uses. */
 char *position_name(int64_t number, const int64_t extent[RECORDING_AXES]);

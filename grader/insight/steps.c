@@ -43,7 +43,8 @@ static struct step_access read_access(const json_t *json, const char *source, in
                                  .allocation = json_key_integer(json, "allocation"),
                                  .bytes = json_key_integer(json, "bytes"),
                                  .lanes = lanes_of(json)};
-    while (access.space < STEP_VARIABLE && !json_key_is(json, "space", step_space_name(access.space)))
+    while (access.space < STEP_VARIABLE &&
+           !json_key_is(json, "space", step_space_name(access.space)))
         access.space++;
     while (access.touch < MAP_ATOMIC && !json_key_is(json, "touch", map_touch_name(access.touch)))
         access.touch++;
@@ -83,15 +84,15 @@ static bool continues(const struct block_step *last, const struct block_step *st
 static void add_step(struct steps *steps, const struct recording *recording, const json_t *json,
                      const json_t *code) {
     struct block_step *last = steps->list.count ? &steps->list.items[steps->list.count - 1] : NULL;
-    struct block_step step = {.release = json_is_true(json_object_get(json, "release")),
-                              .wave = (int)((uint64_t)json_key_integer(json, "wave") %
-                                            (uint64_t)steps->waves),
-                              .file = json_key_string(json, "file"),
-                              .line = (int)json_key_integer(json, "line"),
-                              .then = json_key_is(json, "then", "barrier") ? STEP_WAITS
-                                      : json_key_is(json, "then", "end")   ? STEP_ENDS
-                                                                           : STEP_GOES_ON,
-                              .barriers = last ? last->barriers + last->release : 0};
+    struct block_step step = {
+        .release = json_is_true(json_object_get(json, "release")),
+        .wave = (int)((uint64_t)json_key_integer(json, "wave") % (uint64_t)steps->waves),
+        .file = json_key_string(json, "file"),
+        .line = (int)json_key_integer(json, "line"),
+        .then = json_key_is(json, "then", "barrier") ? STEP_WAITS
+                : json_key_is(json, "then", "end")   ? STEP_ENDS
+                                                     : STEP_GOES_ON,
+        .barriers = last ? last->barriers + last->release : 0};
     step.lanes = lanes_of(json) & steps_present(steps, step.wave);
     for (size_t i = steps->list.count; step.release && !step.line && i-- > 0;)
         if (steps->list.items[i].then == STEP_WAITS) {
@@ -205,8 +206,8 @@ bool steps_make(const struct recording *recording, struct steps *steps, struct e
     if (steps->list.count)
         return true;
     char *name = launch_shape_name(&steps->shape);
-    error_refuse(error, steps->block < 0 ? "%s has no such block." : "%s stopped before that block.",
-                 name);
+    error_refuse(
+        error, steps->block < 0 ? "%s has no such block." : "%s stopped before that block.", name);
     free(name);
     steps_free(steps);
     return false;

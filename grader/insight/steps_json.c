@@ -30,10 +30,10 @@ static json_t *access_to_json(const struct step_access *access) {
             json_array_append_new(offsets, json_integer(access->offsets[lane]));
             json_array_append_new(values, value_to_json(access, lane));
         }
-    json_t *json = json_pack("{ss ss so si so so}", "space", step_space_name(access->space),
-                             "touch", map_touch_name(access->touch), "name",
-                             json_printable(access->name), "size", access->size, "lanes",
-                             lanes_to_json(access->lanes), "values", values);
+    json_t *json =
+        json_pack("{ss ss so si so so}", "space", step_space_name(access->space), "touch",
+                  map_touch_name(access->touch), "name", json_printable(access->name), "size",
+                  access->size, "lanes", lanes_to_json(access->lanes), "values", values);
     if (access->space != STEP_VARIABLE)
         json_object_set(json, "offsets", offsets);
     json_decref(offsets);
@@ -77,10 +77,10 @@ json_t *steps_to_json(const struct steps *steps) {
     ARRAY_EACH(step, steps->list)
         json_array_append_new(list, step_to_json(step));
     ARRAY_EACH(race, steps->races)
-        json_array_append_new(races, json_pack("{so s[oo]}", "message",
-                                               json_printable(race->message), "accesses",
-                                               side_to_json(steps, &race->sides[0]),
-                                               side_to_json(steps, &race->sides[1])));
+        json_array_append_new(races,
+                              json_pack("{so s[oo]}", "message", json_printable(race->message),
+                                        "accesses", side_to_json(steps, &race->sides[0]),
+                                        side_to_json(steps, &race->sides[1])));
     json_object_set_new(json, "block", position_to_json(steps->block, steps->shape.grid));
     json_object_set_new(json, "truncated", json_boolean(steps->truncated));
     json_object_set_new(json, "races", races);

@@ -121,8 +121,8 @@ json_t *timeline_to_json(const struct timeline *timeline) {
     json_t *operations = json_array();
     for (size_t i = 0; i < timeline->operations.count; i++)
         json_array_append_new(operations, operation_to_json(timeline, i));
-    json_t *json = json_pack("{so sI}", "operations", operations, "left_out",
-                             (json_int_t)timeline->left_out);
+    json_t *json =
+        json_pack("{so sI}", "operations", operations, "left_out", (json_int_t)timeline->left_out);
     json_put_finite(json, "estimated_seconds", timeline->seconds);
     return json;
 }

@@ -20,8 +20,8 @@ struct timeline_operation {
     enum operation_kind kind;
     int64_t serial, stream, bytes;
     int line;
-    bool pageable;                           /* a copy to or from host memory that is not pinned */
-    double start, end;                       /* estimated seconds from the first one's start */
+    bool pageable;                            /* a copy to or from host memory that is not pinned */
+    double start, end;                        /* estimated seconds from the first one's start */
     bool waits_for[TIMELINE_MOST_OPERATIONS]; /* directly or not, by index */
 };
 

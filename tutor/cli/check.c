@@ -2,13 +2,16 @@
 #include "tutor/cli/check.h"
 
 #include "grader/run/cancel.h"
+#include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"
 #include "tutor/study/describe.h"
 #include "tutor/study/orphans.h"
 
-static void print_json(const struct study *study, const struct exercise *exercise,
-                       const struct result *result, const struct receipt *receipt) {
+static void print_json(const struct study *study, const struct check_request *request,
+                       const struct result *result, const struct receipt *receipt,
+                       struct insight insight) {
+    const struct exercise *exercise = request->exercise;
     json_t *json = result_to_json(result), *finding;
     json_object_set_new(json, "exercise", json_string(exercise->id));
     json_object_set_new(json, "recorded", json_boolean(receipt->id[0]));
@@ -25,17 +28,22 @@ static void print_json(const struct study *study, const struct exercise *exercis
         if (lesson)
             json_object_set_new(finding, "lesson", json_string(lesson->id));
     }
+    insight.json = json;
+    insight_show_answer(&insight, request, result);
     output_json(json);
 }
 
 static void print_text(const struct invocation *invocation, struct study *study,
-                       const struct exercise *exercise, const struct result *result,
-                       const struct snapshot *files) {
+                       const struct check_request *request, const struct result *result,
+                       struct insight insight) {
+    const struct exercise *exercise = request->exercise;
     struct sheet sheet = sheet_for(stdout);
     source_add_report(
         &sheet, result,
-        (struct report_options){.sources = files,
+        (struct report_options){.sources = request->answer,
                                 .compiler_output = invocation_has(invocation, "--verbose")});
+    insight.sheet = &sheet;
+    insight_show_answer(&insight, request, result);
     lesson_list lessons = describe_lessons_for(study->course, &result->findings);
     const struct exercise *next =
         study->workspace && result->verdict == VERDICT_PASS ? study_next(study, exercise) : NULL;
@@ -57,7 +65,9 @@ enum status check_and_print(const struct invocation *invocation, struct study *s
                                     .seed = action_seed(),
                                     .settings = &invocation->settings,
                                     .watcher = output_watcher()};
-    if (!invocation_number(invocation, "--seed", 0, INT64_MAX, &request.seed, error))
+    struct insight insight;
+    if (!invocation_number(invocation, "--seed", 0, INT64_MAX, &request.seed, error) ||
+        !insight_parse(&insight, invocation, error))
         return error->status;
     cancel_on_signals();
     char *tickets = orphans_tickets(study);
@@ -65,6 +75,10 @@ enum status check_and_print(const struct invocation *invocation, struct study *s
     struct result result = check_answer(&request);
     free(tickets);
     output_watcher_end();
+    request = (struct check_request){
+        .exercise = exercise, .answer = files, .seed = request.seed, .settings = request.settings};
+    if (insight.profile || record_breaks_budget(&result))
+        record_solution_figures(&request, &result);
     if (result.cancelled)
         output_end_if_cancelled();
     /* The commit comes first, so that no verdict is shown and then lost. */
@@ -73,9 +87,9 @@ enum status check_and_print(const struct invocation *invocation, struct study *s
     bool lost = study->workspace && !result.cancelled &&
                 !action_record(study, exercise, files, &result, &receipt, &unrecorded);
     if (invocation_has(invocation, "--json"))
-        print_json(study, exercise, &result, &receipt);
+        print_json(study, &request, &result, &receipt, insight);
     else
-        print_text(invocation, study, exercise, &result, files);
+        print_text(invocation, study, &request, &result, insight);
     enum status status = lost ? STATUS_COULD_NOT_TELL : verdict_status(result.verdict);
     result_free(&result);
     if (lost)
@@ -126,6 +140,8 @@ const struct command command_check = {
              "Grade this file or folder instead; it needs no workspace, and records nothing"},
             {"--seed", "N", "Use the inputs of an earlier check"},
             {"--verbose", NULL, "Also show all that the compiler printed"},
+            INSIGHT_FLAGS,
+            {"--picture", NULL, "Draw a result that is a matrix"},
             FLAG_JSON,
             {0},
         },

@@ -2,7 +2,7 @@
 #include "grader/base/file.h"
 #include "grader/judge/program.h"
 #include "grader/run/cancel.h"
-#include "tutor/cli/command.h"
+#include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"
 
@@ -24,14 +24,12 @@ static bool is_same_file(const char *one, const char *other) {
 }
 
 /* Not file_write(): the report may go to a pipe or a device, which must not be replaced. */
-static bool write_report(const char *path, const struct result *result, struct error *error) {
-    json_t *json = result_to_json(result);
+static bool write_report(const char *path, const json_t *json, struct error *error) {
     FILE *stream = is_same_file(path, "/dev/stdout") ? stdout : fopen(path, "we");
     bool done =
         stream && json_dumpf(json, stream, JSON_INDENT(2)) == 0 && fputc('\n', stream) != EOF;
     if (stream && stream != stdout)
         done = fclose(stream) == 0 && done;
-    json_decref(json);
     return done || error_trouble(error, "Cannot write the report %s: %s.", path, strerror(errno));
 }
 
@@ -48,11 +46,20 @@ static bool report_can_go_to(const char *path, const word_list *files, struct er
                         path);
 }
 
+static bool parse_insight(struct insight *insight, const struct invocation *invocation,
+                          struct error *error) {
+    return insight_parse(insight, invocation, error) &&
+           (!insight_is_wanted(insight) || invocation->settings.backend == BACKEND_SIM ||
+            error_refuse(error, "Only the simulator sees what threads do. Add --on sim."));
+}
+
 static enum status run(const struct invocation *invocation, struct error *error) {
     enum { MOST_BUDGET = 1000000, MOST_THREADS = 1024 };
     const char *report = invocation_value(invocation, "--report");
     uint64_t budget = 0, threads = 0;
-    if (!invocation_number(invocation, "--budget", 1, MOST_BUDGET, &budget, error) ||
+    struct insight insight;
+    if (!parse_insight(&insight, invocation, error) ||
+        !invocation_number(invocation, "--budget", 1, MOST_BUDGET, &budget, error) ||
         !invocation_number(invocation, "--threads", 1, MOST_THREADS, &threads, error) ||
         (report && !report_can_go_to(report, &invocation->operands, error)))
         return error->status;
@@ -65,15 +72,28 @@ static enum status run(const struct invocation *invocation, struct error *error)
                                       .watcher = {.tell = tell}};
     cancel_on_signals();
     struct result result = {0};
-    if (!program_run(&request, &result, error))
+    json_t *recorded = json_object();
+    json_t *options =
+        insight_is_wanted(&insight) ? record_program(&request, insight.wish, recorded) : NULL;
+    bool accepted = program_run(&request, &result, error);
+    json_decref(options);
+    struct recording recording = recording_open(recorded);
+    if (!accepted) {
+        recording_free(&recording);
         return error->status;
+    }
     struct sheet sheet = sheet_for(stderr);
     source_add_report(
         &sheet, &result,
         (struct report_options){.findings_only = true,
                                 .compiler_output = invocation_has(invocation, "--verbose")});
+    insight.sheet = &sheet;
+    insight.json = report ? result_to_json(&result) : NULL;
+    insight_show(&insight, insight.wish, &recording, &result);
     sheet_print(&sheet, stderr);
-    bool written = !report || write_report(report, &result, error);
+    bool written = !report || write_report(report, insight.json, error);
+    json_decref(insight.json);
+    recording_free(&recording);
     enum status status = written ? verdict_status(result.verdict) : error->status;
     result_free(&result);
     output_end_if_cancelled();
@@ -97,6 +117,7 @@ const struct command command_run = {
             {"--budget", "N", "Let it run N times longer before that counts as a hang"},
             {"--threads", "N", "Simulate on N cores, not on all"},
             {"--verbose", NULL, "Also show all that the compiler printed"},
+            INSIGHT_FLAGS,
             {0},
         },
     .has_backend = true,

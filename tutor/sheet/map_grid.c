@@ -92,7 +92,8 @@ static struct map_cell patch_at(const struct map_buffer *buffer, const struct ma
     int64_t left = column * grid->patch_width, right = left + grid->patch_width;
     right = right > grid->row_length ? grid->row_length : right;
     for (int64_t y = row * grid->patch_height; y < (row + 1) * grid->patch_height; y++)
-        best = most_notable(buffer, y * grid->row_length + left, y * grid->row_length + right, best);
+        best =
+            most_notable(buffer, y * grid->row_length + left, y * grid->row_length + right, best);
     return best;
 }
 
@@ -154,8 +155,8 @@ static void add_ruler(struct sheet *sheet, const struct map_buffer *buffer,
     int end = (int)place_of(grid, window, window->left + window->columns);
     for (int64_t column = window->left; column < window->left + window->columns; column++) {
         int place = (int)place_of(grid, window, column);
-        char *number = text_format("%s%" PRId64, buffer->columns ? "" : "+",
-                                   column * grid->patch_width);
+        char *number =
+            text_format("%s%" PRId64, buffer->columns ? "" : "+", column * grid->patch_width);
         int64_t reach = divide_up((int64_t)strlen(number) + 1, grid->cell_width);
         bool hidden = cursor >= column - 1 && cursor < column + reach;
         if (column == cursor) {

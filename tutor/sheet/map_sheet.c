@@ -85,7 +85,8 @@ void map_sheet_add_values(struct sheet *sheet, const struct map_buffer *buffer, 
         char *expected = value_of(&result->expected, (size_t)at, COLUMN - 3);
         char *actual = mark == MARK_UNTOUCHED ? text_copy("unwritten")
                                               : value_of(&result->actual, (size_t)at, COLUMN - 3);
-        line_add_format(&lines[0], at == element ? ROLE_KEY : ROLE_QUIET, "%*s ", COLUMN - 1, index);
+        line_add_format(&lines[0], at == element ? ROLE_KEY : ROLE_QUIET, "%*s ", COLUMN - 1,
+                        index);
         line_add_format(&lines[1], ROLE_TEXT, "%*s ", COLUMN - 1, expected);
         line_add_format(&lines[2], mark == MARK_RIGHT ? ROLE_TEXT : ROLE_FAIL, "%*s%s", COLUMN - 1,
                         actual, mark == MARK_RIGHT ? " " : "!");
@@ -119,7 +120,8 @@ static void add_to_group(group_list *groups, const struct map_buffer *buffer,
         if (one->buffer == buffer && one->touch == run->touch && one->line == run->line)
             group = one;
     if (!group) {
-        ARRAY_PUSH(*groups, (struct group){.buffer = buffer, .touch = run->touch, .line = run->line});
+        ARRAY_PUSH(*groups,
+                   (struct group){.buffer = buffer, .touch = run->touch, .line = run->line});
         group = &groups->items[groups->count - 1];
     }
     /* A loop may come back to the same one again and again. */
@@ -259,7 +261,8 @@ bool map_sheet_add_glimpse(struct sheet *sheet, const struct recording *recordin
     struct map map = map_make(recording, map_most_telling(recording), 0);
     const struct map_buffer *buffer =
         map.buffers.count ? &map.buffers.items[map_notable_buffer(&map)] : NULL;
-    bool telling = buffer && pattern_is_fault(buffer) && buffer->elements > 1 && !*recording->remark;
+    bool telling =
+        buffer && pattern_is_fault(buffer) && buffer->elements > 1 && !*recording->remark;
     if (telling)
         add_buffer(sheet, &map, buffer, &(struct map_focus){.thread = -1}, MOST_ROWS);
     map_free(&map);

@@ -26,8 +26,8 @@ static struct frame frame_for(const struct recorded_array *array, int width, int
                           .rows = (int64_t)array->actual.count / array->columns,
                           .low = INFINITY,
                           .high = -INFINITY};
-    double zoom = fmin(most_zoom, fmin(width / 2.0 / (double)frame.columns,
-                                       (double)height / (double)frame.rows));
+    double zoom = fmin(
+        most_zoom, fmin(width / 2.0 / (double)frame.columns, (double)height / (double)frame.rows));
     frame.across = (int)fmax(1, 2 * zoom * (double)frame.columns);
     frame.down = (int)fmax(1, zoom * (double)frame.rows);
     for (size_t i = 0; i < scale->count; i++)
@@ -52,8 +52,8 @@ static void add_cell(struct line *line, const struct frame *frame, const struct 
     for (int64_t row = top; row == top || row < bottom; row++)
         for (int64_t column = left; column == left || column < right; column++, count++) {
             size_t at = (size_t)(row * frame->columns + column);
-            bool missing =
-                at >= values->count || (marks && at < marks->count && marks->bytes[at] == MARK_UNTOUCHED);
+            bool missing = at >= values->count ||
+                           (marks && at < marks->count && marks->bytes[at] == MARK_UNTOUCHED);
             sum += missing ? NAN : array_real(values, at);
         }
     double share =

@@ -13,9 +13,12 @@ static const struct {
     const char *top, *bottom;
     int width;
 } headings[COLUMNS] = {
-    [INSTRUCTIONS] = {"instr-", "uctions", 8}, [LANES] = {"lanes", "active", 7},
-    [DIVERGENT] = {"divergent", "branches", 10}, [ASKED] = {"bytes", "asked", 7},
-    [MOVED] = {"bytes", "moved", 7},           [CONFLICTS] = {"bank", "conflicts", 10},
+    [INSTRUCTIONS] = {"instr-", "uctions", 8},
+    [LANES] = {"lanes", "active", 7},
+    [DIVERGENT] = {"divergent", "branches", 10},
+    [ASKED] = {"bytes", "asked", 7},
+    [MOVED] = {"bytes", "moved", 7},
+    [CONFLICTS] = {"bank", "conflicts", 10},
     [ATOMICS] = {"", "atomics", 8},
 };
 
@@ -50,9 +53,9 @@ static void add_figures(struct line *line, const struct profile_kernel *kernel,
             continue;
         double figure = figure_of(counts, column);
         bool notable = stands_out(counts, column);
-        char *text = text_format("%s%s%s", notable ? "!" : "",
-                                 figure > 0 ? excerpt_count(figure).text : "",
-                                 figure > 0 && column == LANES ? "%" : "");
+        char *text =
+            text_format("%s%s%s", notable ? "!" : "", figure > 0 ? excerpt_count(figure).text : "",
+                        figure > 0 && column == LANES ? "%" : "");
         line_add_format(line, notable ? ROLE_WARNING : ROLE_TEXT, "%*s", headings[column].width,
                         text);
         free(text);
@@ -96,8 +99,7 @@ static const struct profile_line *worst_line(const struct profile_kernel *kernel
     const struct profile_line *worst = NULL;
     double most = noticeable * figure_of(&kernel->counts, weight);
     ARRAY_EACH(row, kernel->lines)
-        if (row->line && stands_out(&row->counts, column) &&
-            figure_of(&row->counts, weight) > most)
+        if (row->line && stands_out(&row->counts, column) && figure_of(&row->counts, weight) > most)
             most = figure_of(&(worst = row)->counts, weight);
     return worst;
 }
@@ -125,8 +127,8 @@ static void add_resources(struct sheet *sheet, const struct profile_kernel *kern
     line_add_format(line, ROLE_TEXT, "%" PRId64 " vector, %" PRId64 " scalar", kernel->vgprs,
                     kernel->sgprs);
     line_add(line, ROLE_QUIET, "   Scratch ");
-    line_add_format(line, kernel->scratch_bytes ? ROLE_WARNING : ROLE_TEXT, "%" PRId64 " B a thread",
-                    kernel->scratch_bytes);
+    line_add_format(line, kernel->scratch_bytes ? ROLE_WARNING : ROLE_TEXT,
+                    "%" PRId64 " B a thread", kernel->scratch_bytes);
     line_add(line, ROLE_QUIET, "   LDS ");
     line_add_format(line, ROLE_TEXT, "%" PRId64 " B", kernel->shared_bytes);
     line_add(line = sheet_line(sheet), ROLE_QUIET, "Occupancy  ");

@@ -74,7 +74,8 @@ void roofline_sheet_add(struct sheet *sheet, const struct profile_kernel *kernel
                   flops == 0 ? "1.6 TB/s of memory bandwidth applies" : "22.6 TFLOP/s applies");
         return;
     }
-    double moved = flops / bytes, cached = kernel->least_bytes ? flops / kernel->least_bytes : moved;
+    double moved = flops / bytes,
+           cached = kernel->least_bytes ? flops / kernel->least_bytes : moved;
     sheet_say(sheet, ROLE_QUIET, "TFLOP/s under the MI210's roofline (1.6 TB/s, 22.6 TFLOP/s)");
     for (int row = 0; row < ROWS; row++)
         add_row(sheet, row, column_for(moved), column_for(cached));

@@ -94,11 +94,11 @@ static void add_access_row(struct line *line, const struct step_access *access, 
                            int first, int count, int chosen) {
     for (int lane = first; lane < first + count; lane++) {
         bool strays = step_access_strays(access, lane), active = access->lanes >> lane & 1;
-        char *text = !active     ? text_copy(addresses ? "·" : "")
-                     : addresses ? steps_sheet_address(access, lane, false)
-                     : strays    ? text_copy("outside")
-                                 : naming_format(access->values[lane], access->size, access->kind,
-                                                 COLUMN - 1);
+        char *text =
+            !active     ? text_copy(addresses ? "·" : "")
+            : addresses ? steps_sheet_address(access, lane, false)
+            : strays    ? text_copy("outside")
+                     : naming_format(access->values[lane], access->size, access->kind, COLUMN - 1);
         struct line cell = {0};
         line_add(&cell,
                  strays                 ? ROLE_FAIL
@@ -207,7 +207,8 @@ void steps_sheet_add_moment(struct sheet *sheet, const struct moment *moment, in
     add_head(sheet, moment);
     int line = step->line, spare = height > LEAST_HEIGHT ? height - LEAST_HEIGHT : 0;
     excerpt_add(sheet, moment->recording, step->file, &(line_numbers){&line, 1, 1},
-                LEAST_SOURCE + spare * 2 / 3 + (moment->steps->shared.count && with_shared ? 0 : 2));
+                LEAST_SOURCE + spare * 2 / 3 +
+                    (moment->steps->shared.count && with_shared ? 0 : 2));
     add_wavefront(sheet, moment);
     add_accesses(sheet, moment, (int)end - (int)sheet->lines.count - 1);
     while (sheet->lines.count < end)

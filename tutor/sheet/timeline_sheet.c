@@ -100,7 +100,8 @@ static void add_summary(struct sheet *sheet, const struct timeline *timeline) {
                   "%zu of %zu operations may overlap another. End to end they would take about %s.",
                   free_ones, count, excerpt_seconds(timeline->busy_seconds).text);
     else
-        sheet_say(sheet, ROLE_TEXT, "Nothing can overlap: each operation waits for the one before.");
+        sheet_say(sheet, ROLE_TEXT,
+                  "Nothing can overlap: each operation waits for the one before.");
     if (pageable)
         sheet_say(sheet, ROLE_QUIET, "* The host's memory is not pinned.");
     if (timeline->left_out)

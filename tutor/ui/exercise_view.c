@@ -4,6 +4,7 @@
 #include "tutor/study/actions.h"
 #include "tutor/study/describe.h"
 #include "tutor/ui/editor.h"
+#include "tutor/ui/insight_view.h"
 #include "tutor/ui/lesson.h"
 #include "tutor/ui/views.h"
 
@@ -18,6 +19,7 @@ struct exercise_view {
     unsigned outcomes;
     int side_width;
     bool hint_is_new;
+    struct recorder glimpse;
 };
 
 static char *path_of(const struct exercise_view *self) {
@@ -75,6 +77,7 @@ static void add_result(struct exercise_view *self, struct sheet *sheet, bool cur
     const struct outcome *outcome = &self->view.ui->outcome;
     sheet_section(sheet, ROLE_HEADING, current ? "Result" : "Result, from before your last change");
     source_add_report(sheet, &outcome->result, (struct report_options){.sources = &outcome->files});
+    glimpse_add(sheet, &self->glimpse, self->view.ui);
     lesson_list lessons =
         describe_lessons_for(self->view.ui->study->course, &outcome->result.findings);
     ARRAY_EACH(lesson, lessons) {
@@ -278,7 +281,12 @@ static bool offers(const struct view *view, enum request request) {
     }
 }
 
+static void tend(struct view *view) {
+    glimpse_tend(&((struct exercise_view *)view)->glimpse, view->ui);
+}
+
 static void close_view(struct view *view) {
+    recorder_free(&((struct exercise_view *)view)->glimpse);
     free(((struct exercise_view *)view)->file);
 }
 
@@ -289,6 +297,11 @@ static const struct binding bindings[] = {
     {REQUEST_HINT, {'H'}, "hint", "One more hint, noted in your record"},
     {REQUEST_VIEW_EXPLANATION, {'w'}, "why", "Why: the lesson that explains a finding"},
     {REQUEST_VIEW_COMPILER, {'v'}, "compiler", "All that the compiler printed"},
+    {REQUEST_VIEW_MAP, {'m'}, NULL, "The index map: which thread touched which element"},
+    {REQUEST_VIEW_STEPS, {'t'}, NULL, "Step through one block, a line at a time"},
+    {REQUEST_VIEW_PROFILE, {'P'}, NULL, "The profile by line, and the budgets"},
+    {REQUEST_VIEW_TIMELINE, {'T'}, NULL, "The timeline of copies and kernels"},
+    {REQUEST_VIEW_PICTURE, {'i'}, NULL, "A matrix result as an image"},
     {REQUEST_REVEAL, {'S'}, "solution", "The solution, noted in your record"},
     {REQUEST_VIEW_HISTORY, {'a'}, "attempts", "Your attempts, and a way back to any of them"},
     {REQUEST_RESET, {'R'}, "reset", "Start again from the template"},
@@ -304,6 +317,7 @@ void exercise_view_open(struct ui *ui, const struct step *step) {
                                           .fill = fill,
                                           .request = request,
                                           .offers = offers,
+                                          .tend = tend,
                                           .close = close_view};
     struct exercise_view *self = NEW(struct exercise_view);
     self->view = (struct view){.kind = &kind, .step = step};

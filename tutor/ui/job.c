@@ -3,6 +3,7 @@
 #include "tutor/ui/job.h"
 
 #include "grader/base/json.h"
+#include "grader/insight/record.h"
 #include "grader/run/cancel.h"
 #include "tutor/study/actions.h"
 #include "tutor/study/orphans.h"
@@ -49,6 +50,8 @@ static _Noreturn void be_child(const struct job *job, struct study *study,
                                     .watcher = {send_news, stream},
                                     .tickets = orphans_tickets(study)};
     struct result result = check_answer(&request);
+    if (record_breaks_budget(&result))
+        record_solution_figures(&request, &result);
     struct receipt receipt;
     struct error error;
     bool lost = !result.cancelled &&

@@ -47,6 +47,8 @@ static void run(struct ui *ui) {
     enum { BUSY_MILLISECONDS = 100, IDLE_MILLISECONDS = 200 };
     while (!ui->display.quitting && !terminal_ending()) {
         ui_tend_checks(ui);
+        if (ui->display.view->kind->tend)
+            ui->display.view->kind->tend(ui->display.view);
         draw(ui);
         struct press press = terminal_read();
         if (terminal_interrupted())

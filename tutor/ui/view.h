@@ -26,6 +26,8 @@ struct view_kind {
     void (*type)(struct view *view, int key);
     /* Whether the key bar should show a request just now. */
     bool (*offers)(const struct view *view, enum request request);
+    /* Called several times a second while it is on top, to take in work done elsewhere. */
+    void (*tend)(struct view *view);
     /* Frees what the view holds, but not the view. */
     void (*close)(struct view *view);
 };

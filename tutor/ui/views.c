@@ -8,6 +8,11 @@ static void (*const openers[REQUEST_COUNT])(struct ui *ui) = {
     [REQUEST_VIEW_HISTORY] = history_view_open,
     [REQUEST_VIEW_COMPILER] = compiler_view_open,
     [REQUEST_VIEW_EXPLANATION] = explanation_view_open,
+    [REQUEST_VIEW_MAP] = map_view_open,
+    [REQUEST_VIEW_STEPS] = steps_view_open,
+    [REQUEST_VIEW_PROFILE] = profile_view_open,
+    [REQUEST_VIEW_TIMELINE] = timeline_view_open,
+    [REQUEST_VIEW_PICTURE] = picture_view_open,
 };
 
 bool views_open(struct ui *ui, enum request request) {

@@ -23,6 +23,11 @@ void solution_view_open(struct ui *ui);
 void history_view_open(struct ui *ui);
 void compiler_view_open(struct ui *ui);
 void explanation_view_open(struct ui *ui);
+void map_view_open(struct ui *ui);
+void steps_view_open(struct ui *ui);
+void profile_view_open(struct ui *ui);
+void timeline_view_open(struct ui *ui);
+void picture_view_open(struct ui *ui);
 
 /* Scrolls the glossary or the quick reference on top to that entry. */
 void definitions_view_seek(struct view *view, const struct definition *definition);
