@@ -198,8 +198,14 @@ static int most_telling_first(const void *first, const void *second) {
 void incidents_report(struct launch *launch) {
     struct candidates all = {0};
     gather(launch, &all);
-    for (size_t i = 0; i < all.count; i++)
-        all.items[i].dropped = !is_real(launch, &all.items[i]);
+    /* They are in the order in which they first happened. Arithmetic on leftovers may well
+     * overflow. */
+    bool has_leftovers = false;
+    for (struct candidate *one = all.items; one && one < all.items + all.count; one++) {
+        one->dropped =
+            !is_real(launch, one) || (has_leftovers && one->incident.type == INCIDENT_OVERFLOW);
+        has_leftovers |= !one->dropped && one->incident.type == INCIDENT_UNDEFINED;
+    }
     if (all.count)
         qsort(all.items, all.count, sizeof *all.items, most_telling_first);
     for (struct candidate *one = all.items; one && one < all.items + all.count; one++) {

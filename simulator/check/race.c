@@ -187,8 +187,13 @@ static void write_cell(const struct race_access *access, struct granule *granule
     bool two_writers = conflicts(access, writer, now);
     /* Lock-step puts different instructions in order, but not the lanes of one. */
     bool one_instruction = two_writers && cell_site(writer) == cell_site(now);
-    if (two_writers && changes_value)
-        report(access, offset, writer, now, !one_instruction);
+    if (two_writers && changes_value) {
+        /* Nor does it say which arm of a branch runs first. */
+        bool two_arms =
+            !(access->wave->history.last_writers & registers_exec(&access->wave->registers)) &&
+            !cell_in(granule, SLOT_READ, index);
+        report(access, offset, writer, now, !one_instruction && !two_arms);
+    }
     for (enum slot slot = SLOT_READ; slot < SLOTS; slot++)
         if (conflicts(access, cell_in(granule, slot, index), now))
             report(access, offset, cell_in(granule, slot, index), now, !one_instruction);

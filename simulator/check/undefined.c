@@ -133,16 +133,35 @@ static bool may_clear_a_field(const struct wave *wave, const struct instruction 
     return false;
 }
 
+/* `v = other > v ? other : v` after a shuffle branches at -O0, also in lanes whose v is thrown
+ * away. So a choice made on an idle lane's value counts once it can show: in a store by that lane,
+ * or in one that the choice guards. */
 static void compare(struct wave *wave, struct step *step, const struct taint *result) {
+    struct idle_choice *choice = &wave->history.idle_choice;
     lane_mask lanes = taint_whole(result);
+    if (registers_exec(&wave->registers) & choice->lanes)
+        choice->is_guarding = false;
     if (!lanes || module_is_overflow_test(step))
         return;
-    /* Optimised code compares values that it then discards, and so does max() after a shuffle. */
-    bool matters = wave->launch->strict ? result->origin != ORIGIN_IDLE_LANE ||
-                                              site_is_learners(wave_site(wave, step))
-                                        : result->origin == ORIGIN_GLOBAL;
-    if (matters)
+    /* Optimised code compares values that it then discards, and a header's max() guards nothing. */
+    struct site *site = wave_site(wave, step);
+    if (result->origin == ORIGIN_GLOBAL ||
+        (wave->launch->strict && result->origin != ORIGIN_IDLE_LANE))
         undefined_report(wave, step, result, lanes, USE_BRANCH);
+    else if (wave->launch->strict && site_is_learners(site))
+        *choice = (struct idle_choice){result->site, site, choice->lanes | lanes, true};
+}
+
+void undefined_note_store(struct wave *wave, lane_mask lanes) {
+    struct idle_choice *choice = &wave->history.idle_choice;
+    lanes = choice->is_guarding && lanes ? choice->lanes : choice->lanes & lanes;
+    incident_note(wave, lanes,
+                  &(struct incident){.type = INCIDENT_UNDEFINED,
+                                     .site = choice->shuffle,
+                                     .other = choice->comparison,
+                                     .origin = ORIGIN_IDLE_LANE,
+                                     .use = USE_BRANCH});
+    choice->lanes &= ~lanes;
 }
 
 static unsigned lane_named(const struct wave *wave, const struct operand *operand) {

@@ -41,6 +41,16 @@ lane_mask undefined_lanes(const struct wave *wave, const struct operand *operand
 void undefined_report(struct wave *wave, struct step *step, const struct taint *taint,
                       lane_mask lanes, enum use use);
 
+/* A comparison of a value from an idle lane, whose effect has not shown yet. */
+struct idle_choice {
+    struct site *shuffle, *comparison;
+    lane_mask lanes;
+    bool is_guarding; /* the lanes have not met again since */
+};
+
+/* Before these lanes store to shared or global memory. */
+void undefined_note_store(struct wave *wave, lane_mask lanes);
+
 /* Lane i of `to` takes the state of lane sources[i] of `from`. Where that is -1 it is left defined,
  * and in `idle` it becomes a value from an idle lane. */
 void undefined_shuffle(struct wave *wave, struct step *step, const struct taint *from,

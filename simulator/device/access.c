@@ -138,7 +138,10 @@ void access_remember(struct access *access, uint64_t low, uint64_t high) {
     struct wave_history *history = &wave->history;
     if (access->touch == TOUCH_READ)
         wave_remember_read(wave, wave_site(wave, access->step), low, high);
-    history->effects += access->touch == TOUCH_WRITE;
+    if (access->touch == TOUCH_WRITE) {
+        history->effects++;
+        history->last_writers = registers_exec(&wave->registers);
+    }
     if (access->touch == TOUCH_READ || access->touch == TOUCH_WRITE)
         return;
     for (unsigned i = 0; i < REMEMBERED_READS && access->touch == TOUCH_ATOMIC; i++)
@@ -158,6 +161,7 @@ static bool is_narrow(const struct memory_access *memory) {
 static void take_stored_taints(struct access *access, const struct operand *data,
                                lane_mask visible) {
     struct wave *wave = access->wave;
+    undefined_note_store(wave, visible);
     for (unsigned dword = 0; dword < access_dwords(access); dword++) {
         struct taint *taint = &access_taints(access)[dword];
         *taint = wave->taints[data->index + dword];

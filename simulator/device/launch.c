@@ -87,9 +87,7 @@ struct launch *launch_begin(const struct launch_request *request) {
     observe_begin(launch);
     launch->worker_count = launch->watched ? 1 : options->threads;
     launch->workers =
-        aligned_alloc(alignof(struct worker), launch->worker_count * sizeof *launch->workers);
-    if (!launch->workers)
-        report_out_of_memory();
+        heap_aligned(alignof(struct worker), launch->worker_count * sizeof *launch->workers);
     for (unsigned i = 0; i < launch->worker_count; i++)
         launch->workers[i] = (struct worker){.launch = launch};
     launch->finished = options->skip_launches || launch->blocks == 0 || launch->block_size == 0;

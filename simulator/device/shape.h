@@ -10,7 +10,7 @@
 enum { SHAPE_SIZES = 5 };
 
 struct shape {
-    uint32_t offsets[LANES];
+    alignas(64) uint32_t offsets[LANES];
     uint32_t low, high;
     uint32_t bits;                     /* of all offsets together, for their alignment */
     uint32_t listed_in;                /* the generation whose deferred reads point here */

@@ -45,6 +45,8 @@ struct wave_history {
     struct site *barrier, *skipped_barrier, *shared_read;
     lane_mask skipped, shared_readers;
     lane_mask loading, storing;
+    lane_mask last_writers; /* of the store before this one */
+    struct idle_choice idle_choice;
     unsigned next_read;
     struct recent_read reads[REMEMBERED_READS];
     struct poll polls[REMEMBERED_POLLS];
@@ -63,7 +65,7 @@ struct wave {
     uint32_t bytes_moved[LANES];
     bool scalar_undefined[SCALAR_REGISTERS];
     struct taint scalar_taint; /* where those came from */
-    alignas(64) struct shape shapes[REMEMBERED_SHAPES];
+    struct shape shapes[REMEMBERED_SHAPES];
     struct registers registers;
     struct taint taints[VECTOR_REGISTERS];
 };

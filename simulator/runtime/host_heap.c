@@ -5,7 +5,9 @@
 #include "simulator/runtime/call.h"
 
 #include <dlfcn.h>
+#include <errno.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
 
 enum { SLOT_BITS = 10, CLAIMED = 1, LENGTH_OF_FREE = 256 };
 
@@ -38,7 +40,19 @@ static struct slot *slot_of(const void *block) {
     return &slots[(uintptr_t)block * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS)];
 }
 
+/* A program's large arrays are about to be filled, and their page faults would cost more than a
+ * small kernel does. */
+static void ask_for_huge_pages(void *block, size_t size) {
+    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
+    int saved_errno = errno;
+    if (block && size >= HUGE_PAGE)
+        madvise((char *)block - (uintptr_t)block % PAGE, size + (uintptr_t)block % PAGE,
+                MADV_HUGEPAGE);
+    errno = saved_errno;
+}
+
 static void *remember(void *block, size_t size) {
+    ask_for_huge_pages(block, size);
     struct slot *slot = slot_of(block);
     uintptr_t old = slot->start;
     if (block && old != CLAIMED && (!old || size >= slot->size) &&

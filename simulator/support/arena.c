@@ -3,20 +3,23 @@
 
 #include "simulator/support/heap.h"
 
+#include <stdalign.h>
 #include <string.h>
 
 enum { CHUNK_WORDS = 8192 };
 
 struct arena_chunk {
     struct arena_chunk *next;
-    uint64_t words[CHUNK_WORDS];
+    alignas(ARENA_ALIGNMENT) uint64_t words[CHUNK_WORDS];
 };
 
 uint64_t *arena_words(struct arena *arena, size_t count) {
     if (!arena->current || arena->used + count > CHUNK_WORDS) {
         struct arena_chunk **next = arena->current ? &arena->current->next : &arena->first;
-        if (!*next)
-            *next = HEAP_NEW(struct arena_chunk);
+        if (!*next) {
+            *next = heap_aligned(ARENA_ALIGNMENT, sizeof **next);
+            (*next)->next = NULL;
+        }
         arena->current = *next;
         arena->used = 0;
     }

@@ -11,7 +11,9 @@ struct arena {
     size_t used;
 };
 
-/* At most 8192 words. */
+enum { ARENA_ALIGNMENT = 64 };
+
+/* At most 8192 words, and a multiple of the alignment. */
 uint64_t *arena_words(struct arena *arena, size_t count);
 /* Releases every block, and keeps the memory for the next ones. */
 void arena_reset(struct arena *arena);

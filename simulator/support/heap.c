@@ -17,6 +17,10 @@ void *heap_zeroed(size_t count, size_t size) {
     return required(calloc(count ? count : 1, size));
 }
 
+void *heap_aligned(size_t alignment, size_t bytes) {
+    return required(aligned_alloc(alignment, bytes));
+}
+
 char *heap_format(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

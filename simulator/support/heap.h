@@ -8,6 +8,7 @@
 
 /* Release these with free(). */
 void *heap_zeroed(size_t count, size_t size);
+void *heap_aligned(size_t alignment, size_t bytes); /* not zeroed */
 char *heap_format(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* `items`, moved if need be so that it has room for more than `count`. */
 void *heap_grow(void *items, size_t count, size_t *capacity, size_t size);

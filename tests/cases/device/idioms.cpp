@@ -288,3 +288,17 @@ CASE(carved) {
     carved<<<1, 100, 1200>>>(y.p);
     return y[0] == 198;
 }
+
+__global__ void discarded_choice(int *y) {
+    int most = T;
+    for (int step = 16; step > 0; step /= 2) {
+        int other = __shfl_down(most, step);
+        most = other > most ? other : most;
+    }
+    if (T == 0) *y = most;
+}
+CASE(discarded_choice) {
+    Buffer<int> y(1);
+    discarded_choice<<<1, 32>>>(y.p);
+    return y[0] == 31;
+}

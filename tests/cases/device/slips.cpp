@@ -247,3 +247,27 @@ __global__ void matrix_core(int *x, int *y) {
     y[T] = __builtin_amdgcn_mfma_f32_4x4x1f32(x[0], x[1], four{}, 0, 0, 0)[0]; // <- matrix_core: unsupported
 }
 RUN(matrix_core, 1, 64, 64)
+
+__global__ void idle_lane_decides(int *x, int *y) {
+    if (__shfl_down(x[T], 8) > 0) y[T] = 1; // <- idle_lane_decides: inactive-lane
+}
+RUN(idle_lane_decides, 1, 32, 64)
+
+__global__ void two_arms(int *x, int *y) {
+    if (T == 0)
+        *y = 1; // <- two_arms: race
+    else if (T == 1)
+        *y = 2; // <- two_arms: race
+}
+RUN(two_arms, 1, 64, 64)
+
+__global__ void padding_left_out(int *x, int *y) {
+    __shared__ int s[128];
+    if (T >= 100) return;
+    s[T] = x[T];
+    for (int half = 64; half > 0; half /= 2) {
+        __syncthreads();
+        if (T < half) s[T] += s[T + half]; // <- padding_left_out: uninitialized
+    }
+}
+RUN(padding_left_out, 1, 128, 128)
