@@ -34,7 +34,8 @@ static uint64_t gap_before(size_t index) {
 }
 
 static bool is_host_visible(const struct allocation *allocation) {
-    return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED;
+    return allocation->kind == MEMORY_PINNED || allocation->kind == MEMORY_MANAGED ||
+           allocation->exposed;
 }
 
 static uint64_t slack(void) {
@@ -134,6 +135,19 @@ static void release_backing(struct allocation *allocation) {
         munmap(allocation->bytes - slack(), backing_size(allocation));
     else
         free(allocation->bytes);
+}
+
+bool memory_expose(struct allocation *allocation) {
+    uint8_t *backing = map_twice(allocation);
+    if (!backing)
+        return false;
+    memcpy(backing + slack(), allocation->bytes, allocation->size);
+    release_backing(allocation);
+    allocation->bytes = backing + slack();
+    allocation->exposed = true;
+    written_free(allocation->written);
+    allocation->written = NULL;
+    return true;
 }
 
 void memory_free(struct allocation *allocation, const struct host_site *site) {

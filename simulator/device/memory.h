@@ -24,6 +24,7 @@ struct allocation {
     enum memory_kind kind;
     uint32_t number; /* counts from 1 */
     bool freed;
+    bool exposed; /* see memory_expose() */
     const struct host_site *allocated_at, *freed_at;
     const char *name;            /* the kernel parameter that last pointed to it, or NULL */
     struct written_map *written; /* NULL when every byte counts as written */
@@ -38,6 +39,10 @@ struct allocation *memory_allocate(enum memory_kind kind, uint64_t size,
 struct allocation *memory_register(uint8_t *host, uint64_t size, const struct host_site *site);
 /* A registered allocation is forgotten; any other is kept, as freed. */
 void memory_free(struct allocation *allocation, const struct host_site *site);
+
+/* Lets the host see a live MEMORY_DEVICE allocation from now on, as a GPU with a large PCIe window
+ * does. All of it then counts as written. No launch may be under way. False if there is no room. */
+bool memory_expose(struct allocation *allocation);
 
 /* The allocation, live or freed, that holds the address or has it in its surrounding gap; else
  * NULL. Safe in a signal handler. */

@@ -5,6 +5,7 @@
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/host_heap.h"
+#include "simulator/runtime/queue.h"
 #include "simulator/runtime/transfer.h"
 
 #include <dlfcn.h>
@@ -16,8 +17,10 @@ enum { NEAR_NULL = 1 << 16, NEAR_STACK = 1 << 16, MALLOC_HEADER = 16 };
 
 static void report(enum finding_kind kind, const struct allocation *allocation,
                    struct phrase message, const char *advice) {
-    json_t *finding =
-        report_finding(kind, host_site_place(host_site_capture()), "%s", message.text);
+    const struct host_site *site = host_site_capture();
+    if (kind == FINDING_DEVICE_POINTER_ON_HOST && !finding_is_new(kind, site))
+        return;
+    json_t *finding = report_finding(kind, host_site_place(site), "%s", message.text);
     if (allocation)
         finding_relate_allocation(finding, allocation);
     finding_send(finding, advice);
@@ -37,8 +40,9 @@ static void report_allocation(const struct crash *crash, const struct allocation
     else if (!buffer_is_host_visible(allocation))
         report(FINDING_DEVICE_POINTER_ON_HOST, allocation,
                finding_phrase("The host %s %s of %s.", verb, part.text, buffer.text),
-               "Only kernels and HIP calls can use that address. Where does the host keep its own "
-               "copy of this data?");
+               "That address is for kernels and HIP calls. A few machines let the host use it, "
+               "slowly; on the rest this crashes. Where does the host keep its own copy of this "
+               "data?");
     else if (allocation->freed)
         report(FINDING_USE_AFTER_FREE, allocation,
                finding_phrase("The host %s %s of %s, which was freed%s.", verb, part.text,
@@ -115,6 +119,19 @@ static void report_abort(void) {
     else
         report(FINDING_CRASH, NULL, (struct phrase){"The program was aborted."},
                "What does its error output say just before?");
+}
+
+bool crash_outlive(const struct crash *crash) {
+    struct allocation *allocation = crash->code > 0 ? buffer_holding(crash->address) : NULL;
+    if (!allocation || allocation->kind != MEMORY_DEVICE || transfer_in_progress() ||
+        crash->address == crash->instruction || host_heap_is_in_free(crash->instruction))
+        return false;
+    call_lock();
+    report_allocation(crash, allocation);
+    bool open = !allocation->freed &&
+                (allocation->exposed || (queue_is_idle() && memory_expose(allocation)));
+    call_unlock();
+    return open;
 }
 
 void crash_report(const struct crash *crash) {

@@ -11,6 +11,10 @@ struct crash {
     bool written;
 };
 
+/* If the host has touched a live device buffer, reports that and opens the buffer to it, so that
+ * the program can go on as it would on the GPUs that allow this. */
+bool crash_outlive(const struct crash *crash);
+
 void crash_report(const struct crash *crash);
 void crash_report_endless(void);
 

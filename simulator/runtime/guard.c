@@ -227,6 +227,9 @@ bool guard_stepped(void) {
 
 void guard_open(const void *bytes, size_t size, bool written) {
     uint64_t address = (uintptr_t)bytes;
+    /* A device pointer gets its finding from the fault. */
+    if (size && memory_near(address) && !buffer_is_host_visible(memory_near(address)))
+        (void)*(const volatile uint8_t *)bytes;
     if (!size || !can_be_guarded(address))
         return;
     call_lock();

@@ -181,3 +181,7 @@ bool queue_is_ready(const struct clock *clock) {
     queue_wait_in_call(clock);
     return true;
 }
+
+bool queue_is_idle(void) {
+    return !stuck_count;
+}

@@ -15,6 +15,9 @@ void queue_wait_in_call(const struct clock *clock);
 /* The host has learnt, without waiting, that it is all over. */
 void queue_host_knows(const struct clock *clock);
 
+/* Whether nothing is stuck. */
+bool queue_is_idle(void);
+
 /* For a query: whether it is all over, which then counts as a wait. Work that was queued a moment
  * ago is not ready the first time that it is asked about. */
 bool queue_is_ready(const struct clock *clock);

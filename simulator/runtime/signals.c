@@ -95,8 +95,17 @@ static void step_back_from_bad_call(const siginfo_t *info, greg_t *registers) {
 
 static void on_fault(int number, siginfo_t *info, void *context) {
     greg_t *registers = ((ucontext_t *)context)->uc_mcontext.gregs;
+    struct crash crash = {
+        .signal = number,
+        .code = info->si_code,
+        .address = (uintptr_t)info->si_addr,
+        .instruction = (uint64_t)registers[REG_RIP],
+        .stack = (uint64_t)registers[REG_RSP],
+        .written = registers[REG_ERR] & FAULT_WAS_WRITE,
+    };
     int saved_errno = errno;
-    bool ours = !explaining && is_ours(number, info, registers);
+    bool ours = !explaining &&
+                (is_ours(number, info, registers) || (number == SIGSEGV && crash_outlive(&crash)));
     errno = saved_errno;
     if (ours)
         return;
@@ -111,14 +120,7 @@ static void on_fault(int number, siginfo_t *info, void *context) {
     begin_dying(number);
     if (number == SIGSEGV)
         step_back_from_bad_call(info, registers);
-    crash_report(&(struct crash){
-        .signal = number,
-        .code = info->si_code,
-        .address = (uintptr_t)info->si_addr,
-        .instruction = (uint64_t)registers[REG_RIP],
-        .stack = (uint64_t)registers[REG_RSP],
-        .written = registers[REG_ERR] & FAULT_WAS_WRITE,
-    });
+    crash_report(&crash);
     if (ftrylockfile(stdout) == 0)
         fflush(stdout);
     die();

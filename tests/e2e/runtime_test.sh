@@ -70,6 +70,11 @@ test_records_tell_the_timeline() {
     expect_json records '.[-1].names | .hipStreamWaitEvent == 1 and .hipMemset == 2'
 }
 
+test_the_program_outlives_a_device_pointer_on_the_host() {
+    simulate "" "$PROGRAMS/mistakes" write_device
+    expect_text stdout ok
+}
+
 test_memory_is_limited() {
     simulate '"memory":10000' "$PROGRAMS/correct" pointers
     expect_json records '.[1] | .kind == "limit" and (.message | contains("4000 bytes"))'
