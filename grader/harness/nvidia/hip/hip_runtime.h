@@ -34,6 +34,9 @@
 #define hipGridDim_y gridDim.y
 #define hipGridDim_z gridDim.z
 
+/* It declares the maskless shuffles for halves, which the macros below would garble. */
+#include <cuda_fp16.h>
+
 /* HIP's forms have no mask: every lane that has not returned takes part. */
 #define __shfl(...) __shfl_sync(0xffffffffu, __VA_ARGS__)
 #define __shfl_up(...) __shfl_up_sync(0xffffffffu, __VA_ARGS__)
