@@ -176,6 +176,9 @@ return lesson {
     A pipeline is as slow as its slowest stage, so the most that it can gain is
     a factor of three. If the copies dwarf the kernel, as they do here, the
     better cure is to leave the data on the device for more of the work.
+
+    To see your own pipeline, press `T` on the exercise, or check it with
+    `--timeline`. On the simulator, its times are estimates.
   ]],
   glossary = { pipeline = "Work cut into chunks, so that the stages of different chunks run at the same time." },
   reference = {

@@ -84,7 +84,13 @@ return lesson {
   exercise {
     id = "heat_plate",
     title = "Heat in a plate",
-    task = "Advance the row-major plate `u` by `steps` steps, in place. The cells on its four edges never change.",
+    task = [[
+      Advance the row-major plate `u` by `steps` steps, in place. The cells on its
+      four edges never change.
+
+      Every result in this chapter is a picture: press `i` on the exercise, or check
+      it with `--picture`.
+    ]],
     entry = "void heat(double *u, int rows, int cols, double r, int steps)",
     sizes = { { 9, 21, 3 }, { 21, 9, 2 }, { 3, 3, 1 }, { 2, 5, 1 }, { 4, 4, 0 }, { 61, 131, 25 } },
     case = function(size, random)
