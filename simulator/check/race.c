@@ -9,6 +9,8 @@
 /* A shift with which the thread never changes. */
 enum { ONE_THREAD = GRANULE_SHIFT, DWORD_SHIFT = 2 };
 
+#define REWRITE ((cell)1 << CELL_REWRITE_SHIFT)
+
 /* The part of an access that lies in one granule. */
 struct span {
     cell who; /* at `first` */
@@ -89,10 +91,15 @@ static inline bool absorb(const struct block *block, struct granule *granule, en
     return true;
 }
 
-static inline bool write_span(const struct block *block, struct granule *granule, struct span new) {
+static inline bool write_span(const struct block *block, struct granule *granule, struct span new,
+                              const uint8_t *memory, const uint8_t *value) {
     for (enum slot slot = 0; slot < SLOTS; slot++)
         if (!comes_first(block, span_of(granule, slot), new))
             return false;
+    struct span old = span_of(granule, SLOT_WRITE);
+    if (old.who && covers(old, new) &&
+        memcmp(memory + new.first, value, new.last - new.first + 1) != 0)
+        new.who |= REWRITE;
     return absorb(block, granule, SLOT_WRITE, new);
 }
 
@@ -187,6 +194,11 @@ static void write_cell(const struct race_access *access, struct granule *granule
     bool two_writers = conflicts(access, writer, now);
     /* Lock-step puts different instructions in order, but not the lanes of one. */
     bool one_instruction = two_writers && cell_site(writer) == cell_site(now);
+    /* Storing the same value is harmless, unless the other block has stored a different one before.
+     */
+    if (two_writers && writer & REWRITE && !access->wave->history.acquired &&
+        !is_own_block(access->wave->block, writer))
+        changes_value = true;
     if (two_writers && changes_value) {
         /* Nor does it say which arm of a branch runs first. */
         bool two_arms =
@@ -198,7 +210,7 @@ static void write_cell(const struct race_access *access, struct granule *granule
         if (conflicts(access, cell_in(granule, slot, index), now))
             report(access, offset, cell_in(granule, slot, index), now, !one_instruction);
     if (!two_writers || changes_value)
-        set_cell(access, granule, SLOT_WRITE, index, now);
+        set_cell(access, granule, SLOT_WRITE, index, writer && changes_value ? now | REWRITE : now);
 }
 
 static inline bool is_atomic(cell one) {
@@ -292,8 +304,9 @@ static inline void note_span(const struct race_access *access, struct span new, 
         atomic_store_explicit(&granule->generation, access->generation, memory_order_release);
     }
     bool done = !granule->spelled_out && access->touch != TOUCH_ATOMIC &&
-                (access->touch == TOUCH_WRITE ? write_span(access->wave->block, granule, new)
-                                              : read_span(access->wave, granule, new));
+                (access->touch == TOUCH_WRITE
+                     ? write_span(access->wave->block, granule, new, access->memory + base, value)
+                     : read_span(access->wave, granule, new));
     if (!done)
         note_cells(access, granule, new, base, value);
     if (access->touch == TOUCH_WRITE)

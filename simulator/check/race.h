@@ -7,13 +7,15 @@
 #include "simulator/support/arena.h"
 
 /* Who touched a byte and when, in one word that is never zero. From the lowest bits: the thread,
- * its kind of touch, the site's number, the block's clock and the block. */
+ * its kind of touch, the site's number, whether it changed what an earlier write had left, the
+ * block's clock and the block. */
 typedef uint64_t cell;
 enum {
     CELL_THREAD_BITS = 10,
     CELL_TOUCH_BITS = 2,
     CELL_SITE_SHIFT = CELL_THREAD_BITS + CELL_TOUCH_BITS,
-    CELL_CLOCK_SHIFT = CELL_SITE_SHIFT + SITE_NUMBER_BITS
+    CELL_REWRITE_SHIFT = CELL_SITE_SHIFT + SITE_NUMBER_BITS,
+    CELL_CLOCK_SHIFT
 };
 
 static inline unsigned cell_thread(cell one) {

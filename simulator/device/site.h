@@ -4,7 +4,7 @@
 
 #include "simulator/device/module.h"
 
-enum { SITE_NUMBER_BITS = 16 };
+enum { SITE_NUMBER_BITS = 15 };
 
 /* Equal sites are one pointer, which lives as long as the process. */
 struct site {

@@ -271,3 +271,10 @@ __global__ void padding_left_out(int *x, int *y) {
     }
 }
 RUN(padding_left_out, 1, 128, 128)
+
+__global__ void flag_cleared_in_kernel(int *x, int *y) {
+    if (I == 0) *y = 0;
+    __syncthreads();
+    *y = 1; // <- flag_cleared_in_kernel: race
+}
+RUN(flag_cleared_in_kernel, 2, 64, 64)
