@@ -54,6 +54,9 @@ void site_identifier(struct site *site, char *name, size_t size) {
         for (; !isdigit((unsigned char)*at) && is_in_name(at[length]) && length + 1 < size;
              length++)
             name[length] = at[length];
+        /* An argument that is passed by value has the column of the call. */
+        if (at[length + strspn(at + length, " ")] == '(')
+            length = 0;
     }
     name[length] = '\0';
     free(line);

@@ -25,6 +25,11 @@ slip() {
     expect_json report.json '.findings | length == 1'
 }
 
+test_a_function_is_not_taken_for_a_variable() {
+    run_slip 1 fresh_argument
+    expect_json report.json '.findings[0].message | contains("shared memory") and (contains("atomicAdd") | not)'
+}
+
 test_idioms_have_no_finding() {
     join_frame idioms.cpp
     expect_clean_run idioms.cpp

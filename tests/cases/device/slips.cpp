@@ -90,6 +90,12 @@ __global__ void fresh_bins(int *x, int *y) {
 }
 RUN(fresh_bins, 1, 128, 128)
 
+__global__ void fresh_argument(int *x, int *y) {
+    __shared__ int total;
+    if (T == 0) atomicAdd(x, total); // <- fresh_argument: uninitialized
+}
+RUN(fresh_argument, 1, 64, 64)
+
 __global__ void fresh_index(int *x, int *y) {
     __shared__ int order[64];
     y[T] = x[order[T]]; // <- fresh_index: uninitialized
