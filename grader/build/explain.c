@@ -51,6 +51,10 @@ static const struct slip {
      "They are the destination, the source, the number of bytes and the direction."},
     {"'hipMemcpy", "from 'const", "The destination of this copy is const.",
      "@ takes the destination first, then the source. Are they the other way round?"},
+    {"non-scalar arg to printf", NULL,
+     "printf on the GPU takes only plain numbers and pointers, and threadIdx.x and its kin are not "
+     "quite plain.",
+     "Copy the value into an int first, or cast it: (int)threadIdx.x."},
     {"__HIP_Coordinates", NULL, NULL,
      "threadIdx, blockIdx, blockDim and gridDim need .x, .y or .z."},
     {"__hip_builtin_", NULL, NULL, "threadIdx, blockIdx, blockDim and gridDim need .x, .y or .z."},

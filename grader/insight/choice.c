@@ -27,7 +27,7 @@ static double look_at(const struct check_request *request, const struct choice *
     if (hearing_open(&hearing, request->exercise, choice->index, request->seed, choice->variant,
                      &aside)) {
         *has_label = strcmp(hearing.label, label) == 0;
-        size = (double)provenance_size(&hearing.test_case);
+        size = (double)trial_size(&hearing.test_case);
         hearing_close(&hearing);
     }
     result_free(&aside);

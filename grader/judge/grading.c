@@ -8,6 +8,7 @@
 #include "grader/run/cancel.h"
 
 #include <math.h>
+#include <pthread.h>
 #include <string.h>
 
 /* Below this many elements, a case says nothing about where or how widely the work is done. */
@@ -33,6 +34,10 @@ struct round {
     struct build *build;
     struct hearing *largest; /* of those that passed */
     double sharing;
+    /* The first large case, which a thread makes while the compiler and the small cases run. */
+    struct hearing *early;
+    pthread_t maker;
+    bool making;
 };
 
 static bool is_over(const struct result *result) {
@@ -89,13 +94,39 @@ static void settle_doubts(struct round *round, struct hearing *hearing) {
     result_free(&aside);
 }
 
+static void *make_early(void *argument) {
+    struct round *round = argument;
+    const struct grading *grading = round->grading;
+    size_t index = 0;
+    while (index + 1 < grading->exercise->cases.count &&
+           !grading->exercise->cases.items[index].large)
+        index++;
+    /* A fault in the script shows again when the case is made in its turn. */
+    struct result unheard = {0};
+    round->early = NEW(struct hearing);
+    hearing_open(round->early, grading->exercise, index, grading->request->seed, round->variant,
+                 &unheard);
+    result_free(&unheard);
+    return NULL;
+}
+
+static struct hearing *take_early(struct round *round) {
+    if (round->making)
+        pthread_join(round->maker, NULL);
+    struct hearing *hearing = round->early;
+    round->making = false;
+    round->early = NULL;
+    return hearing;
+}
+
 /* NULL if the case could not be made, or the answer built. */
 static struct hearing *hear(struct round *round, size_t index) {
     const struct grading *grading = round->grading;
-    struct hearing *hearing = NEW(struct hearing);
     bool large = grading->exercise->cases.items[index].large;
-    if (!hearing_open(hearing, grading->exercise, index, grading->request->seed, round->variant,
-                      grading->result) ||
+    struct hearing *hearing = large ? take_early(round) : NULL;
+    hearing = hearing ? hearing : NEW(struct hearing);
+    if ((!hearing->label && !hearing_open(hearing, grading->exercise, index, grading->request->seed,
+                                          round->variant, grading->result)) ||
         !run_on(round, hearing, large ? round->wanted.flavour_count - 1 : CAREFUL_BUILD)) {
         discard(hearing);
         return NULL;
@@ -143,7 +174,7 @@ static void probe(const struct round *round, struct hearing *hearing) {
 
 static void take_passed(struct round *round, struct hearing *hearing) {
     const struct grading *grading = round->grading;
-    size_t size = provenance_size(&hearing->test_case);
+    size_t size = trial_size(&hearing->test_case);
     const struct launch_totals *totals = &hearing->trial.execution.totals;
     round->sharing = fmax(round->sharing, provenance_sharing(totals));
     if (grading->asks_provenance && grading->exercise->on_gpu && size >= LEAST_WORK &&
@@ -151,7 +182,7 @@ static void take_passed(struct round *round, struct hearing *hearing) {
         probe(round, hearing);
     hearing_report(hearing, grading->result);
     grading->result->cases_passed += !is_over(grading->result);
-    bool is_largest = !round->largest || size >= provenance_size(&round->largest->test_case);
+    bool is_largest = !round->largest || size >= trial_size(&round->largest->test_case);
     discard(is_largest ? round->largest : hearing);
     round->largest = is_largest ? hearing : round->largest;
 }
@@ -176,7 +207,7 @@ static void judge_provenance(struct round *round) {
     if (grading->exercise->on_gpu && round->is_last)
         probe(round, largest);
     if (grading->exercise->parallel && !largest->findings.count &&
-        provenance_size(&largest->test_case) >= LEAST_WORK)
+        trial_size(&largest->test_case) >= LEAST_WORK)
         provenance_judge_sharing(round->sharing, &largest->trial.execution, &largest->findings);
     ARRAY_EACH(finding, largest->findings)
         stage_rename(&grading->stage, finding);
@@ -231,14 +262,16 @@ static void play_round(struct grading *grading, const char *variant, bool is_las
                    .sandbox = grading->request->sandbox}};
     watcher_tell(&grading->request->watcher, WATCHER_COMPILING, "Compiling%s%s",
                  variant ? " with " : "", variant ? flags.items[flags.count - 1] : "");
+    round.making = pthread_create(&round.maker, NULL, make_early, &round) == 0;
     round.build = build_start(&round.wanted);
     hear_all(&round);
     if (!is_over(grading->result) && grading->asks_provenance)
         judge_provenance(&round);
     if (!is_over(grading->result) && target != TARGET_SIMULATOR)
         take_time(&round);
-    discard(round.largest);
     build_free(round.build);
+    discard(round.largest);
+    discard(take_early(&round));
     words_free(&flags);
 }
 

@@ -2,7 +2,6 @@
 #include "grader/judge/hearing.h"
 
 #include "grader/judge/compare.h"
-#include "grader/judge/provenance.h"
 
 #include <math.h>
 #include <string.h>
@@ -120,7 +119,7 @@ bool hearing_is_telling(const struct hearing *hearing) {
         return cause->range.blocks >= FEW_BLOCKS ||
                (cause->range.elements >= 1000 && cause->range.blocks > 0);
     return (cause->kind != FINDING_WRONG_RESULT && cause->kind != FINDING_OUT_OF_BOUNDS) ||
-           provenance_size(&hearing->test_case) >= FEW_ELEMENTS;
+           trial_size(&hearing->test_case) >= FEW_ELEMENTS;
 }
 
 static void keep_output(const struct hearing *hearing, bool failed, struct result *result) {

@@ -10,6 +10,7 @@
 #include "grader/slurm/remote.h"
 #include "simulator/protocol/channel.h"
 
+#include <signal.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -148,6 +149,8 @@ static void judge_exit(const char *path, const struct execution *execution, stru
     bool stopped = status == CHANNEL_STOPPED_STATUS && execution->findings.count;
     result->exited = !stopped;
     result->exit_status = stopped ? 0 : status;
+    if (result->exit_status && execution->checked)
+        result_note(result, "The program exited with status %d.", status);
     if (execution->checked)
         return;
     struct binary binary = binary_inspect(path);
@@ -176,7 +179,11 @@ static void execute(const struct program *program, const char *path, struct resu
                                                   .options = options,
                                                   .keeps_findings = observer->see != NULL,
                                                   .watcher = &program->request->watcher});
-    execution_explain_end(&execution, &limits, result);
+    /* Whoever reads its output, such as head, has seen enough. */
+    if (execution.outcome.end == PROCESS_SIGNALED && execution.outcome.code == SIGPIPE)
+        result_give_up(result, "The program was stopped because its output was closed.");
+    else
+        execution_explain_end(&execution, &limits, result);
     if (execution.outcome.end == PROCESS_EXITED)
         judge_exit(path, &execution, result);
     if (findings_find(&execution.findings, FINDING_HANG))

@@ -15,14 +15,14 @@ struct samples {
     size_t starts[MOST_SAMPLES], count;
 };
 
-size_t provenance_size(const struct test_case *test_case) {
-    size_t size = test_case->printed.count;
-    ARRAY_EACH(argument, test_case->arguments)
-        size = argument->value.count > size ? argument->value.count : size;
-    return size;
-}
-
 static bool is_right(const struct test_case *test_case, const struct trial *trial) {
+    /* Most of these runs are wrong from the first element, and then need no description. */
+    for (size_t slot = 0; trial->returned && slot < trial_slots(test_case); slot++) {
+        const struct argument *output = trial_slot(test_case, slot);
+        if (output->comparison == COMPARE_IN_ORDER && output->expected.count &&
+            !argument_accepts(output, &trial->outputs.items[slot], 0))
+            return false;
+    }
     struct findings findings = {0};
     struct error ignored;
     bool right = trial->returned &&

@@ -17,7 +17,4 @@ double provenance_sharing(const struct launch_totals *totals);
 void provenance_judge_sharing(double sharing, const struct execution *execution,
                               struct findings *findings);
 
-/* The elements of the case's largest array. */
-size_t provenance_size(const struct test_case *test_case);
-
 #endif

@@ -30,6 +30,13 @@ const struct argument *trial_slot(const struct test_case *test_case, size_t inde
                                               : &test_case->result;
 }
 
+size_t trial_size(const struct test_case *test_case) {
+    size_t size = test_case->printed.count;
+    ARRAY_EACH(argument, test_case->arguments)
+        size = argument->value.count > size ? argument->value.count : size;
+    return size;
+}
+
 /* With its top byte set, a real number becomes a NaN. */
 static unsigned char poison_of(enum element_type type) {
     return element_is_real(type) ? 0xfd : 0xa5;
@@ -132,6 +139,11 @@ static struct limits limits_for(const struct trial_request *request) {
         limits.idle_seconds = 3;
     } else if (!request->test_case->plan.large) {
         limits.total_cpu_seconds = 60;
+    } else {
+        /* A launch, or a printed line, for each row is poor style but no endless loop. */
+        size_t elements = trial_size(request->test_case);
+        limits.cpu_seconds += (double)elements * 2e-4;
+        limits.output_bytes += elements * 64;
     }
     return limits;
 }

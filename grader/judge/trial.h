@@ -49,6 +49,8 @@ void trial_free(struct trial *trial);
 /* The case's arguments and then its returned value, numbered as a trial's outputs are. */
 size_t trial_slots(const struct test_case *test_case);
 const struct argument *trial_slot(const struct test_case *test_case, size_t index);
+/* The elements of the case's largest array. */
+size_t trial_size(const struct test_case *test_case);
 /* Whether an output's element is as it was before the call. */
 bool trial_left_alone(const struct argument *argument, const struct array *output, size_t index);
 

@@ -165,11 +165,15 @@ static void preload_simulator(const char *libraries, const char *program, struct
               __builtin_cpu_supports("bmi2");
     bool v4 = v3 && __builtin_cpu_supports("avx512vl") && __builtin_cpu_supports("avx512bw") &&
               __builtin_cpu_supports("avx512dq");
-    text_add_format(preload, "%s%s/sim/%s%s", preload->length ? ":" : "", libraries,
-                    v4   ? "glibc-hwcaps/x86-64-v4/"
-                    : v3 ? "glibc-hwcaps/x86-64-v3/"
-                         : "",
-                    binary.hip_library);
+    const char *levels[] = {"glibc-hwcaps/x86-64-v4/", "glibc-hwcaps/x86-64-v3/", ""};
+    bool found = false;
+    for (size_t i = v4 ? 0 : v3 ? 1 : 2; !found && i < COUNT_OF(levels); i++) {
+        char *path = text_format("%s/sim/%s%s", libraries, levels[i], binary.hip_library);
+        found = file_exists(path);
+        if (found)
+            text_add_format(preload, "%s%s", preload->length ? ":" : "", path);
+        free(path);
+    }
 }
 
 static struct words make_environment(const struct execution_request *request) {

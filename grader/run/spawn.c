@@ -105,9 +105,12 @@ static bool plan_command(const struct process_request *request, struct plan *pla
 }
 
 static void reset_signals(void) {
-    static const int ours[] = {SIGPIPE, SIGTERM, SIGCHLD};
-    for (size_t i = 0; i < COUNT_OF(ours); i++)
-        signal(ours[i], SIG_DFL);
+    for (int number = 1; number < SIGRTMIN; number++) {
+        struct sigaction action;
+        if (sigaction(number, NULL, &action) == 0 &&
+            (action.sa_handler != SIG_IGN || number == SIGPIPE || number == SIGTERM))
+            signal(number, SIG_DFL);
+    }
     sigset_t none;
     sigemptyset(&none);
     sigprocmask(SIG_SETMASK, &none, NULL);
@@ -150,28 +153,35 @@ static void become(const struct process_request *request, const struct plan *pla
     }
 }
 
+/* With vfork, since a copy of a grader that holds large cases would cost more than a small case's
+ * whole run. No handler of ours may run on the borrowed stack. */
 static bool fork_and_exec(const struct process_request *request, const struct plan *plan,
                           pid_t *pid) {
-    int ends[2], cause = 0;
-    if (pipe2(ends, O_CLOEXEC) != 0)
-        return false;
-    *pid = fork();
-    if (*pid == 0) {
-        int tell = fcntl(ends[1], F_DUPFD_CLOEXEC, SPARE_DESCRIPTORS);
+    sigset_t all, before;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &before);
+    volatile int cause = 0;
+    pid_t child = vfork();
+    if (child == 0) {
         become(request, plan);
-        cause = errno;
-        _exit(write(tell < 0 ? ends[1] : tell, &cause, sizeof cause) < 0);
+        cause = errno ? errno : ECHILD;
+        _exit(EXIT_FAILURE);
     }
-    cause = *pid < 0 ? errno : 0;
-    close(ends[1]);
-    if (*pid > 0 && TEMP_FAILURE_RETRY(read(ends[0], &cause, sizeof cause)) > 0)
-        TEMP_FAILURE_RETRY(waitpid(*pid, NULL, 0));
-    close(ends[0]);
+    if (child < 0)
+        cause = errno;
+    else if (cause)
+        waitpid(child, NULL, 0);
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    *pid = child;
     errno = cause;
     return cause == 0;
 }
 
 bool spawn_child(const struct process_request *request, struct child *child, struct error *error) {
+    /* If whoever started us ignores SIGCHLD, every exit status would be lost. */
+    struct sigaction on_child;
+    if (sigaction(SIGCHLD, NULL, &on_child) == 0 && on_child.sa_handler == SIG_IGN)
+        signal(SIGCHLD, SIG_DFL);
     struct plan plan = {.parent = getpid()};
     *child = (struct child){.pipes = {-1, -1, -1}};
     bool done = plan_command(request, &plan, error);

@@ -3,6 +3,8 @@
 #include "grader/judge/program.h"
 #include "grader/run/cancel.h"
 #include "tutor/cli/insight.h"
+#include "grader/run/process.h"
+#include "tutor/cli/command.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"
 
@@ -10,10 +12,15 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* The program has the terminal while it runs, so only what it cannot explain itself is told. */
-static void tell(void *context, enum watcher_stage stage, const char *text) {
-    (void)context;
-    if (stage == WATCHER_JOB)
+    /* The program has the terminal while it runs, so we only add whole lines, and few of them. */
+    static void
+    tell(void *context, enum watcher_stage stage, const char *text) {
+    enum { QUIET_SECONDS = 5 };
+    double *told_at = context, now = process_clock();
+    if (stage == WATCHER_SLOW_KERNEL && now - *told_at < QUIET_SECONDS)
+        return;
+    *told_at = stage == WATCHER_RUNNING ? now - QUIET_SECONDS / 2.0 : now;
+    if (stage == WATCHER_JOB || stage == WATCHER_SLOW_KERNEL)
         output_complain(text);
 }
 
@@ -69,7 +76,7 @@ static enum status run(const struct invocation *invocation, struct error *error)
                                       .budget = (double)budget,
                                       .threads = (int)threads,
                                       .settings = &invocation->settings,
-                                      .watcher = {.tell = tell}};
+                                      .watcher = {tell, &(double){0}}};
     cancel_on_signals();
     struct result result = {0};
     json_t *recorded = json_object();

@@ -221,6 +221,16 @@ bool guard_copy(const void *to, const void *from, size_t bytes, enum copy_kind k
     return !wrong && guard_range(from, bytes, "reads") && guard_range(to, bytes, "writes");
 }
 
+static bool is_refusal(int status) {
+#ifndef MONITOR_CUDA
+    /* HIP's answer to a block beyond the kernel's launch bounds. In CUDA it is an earlier fault. */
+    if (status == API_LAUNCH_FAILURE)
+        return true;
+#endif
+    return status == API_INVALID_VALUE || status == API_INVALID_CONFIGURATION ||
+           status == API_OUT_OF_RESOURCES || status == API_COOPERATIVE_TOO_LARGE;
+}
+
 void guard_note_launch(const struct site *site) {
     monitor_lock();
     monitor.last_launch = *site;
@@ -236,8 +246,7 @@ void guard_launch(int status, const struct site *site, struct dim3 grid, struct 
         double threads = (double)grid.x * grid.y * grid.z * block.x * block.y * block.z;
         if (threads > most_threads)
             monitor_record("{\"record\":\"widest\",\"threads\":%.0f}", most_threads = threads);
-    } else if (status == API_INVALID_VALUE || status == API_INVALID_CONFIGURATION ||
-               status == API_OUT_OF_RESOURCES || status == API_COOPERATIVE_TOO_LARGE) {
+    } else if (is_refusal(status)) {
         monitor_finding(
             "invalid-launch", site, NULL,
             "The GPU refused a grid of %u x %u x %u blocks, each of %u x %u x %u threads "
