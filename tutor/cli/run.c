@@ -2,9 +2,9 @@
 #include "grader/base/file.h"
 #include "grader/judge/program.h"
 #include "grader/run/cancel.h"
-#include "tutor/cli/insight.h"
 #include "grader/run/process.h"
 #include "tutor/cli/command.h"
+#include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"
 
@@ -12,9 +12,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-    /* The program has the terminal while it runs, so we only add whole lines, and few of them. */
-    static void
-    tell(void *context, enum watcher_stage stage, const char *text) {
+/* The program has the terminal while it runs, so we only add whole lines, and few of them. */
+static void tell(void *context, enum watcher_stage stage, const char *text) {
     enum { QUIET_SECONDS = 5 };
     double *told_at = context, now = process_clock();
     if (stage == WATCHER_SLOW_KERNEL && now - *told_at < QUIET_SECONDS)

@@ -10,10 +10,9 @@
 #include "grader/course/lua/interpreter.h"
 #include "simulator/protocol/finding_kind.h"
 
-#define MODULES(X)                                                                      \
-    X(host)                                                                             \
-    X(environment) X(schema) X(data) X(lesson) X(exercise) X(case) X(question) X(rules) \
-        X(settings)
+#define MODULES(X) \
+    X(host)        \
+    X(environment) X(schema) X(data) X(lesson) X(exercise) X(case) X(question) X(rules) X(settings)
 
 #define X(name)                                                                   \
     __asm__(".pushsection .rodata\nlibrary_source_" #name ":\n"                   \
