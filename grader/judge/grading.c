@@ -2,6 +2,7 @@
 #include "grader/judge/grading.h"
 
 #include "grader/base/json.h"
+#include "grader/build/encoding.h"
 #include "grader/build/entry.h"
 #include "grader/judge/hearing.h"
 #include "grader/judge/provenance.h"
@@ -306,6 +307,19 @@ static bool provide(struct grading *grading, struct error *error) {
     return available;
 }
 
+/* Such as a document, or the built program. The compiler would answer it with pages of noise. */
+static void reject_binary(const struct grading *grading) {
+    enum { TELLING_BYTES = 32 };
+    const struct snapshot_file *file = &grading->request->answer->files.items[0];
+    struct text clean = {0};
+    encoding_clean(file->contents.bytes, file->contents.length, &clean);
+    if (strlen(clean.bytes) < TELLING_BYTES && strlen(clean.bytes) < clean.length)
+        findings_add(&grading->result->findings, FINDING_COMPILE_ERROR,
+                     "This is not a text file. The check needs the source code.")
+            ->file = text_copy(file->name);
+    text_free(&clean);
+}
+
 static bool set_up(struct grading *grading, const struct target *target, struct error *error) {
     const struct check_request *request = grading->request;
     grading->bench = (struct bench){.target = target->kind,
@@ -382,6 +396,8 @@ void grading_run(const struct check_request *request, const struct target *targe
     struct error error;
     if (!set_up(&grading, target, &error))
         result_give_up(result, "%s", error.message);
+    else
+        reject_binary(&grading);
     for (size_t i = 0; i < rounds && !is_over(result); i++)
         play_round(&grading, exercise->variant_macro ? exercise->variants.items[i] : NULL,
                    i + 1 == rounds);

@@ -49,6 +49,12 @@ test_a_wrong_entry_is_named() {
     expect_no_text stdout 'has no function'
 }
 
+test_a_file_that_is_not_text_is_named() {
+    head -c 5000 "$BUILT/bin/hiptutor" >built.cpp
+    check_file 1 built.cpp
+    expect_text stdout "not a text file"
+}
+
 test_a_missing_or_broken_compiler_is_no_failure() {
     user_settings 'return settings { hipcc = "./hipcc" }'
     check_file 3 "$RIGHT"
