@@ -171,13 +171,12 @@ static void make_cells(struct map_buffer *buffer) {
     buffer->end = most(1, least(buffer->end, MOST_CELLS));
     buffer->cells = memory_zeroed((size_t)(buffer->end - buffer->first), sizeof *buffer->cells);
     for (int64_t at = buffer->first; at < buffer->end; at++)
-        buffer->cells[at - buffer->first] =
-            (struct map_cell){-1, at < 0 || at >= buffer->elements ? MAP_ABSENT
-                                  : buffer->is_written             ? MAP_NEVER_WRITTEN
-                                                                   : MAP_UNREAD};
+        buffer->cells[at - buffer->first] = (struct map_cell){
+            -1, at < 0 || at >= buffer->elements ? MAP_ABSENT : buffer->untouched};
 }
 
-static void touch_cell(struct map_cell *cell, const struct map_run *part) {
+static void touch_cell(const struct map_buffer *buffer, struct map_cell *cell,
+                       const struct map_run *part) {
     if (cell->state == MAP_WRITTEN || cell->state == MAP_WRITTEN_TWICE) {
         if (part->touch == MAP_WRITE && part->thread != cell->thread)
             cell->state = MAP_WRITTEN_TWICE;
@@ -190,7 +189,7 @@ static void touch_cell(struct map_cell *cell, const struct map_run *part) {
         cell->state = MAP_OUT_OF_RANGE;
     else if (part->touch != MAP_READ)
         cell->state = part->touch == MAP_WRITE ? MAP_WRITTEN : MAP_UPDATED;
-    else if (cell->state == MAP_UNREAD)
+    else if (!buffer->is_written)
         cell->state = MAP_WAS_READ;
 }
 
@@ -200,7 +199,7 @@ static void apply_run(struct map_buffer *buffer, const struct map_run *run, bool
          at < buffer->end && map_run_at(run, at, &part); at++) {
         struct map_cell *cell = &buffer->cells[at - buffer->first];
         if (of_this_launch)
-            touch_cell(cell, &part);
+            touch_cell(buffer, cell, &part);
         else if (run->touch != MAP_READ && cell->state == MAP_NEVER_WRITTEN)
             cell->state = MAP_OTHER_LAUNCH;
     }
@@ -285,6 +284,10 @@ static void add_results(const struct recording *recording, struct map *map) {
 
 static void fill_buffer(const struct recording *recording, const struct map *map,
                         struct map_buffer *buffer) {
+    bool full = buffer->is_written ? map->writes_truncated : map->truncated;
+    buffer->untouched = full && buffer->on_device ? MAP_UNRECORDED
+                        : buffer->is_written      ? MAP_NEVER_WRITTEN
+                                                  : MAP_UNREAD;
     make_cells(buffer);
     ARRAY_EACH(run, buffer->runs)
         apply_run(buffer, run, true);
@@ -307,7 +310,9 @@ size_t map_count(const struct recording *recording) {
 struct map map_make(const struct recording *recording, size_t index, int64_t columns) {
     const json_t *record = recording_record(recording, "map", index), *json;
     struct map map = {.shape = launch_shape_of(record),
-                      .truncated = json_is_true(json_object_get(record, "truncated"))};
+                      .truncated = json_is_true(json_object_get(record, "truncated")),
+                      .writes_truncated =
+                          json_is_true(json_object_get(record, "writes_truncated"))};
     size_t at;
     json_array_foreach(json_object_get(record, "buffers"), at, json)
         ARRAY_PUSH(map.buffers, read_buffer(recording, &map, index, json));
@@ -333,13 +338,12 @@ struct map_cell map_cell_at(const struct map_buffer *buffer, int64_t element) {
     if (element >= buffer->first && element < buffer->end)
         return buffer->cells[element - buffer->first];
     struct map_cell cell = {-1, element < 0 || element >= buffer->elements ? MAP_ABSENT
-                                : buffer->is_written                       ? MAP_NEVER_WRITTEN
-                                                                           : MAP_UNREAD};
+                                                                           : buffer->untouched};
     struct map_run part;
     if (element >= buffer->lowest && element <= buffer->highest)
         ARRAY_EACH(run, buffer->runs)
             if (map_run_at(run, element, &part))
-                touch_cell(&cell, &part);
+                touch_cell(buffer, &cell, &part);
     return cell;
 }
 

@@ -8,8 +8,9 @@ enum map_touch { MAP_READ, MAP_WRITE, MAP_ATOMIC };
 
 /* From the least notable to the most. */
 enum map_state {
-    MAP_ABSENT, /* outside the buffer, and untouched */
-    MAP_UNREAD, /* in a buffer that this launch does not write */
+    MAP_ABSENT,     /* outside the buffer, and untouched */
+    MAP_UNREAD,     /* in a buffer that this launch does not write */
+    MAP_UNRECORDED, /* untouched so far as the recording goes, which is full */
     MAP_OTHER_LAUNCH,
     MAP_WAS_READ,
     MAP_UPDATED, /* by atomics */
@@ -60,6 +61,7 @@ struct map_buffer {
     int64_t columns;                     /* 0 unless it is a matrix */
     const struct recorded_array *result; /* the compared output that it holds, or NULL */
     bool is_written;                     /* by this launch, or it should have been */
+    enum map_state untouched;            /* of an element that no run reaches */
     ARRAY(struct map_run) runs;
 
     /* The cells reach a little way outside the buffer, and stop short in a huge one. */
@@ -72,7 +74,7 @@ struct map_buffer {
 
 struct map {
     struct launch_shape shape; /* with no `kernel` if nothing was launched */
-    bool truncated;
+    bool truncated, writes_truncated;
     ARRAY(struct map_buffer) buffers;
 };
 

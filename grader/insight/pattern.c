@@ -96,11 +96,10 @@ enum map_pattern pattern_find(const struct map *map, const struct map_buffer *bu
         return PATTERN_BEFORE_THE_START;
     if (result && !result->wrong)
         return PATTERN_NONE;
-    /* A histogram's empty bins are no gaps, and nor is what the recording missed. */
-    enum map_pattern unwritten =
-        buffer->totals[MAP_NEVER_WRITTEN] && !buffer->totals[MAP_UPDATED] && !map->truncated
-            ? find_unwritten(map, buffer)
-            : PATTERN_NONE;
+    /* A histogram's empty bins are no gaps. */
+    enum map_pattern unwritten = buffer->totals[MAP_NEVER_WRITTEN] && !buffer->totals[MAP_UPDATED]
+                                     ? find_unwritten(map, buffer)
+                                     : PATTERN_NONE;
     if (buffer->totals[MAP_WRITTEN_TWICE] && unwritten != PATTERN_FIRST_BLOCK)
         return PATTERN_OVERLAP;
     return unwritten || !result ? unwritten : PATTERN_WRONG_VALUES;
@@ -112,12 +111,11 @@ bool pattern_is_fault(const struct map_buffer *buffer) {
 }
 
 static char *describe_first_block(const struct map *map, const struct map_buffer *buffer) {
-    return text_format("Only the first block: %s one block's worth of %s, %" PRId64
-                       " of its %" PRId64 " elements.",
-                       map->shape.blocks == 1              ? "a grid of one block wrote"
-                       : buffer->totals[MAP_WRITTEN_TWICE] ? "the blocks all wrote the same"
+    return text_format("Only the first block: %s %" PRId64 " of the %" PRId64 " elements of %s.",
+                       map->shape.blocks == 1              ? "the grid has one block, and it wrote"
+                       : buffer->totals[MAP_WRITTEN_TWICE] ? "every block wrote the same"
                                                            : "the threads wrote just",
-                       buffer->name, map->shape.block_size, buffer->elements);
+                       map->shape.block_size, buffer->elements, buffer->name);
 }
 
 static char *describe_tail(const struct map_buffer *buffer) {

@@ -3,8 +3,10 @@
 
 #include "simulator/check/launch_record.h"
 
-/* For the whole program. */
-enum { MOST_RUNS = 200000 };
+/* For the whole program. Reads within a buffer have a share of their own, so that a flood of them
+ * hides no write and no stray. */
+enum { MOST_RUNS = 100000 };
+enum share { SHARE_READS, SHARE_OTHERS, SHARES };
 
 struct mapped_run {
     uint64_t thread;
@@ -19,10 +21,10 @@ struct mapped_run {
 
 struct index_map {
     LIST(struct mapped_run) runs;
-    bool truncated;
+    bool truncated[SHARES];
 };
 
-static size_t runs_so_far;
+static size_t runs_so_far[SHARES];
 
 struct index_map *index_map_new(void) {
     return HEAP_NEW(struct index_map);
@@ -62,9 +64,12 @@ void observe_global(const struct access *access, struct run run,
                                 access->touch};
     if (extend(map, &mapped))
         return;
-    map->truncated |= runs_so_far == MOST_RUNS;
-    if (!map->truncated) {
-        runs_so_far++;
+    enum share share = access->touch < TOUCH_ATOMIC && (uint64_t)offset < allocation->size
+                           ? SHARE_READS
+                           : SHARE_OTHERS;
+    map->truncated[share] |= runs_so_far[share] == MOST_RUNS;
+    if (!map->truncated[share]) {
+        runs_so_far[share]++;
         LIST_ADD(map->runs, mapped);
     }
 }
@@ -92,7 +97,9 @@ void index_map_finish(struct index_map *map, json_t *record) {
                                         run->uniform ? 0 : run->bytes, site_place(run->site).line));
     }
     json_object_set_new(record, "buffers", buffers);
-    json_object_set_new(record, "truncated", json_boolean(map->truncated));
+    json_object_set_new(record, "truncated",
+                        json_boolean(map->truncated[SHARE_READS] || map->truncated[SHARE_OTHERS]));
+    json_object_set_new(record, "writes_truncated", json_boolean(map->truncated[SHARE_OTHERS]));
     free(map->runs.items);
     free(map);
 }

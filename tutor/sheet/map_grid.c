@@ -10,6 +10,7 @@ static const struct sign {
 } signs[MAP_STATES] = {
     [MAP_ABSENT] = {" ", " ", "outside the buffer", ROLE_TEXT},
     [MAP_UNREAD] = {"·", "-", "not read", ROLE_QUIET},
+    [MAP_UNRECORDED] = {"?", "?", "not recorded", ROLE_QUIET},
     [MAP_OTHER_LAUNCH] = {"~", "~", "written by another launch", ROLE_QUIET},
     [MAP_WAS_READ] = {"□", "o", "read", ROLE_ACCENT},
     [MAP_UPDATED] = {"+", "+", "updated by atomics", ROLE_ACCENT},
@@ -69,7 +70,7 @@ struct map_grid map_grid_for(const struct map_buffer *buffer, int width, int mos
         grid.patch_width = divide_up(buffer->columns, grid.room);
     for (count_rows(&grid, buffer); most_rows && grid.rows > most_rows && grid.rows > LEAST_ROWS;
          count_rows(&grid, buffer)) {
-        grid.patch_height *= buffer->columns ? 2 : 1;
+        grid.patch_height += buffer->columns ? 1 : 0;
         grid.patch_width *= buffer->columns ? 1 : 2;
         grid.row_length *= buffer->columns ? 1 : 2;
     }

@@ -6,9 +6,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-static const char *const verbs[] = {
-    [MAP_READ] = "read", [MAP_WRITE] = "written", [MAP_ATOMIC] = "updated"};
-
 void map_sheet_add_head(struct sheet *sheet, const struct recording *recording,
                         const struct map *map, size_t index) {
     size_t count = map_count(recording);
@@ -18,7 +15,8 @@ void map_sheet_add_head(struct sheet *sheet, const struct recording *recording,
     if (*recording->remark)
         sheet_say(sheet, ROLE_QUIET, "%s", recording->remark);
     if (map->truncated)
-        sheet_say(sheet, ROLE_WARNING, "Only its first accesses are recorded. Try a smaller size.");
+        sheet_say(sheet, ROLE_WARNING, "There were too many %s to record them all.",
+                  map->writes_truncated ? "accesses" : "reads");
 }
 
 void map_sheet_add_pattern(struct sheet *sheet, const struct map *map,
@@ -134,6 +132,8 @@ static void add_to_group(group_list *groups, const struct map_buffer *buffer,
 }
 
 static void add_threads(struct line *line, const struct map *map, const struct group *group) {
+    static const char *const verbs[] = {"read ", "written ", "updated "};
+    line_add(line, ROLE_STRONG, verbs[group->touch]);
     for (int64_t i = 0; i < group->listed && i < 2 - (group->count > 2); i++) {
         char *name = name_thread(map, group->items[i]);
         line_add_format(line, ROLE_TEXT, "%s %s", i ? " and" : "by", name);
@@ -145,7 +145,9 @@ static void add_threads(struct line *line, const struct map *map, const struct g
 
 static void add_elements(struct line *line, const struct map *map, const struct group *group) {
     (void)map;
+    static const char *const verbs[] = {"read ", "wrote ", "updated "};
     bool strays = false;
+    line_add(line, ROLE_STRONG, verbs[group->touch]);
     line_add(line, ROLE_CODE, group->buffer->name);
     for (int64_t i = 0; i < group->listed; i++) {
         line_add_format(line, ROLE_TEXT, "%s[%" PRId64 "]", i ? ", " : "", group->items[i]);
@@ -168,7 +170,6 @@ static void add_groups(struct sheet *sheet, const struct map *map, group_list *g
             continue;
         struct line *line = sheet_line(sheet);
         line_add_format(line, ROLE_QUIET, "  line %-4d", group->line);
-        line_add_format(line, ROLE_STRONG, "%s ", verbs[group->touch]);
         add(line, map, group);
         line_clip(line, sheet->width);
     }
@@ -192,7 +193,7 @@ void map_sheet_add_element(struct sheet *sheet, const struct map *map,
     ARRAY_EACH(run, buffer->runs)
         if (map_run_at(run, element, &part))
             add_to_group(&groups, buffer, run, part.thread, part.threads);
-    if (!groups.count)
+    if (!groups.count && !map->truncated)
         sheet_say(sheet, ROLE_QUIET,
                   buffer->on_device ? "  No thread of this launch touched it."
                                     : "  This is the array that the function returned.");
@@ -211,7 +212,7 @@ void map_sheet_add_thread(struct sheet *sheet, const struct map *map, int64_t th
         ARRAY_EACH(run, buffer->runs)
             if (map_run_of(run, thread, &element))
                 add_to_group(&groups, buffer, run, element, run->width);
-    if (!groups.count)
+    if (!groups.count && !map->truncated)
         sheet_say(sheet, ROLE_QUIET, "  It touched no buffer.");
     add_groups(sheet, map, &groups, most, lines, add_elements);
 }
@@ -257,7 +258,7 @@ void map_sheet_add_all(struct sheet *sheet, const struct map *map, const struct 
 }
 
 bool map_sheet_add_glimpse(struct sheet *sheet, const struct recording *recording) {
-    enum { MOST_ROWS = 8 };
+    enum { MOST_ROWS = 10 };
     struct map map = map_make(recording, map_most_telling(recording), 0);
     const struct map_buffer *buffer =
         map.buffers.count ? &map.buffers.items[map_notable_buffer(&map)] : NULL;

@@ -13,7 +13,7 @@ static const struct {
     const char *top, *bottom;
     int width;
 } headings[COLUMNS] = {
-    [INSTRUCTIONS] = {"instr-", "uctions", 8},
+    [INSTRUCTIONS] = {"", "instrs", 7},
     [LANES] = {"lanes", "active", 7},
     [DIVERGENT] = {"divergent", "branches", 10},
     [ASKED] = {"bytes", "asked", 7},

@@ -71,7 +71,7 @@ void steps_log_add(struct sheet *sheet, const struct recording *recording,
     text_replace(&block, text_format("block %s", block));
     excerpt_add_launch(sheet, recording, &steps->shape, block);
     free(block);
-    line_add(sheet_line(sheet), ROLE_QUIET, "Lanes: ■ active  · idle  × outside a buffer");
+    line_add(sheet_line(sheet), ROLE_QUIET, "Lanes: ● active  · idle  × outside a buffer");
     sheet_gap(sheet);
     ARRAY_EACH(step, steps->list)
         add_step(sheet, recording, steps, step);

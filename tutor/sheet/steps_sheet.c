@@ -37,7 +37,7 @@ void steps_sheet_add_lanes(struct line *line, const struct steps *steps,
                  : active ? ROLE_ACCENT
                           : ROLE_QUIET,
                  strays                ? "×"
-                 : active              ? "■"
+                 : active              ? "●"
                  : present >> lane & 1 ? "·"
                                        : " ");
     }
@@ -180,10 +180,10 @@ static void add_waves(struct sheet *sheet, const struct steps *steps,
     for (int wave = 0, last = 0; wave < steps->waves; wave = ++last) {
         while (last + 1 < steps->waves && are_alike(&state->waves[wave], &state->waves[last + 1]))
             last++;
-        line_add_format(&text, ROLE_STRONG, "%s%d", wave ? "   " : "", wave);
+        line_add_format(&text, ROLE_STRONG, "%s%d", wave ? "  " : "", wave);
         if (last > wave)
             line_add_format(&text, ROLE_STRONG, "-%d", last);
-        line_add(&text, ROLE_TEXT, " ");
+        line_add(&text, ROLE_TEXT, ": ");
         add_standing(&text, &state->waves[wave], last > wave);
     }
     line_add(&first, ROLE_QUIET, " wavefronts ");
