@@ -92,9 +92,9 @@ test_keys_in_the_stepper() {
     open_checked flip race 80 24
     press t && wait_for 'lanes active'
     press r && wait_for 'first access'
-    expect_text screen 'write tile'
-    press r && wait_for 'second access'
     expect_text screen 'read tile'
+    press r && wait_for 'second access'
+    expect_text screen 'write tile'
     press g && wait_for 'step 1 of'
     press j j Down k && wait_for 'step 3 of'
     wheel_up && wait_for 'step 2 of'

@@ -229,11 +229,9 @@ static void add_buffer(struct sheet *sheet, const struct map *map, const struct 
     struct map_grid grid = map_grid_for(buffer, sheet->width, rows);
     sheet_gap(sheet);
     map_sheet_add_title(sheet, buffer, &grid);
+    map_sheet_add_pattern(sheet, map, buffer);
     map_grid_add(sheet, map, buffer, &grid, focus, (int)grid.rows);
     map_grid_add_legend(sheet, map, buffer, focus->thread >= 0);
-    if (buffer->pattern)
-        sheet_gap(sheet);
-    map_sheet_add_pattern(sheet, map, buffer);
     if (first_wrong(buffer) >= 0)
         map_sheet_add_values(sheet, buffer, first_wrong(buffer));
 }

@@ -41,17 +41,18 @@ static void unload(struct insight_view *view) {
 
 /* Its height does not change with the selection, so that the grid above it stands still. */
 static void add_selection(struct map_view *self, struct sheet *sheet, line_numbers *lines) {
-    enum { ROWS_FOR_A_LINE = 9 };
+    enum { LEAST_LINES = 2, ROWS_FOR_A_LINE = 28, VALUE_LINES = 3 };
     const struct map_focus *focus = &self->focus;
-    size_t most = (size_t)self->base.view.height / ROWS_FOR_A_LINE;
+    size_t most = LEAST_LINES + (size_t)self->base.view.height / ROWS_FOR_A_LINE;
     map_grid_add_legend(sheet, &self->map, focus->buffer, focus->thread >= 0);
     size_t end = sheet->lines.count + 1 + most;
     if (focus->thread >= 0)
         map_sheet_add_thread(sheet, &self->map, focus->thread,
-                             most + (focus->buffer->result ? 3 : 0), lines);
+                             most + (focus->buffer->result ? VALUE_LINES : 0), lines);
     else
         map_sheet_add_element(sheet, &self->map, focus->buffer, focus->element, most, lines);
-    while (sheet->lines.count < end + (focus->thread >= 0 && focus->buffer->result ? 3 : 0))
+    while (sheet->lines.count <
+           end + (focus->thread >= 0 && focus->buffer->result ? VALUE_LINES : 0))
         sheet_line(sheet);
     if (focus->thread < 0)
         map_sheet_add_values(sheet, focus->buffer, focus->element);
