@@ -91,19 +91,19 @@ return lesson {
       Transform each row of `f` into the same row of `out`. Both are row-major, with
       `profiles` rows of `n`. `z` holds the first `n + 1` zeros of J0.
 
-      In the check, each row is a hole a little wider than the one above. Watch the
+      In the check, each row is a circular slit, larger than the one above. Watch the
       rings draw closer together as it grows.
     ]],
     entry = "void hankel(const double *f, const double *z, double *out, int profiles, int n)",
-    sizes = { { 3, 7 }, { 1, 1 }, { 9, 4 }, { 2, 19 }, large { 203, 41 } },
+    sizes = { { 3, 7 }, { 1, 1 }, { 9, 4 }, { 2, 19 }, large { 53, 77 } },
     case = function(size, random)
       local profiles, n = size[1], size[2]
       local z = zeros_of_j0(n + 1)
       local weights = z:map(function(zero) return 2 / (z[n] * bessel(1, zero)) ^ 2 end)
       local t = array("double", n * n, function(i) return weights[i // n] * bessel(0, z[i // n] * z[i % n] / z[n]) end)
       local f = array("double", profiles * n, function(i)
-        local radius = 0.08 + 0.25 * (i // n) / profiles
-        return (random:double(0, 0.002) + 1 / (1 + math.exp(90 * (z[i % n] / z[n] - radius)))) / radius ^ 2
+        local radius = 0.04 + 0.11 * (i // n) / profiles
+        return random:double(0, 0.02) + math.exp(-((z[i % n] / z[n] - radius) / 0.01) ^ 2) / radius
       end)
       return { f = matrix(f, n), z = z, profiles = profiles, n = n },
         { out = expect { f:times(t, n), absolute = 1e-9, columns = n, picture = true } }
