@@ -72,6 +72,11 @@ blow,vector_scale,missing stranger,vector_scale,pass"
     expect_text out/files.csv "stranger,vector_scale,unmatched"
     sed 's/jdoe,A,/&10.00/; s/4\.00/0/' roster.csv | cmp - out/gradebook.csv
 
+    cp out/gradebook.csv first.csv
+    hand_in submissions.zip downloads/submissions.zip
+    expect_status 0 grade_scale downloads --roster roster.csv
+    cmp first.csv out/gradebook.csv
+
     expect_status 0 grade_scale submissions.zip --roster roster.csv --due 2020-01-01 --zero-missing
     expect_text out/grades.csv "apoe,vector_scale,missing,matched,,late"
     expect_text out/grades.csv "jdoe,vector_scale,pass"

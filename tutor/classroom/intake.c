@@ -222,8 +222,19 @@ static void unwrap(char **path, char **shown) {
     }
 }
 
-/* Only an archive that the instructor named may be a class. Otherwise a student could send one with
- * a classmate's name in it. */
+/* In a folder, an archive is a class only if it is a download and has no student's name. Otherwise a
+ * student could send one with a classmate's name inside. */
+static bool is_download(struct intake *intake, struct spot spot) {
+    bool known = false;
+    char *stem = unpack_stem(file_name(spot.path)), *scratch = intake_place(intake);
+    known = roster_find(intake->roster, stem, FIELDS_ANY, &known) || known;
+    char *first = known || spot.downloaded ? text_copy("") : unpack_peek(spot.path, scratch);
+    first[strcspn(first, "/")] = '\0';
+    bool is = is_from_platform(first);
+    free(first), free(scratch), free(stem);
+    return is;
+}
+
 static void add_archive(struct intake *intake, struct spot spot) {
     struct allowance allowance = {(size_t)4 << 30, 500000};
     struct stat status = {0};
@@ -266,7 +277,7 @@ static void add_entry(struct intake *intake, struct spot spot, bool named) {
         add_parcel(student_for(intake, &from), spot, &from);
     } else if (is_folder && named && !is_one_students(intake, spot.path)) {
         add_class(intake, spot);
-    } else if (is_file && named && unpack_is_archive(name)) {
+    } else if (is_file && unpack_is_archive(name) && (named || is_download(intake, spot))) {
         add_archive(intake, spot);
     } else if (is_folder && named) {
         add_named(intake, spot, name_of_folder(spot.shown), name_of_folder(spot.path));

@@ -57,6 +57,8 @@ struct unpacking {
     const char *source, *folder;
     time_t due;
     struct allowance allowance;
+    bool peeks;
+    char first[NAME_MAX + 1];
     struct error error;
     bool done;
 };
@@ -119,6 +121,10 @@ static const char *copy_entry(struct archive *archive, const char *place, time_t
 static bool unpack_entry(struct unpacking *job, struct archive *archive,
                          struct archive_entry *entry) {
     const char *name = archive_entry_pathname(entry), *refusal;
+    if (job->peeks) {
+ snprintf(job->first, sizeof job->first, "%s", name ? name : "");
+ return false;
+ }
     if (archive_entry_filetype(entry) == AE_IFDIR)
         return spend(job, 1, 0);
     bool escapes;
@@ -228,6 +234,12 @@ bool unpack_archive(const char *path, const char *folder, struct allowance *allo
     bool done = in_child(read_archive, &job, error);
     *allowance = job.allowance;
     return done;
+}
+
+char *unpack_peek(const char *path, const char *scratch) {
+ struct unpacking job = {.source = path, .folder = scratch, .peeks = true};
+ in_child(read_archive, &job, &(struct error){0});
+ return text_copy(job.first);
 }
 
 bool unpack_bundle(const char *path, const char *folder, struct error *error) {

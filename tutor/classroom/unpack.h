@@ -24,6 +24,8 @@ char *unpack_stem(const char *name);
  * allocate what a file tells them to. On failure the message is a clause: "it is damaged". */
 bool unpack_archive(const char *path, const char *folder, struct allowance *allowance,
                     struct error *error);
+/* The name of its first entry, for the caller to free; "" if it cannot be read. */
+char *unpack_peek(const char *path, const char *scratch);
 /* Makes a bare repository of a git bundle. */
 bool unpack_bundle(const char *path, const char *folder, struct error *error);
 /* The files of a repository's last commit that is dated no later than `due` (0 for any). */
