@@ -4,6 +4,8 @@
 source "$(dirname "$0")/../lib/test.sh"
 # shellcheck source=tests/lib/class.sh
 source "$ROOT/tests/lib/class.sh"
+# shellcheck source=tests/lib/terminal.sh
+source "$ROOT/tests/lib/terminal.sh"
 
 make_class() {
     local name
@@ -72,9 +74,10 @@ test_review_obeys_nothing_in_a_repository() {
     git -C class/done config core.fsmonitor "touch $PWD/ran"
     git -C class/done config include.path /nonexistent
     echo '[broken' >>class/done/.git/config
+    mkfifo class/idle/.git/packed-refs
     ((EUID != 0)) || chown -R nobody class/done
     expect_status 0 hiptutor review class --json
-    expect_json stdout '.students[0].passed == 1'
+    expect_json stdout '.students[0].passed == 1 and .students[1].problem'
     [[ ! -e ran ]] || fail "a setting was run"
 }
 
@@ -87,6 +90,30 @@ test_review_fetches_a_rosters_remotes() {
     sed -i /gone/d roster.csv
     expect_status 0 hiptutor review --roster roster.csv --fetch fetched --json
     expect_json stdout '.stuck == [] and .students[0].passed == 1'
+}
+
+test_the_review_screen() {
+    make_class
+    mkdir class/z{10..40}
+    terminal_open 80 24 hiptutor review class --exercises vector_scale,matvec
+    wait_for "vector_scale: 2 attempts; saw the solution"
+    expect_screen review_grid
+    press End
+    wait_for z40
+    expect_text screen "Student"
+    press Home Enter Enter
+    wait_for "Changes since the attempt before"
+    expect_text screen "+    if (i < n)"
+    press p
+    wait_for "done, vector_scale, attempt 1"
+    press q q q s
+    wait_for "Never started"
+    press Enter
+    wait_for "read hint 2"
+    press q q q f
+    wait_for "race (1 student), out-of-bounds (1)"
+    press Q
+    expect_terminal_restored 0
 }
 
 run_tests "$@"

@@ -75,6 +75,8 @@ static void only_the_grade_changes_however_it_was_saved(void **state) {
     expect_filled("UTF-8",
                   "Student,SIS Login ID,vector_scale (7)\n Points Possible,,\"2,50\"\nZ,zoe,", "",
                   "\"2,50\"", "\nA,al,\n");
+    expect_filled("UTF-8", "Name,ID,Login,vector_scale（7）\n-,-,-,-\nZ,1,zoe,", "", "1",
+                  "\nA,2,al,\nTotal,3,,0\n");
     expect_filled("UTF-8", "Imię,Adres poczty,vector_scale\nZ,zoe@x.pl,", "", "1",
                   "\nA,al@x.pl,\n");
 }
@@ -86,7 +88,8 @@ static void any_key_finds_a_student(void **state) {
                      "Student,ID,SIS Login ID,Email\n\"Doe, Jane\",0042,jd,J.Doe@x.org\n"
                      "\"Low, Bo\",7,bo1,\n\"Low, Bo\",8,bo2,\n\"Low, Bo\",8,bo2,\n",
                      "UTF-8"));
-    const char *const keys[] = {"JD", "42", "0042", "j.doe@x.org", "j.doe", "Jane Doe", "doejane"};
+    const char *const keys[] = {"JD",          "42",    "0042",     "4.2E+01",
+                                "j.doe@x.org", "j.doe", "Jane Doe", "doejane"};
     for (size_t i = 0; i < COUNT_OF(keys); i++)
         assert_ptr_equal(find(&roster, keys[i]), &roster.members.items[0]);
     assert_null(find(&roster, "Bo Low"));

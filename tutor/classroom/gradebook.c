@@ -9,7 +9,7 @@
 enum trim { TRIM_NOTHING, TRIM_BRACKETS, TRIM_PREFIX, TRIM_COUNT };
 
 static bool is_headed(const char *heading, const char *name, enum trim trim) {
-    char *title = text_copy(heading), *bracket = strrchr(title, '(');
+    char *title = name_fold(heading), *bracket = strrchr(title, '(');
     /* Moodle may export a grade three ways, and imports only the real one. */
     bool derived =
         bracket && (strcasecmp(bracket, "(Percentage)") == 0 ||

@@ -222,8 +222,8 @@ static void unwrap(char **path, char **shown) {
     }
 }
 
-/* In a folder, an archive is a class only if it is a download and has no student's name. Otherwise a
- * student could send one with a classmate's name inside. */
+/* In a folder, an archive is a class only if it is a download and has no student's name. Otherwise
+ * a student could send one with a classmate's name inside. */
 static bool is_download(struct intake *intake, struct spot spot) {
     bool known = false;
     char *stem = unpack_stem(file_name(spot.path)), *scratch = intake_place(intake);

@@ -1,44 +1,38 @@
 /* A class's progress. */
 #include "tutor/classroom/review.h"
 
+#include "grader/run/process.h"
+
+#include <pthread.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/time.h>
+
+/* What the threads that read the records share. */
+struct reading {
+    struct review *review;
+    struct contents *contents; /* of each row */
+    atomic_size_t next;
+    pthread_mutex_t columns_lock;
+};
 
 const char *progress_name(enum progress progress) {
     static const char *const names[PROGRESS_COUNT] = {"todo", "trying", "stuck", "pass"};
     return names[progress];
 }
 
-static void wake(int number) {
-    (void)number;
-}
-
-/* A named pipe in a repository would hold the reader for ever. The signal makes that open() fail.
- */
-static bool read_record(const char *repository, struct record *record, struct error *error) {
-    struct sigaction before;
-    sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake}, &before);
-    setitimer(ITIMER_REAL, &(struct itimerval){{.tv_usec = 200000}, {.tv_sec = 5}}, NULL);
-    bool read = record_read_foreign(repository, record, error);
-    setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);
-    sigaction(SIGALRM, &before, NULL);
-    return read;
-}
-
 bool review_record(const struct review_row *row, struct record *record, struct error *error) {
     if (!row->repository)
         return error_refuse(error, "%s", row->problem ? row->problem : "Nothing was handed in.");
-    return read_record(row->repository, record, error);
+    return record_read_foreign(row->repository, record, error);
 }
 
 /* Of several submissions, the one whose record is longest. */
-static void find_record(struct intake *intake, struct review_row *row, struct record *record) {
-    struct contents contents = contents_repositories(intake, row->student);
-    ARRAY_EACH(repository, contents.repositories) {
+static void find_record(const struct contents *contents, struct review_row *row,
+                        struct record *record) {
+    ARRAY_EACH(repository, contents->repositories) {
         struct record other = {0};
         struct error error;
-        if (!read_record(*repository, &other, &error)) {
+        if (!record_read_foreign(*repository, &other, &error)) {
             text_replace(&row->problem, text_copy(error.message));
         } else if (row->repository && other.events.count <= record->events.count) {
             record_free(&other);
@@ -48,12 +42,11 @@ static void find_record(struct intake *intake, struct review_row *row, struct re
             text_replace(&row->repository, text_copy(*repository));
         }
     }
-    const struct item *refused = contents.items.items;
+    const struct item *refused = contents->items.items;
     if (!row->repository && !row->problem && row->student->parcels.count > 0)
         row->problem =
             refused ? text_format("%s was refused: %s.", refused->shown, refused->refusal)
                     : text_format("%s holds no record.", row->student->parcels.items[0].shown);
-    contents_free(&contents, true);
 }
 
 static struct effort_cell read_cell(const struct review *review, const struct tally *tally) {
@@ -83,25 +76,74 @@ static void count_findings(struct review_column *column, const struct record *re
         }
 }
 
-static void add_row(struct review *review, struct intake *intake, const struct student *student) {
-    struct review_row row = {.student = student,
-                             .cells = memory_zeroed(review->columns.count, sizeof *row.cells)};
-    struct record record = {0};
-    find_record(intake, &row, &record);
-    ARRAY_EACH(tally, record.tallies)
-        row.started |= tally->attempts > 0;
+static void add_record(struct review *review, struct review_row *row, const struct record *record) {
+    ARRAY_EACH(tally, record->tallies)
+        row->started |= tally->attempts > 0;
     for (size_t i = 0; i < review->columns.count; i++) {
         struct review_column *column = &review->columns.items[i];
-        const struct tally *tally = record_tally(&record, column->exercise->id);
-        row.cells[i] = read_cell(review, tally);
-        row.passed += tally->passes > 0;
-        column->counts[row.cells[i].progress]++;
+        const struct tally *tally = record_tally(record, column->exercise->id);
+        row->cells[i] = read_cell(review, tally);
+        row->passed += tally->passes > 0;
+        column->counts[row->cells[i].progress]++;
         column->touched |= tally->exercise != NULL;
         if (tally->attempts > 0)
-            count_findings(column, &record, tally);
+            count_findings(column, record, tally);
     }
-    record_free(&record);
-    ARRAY_PUSH(review->rows, row);
+}
+
+static void *read_rows(void *context) {
+    struct reading *reading = context;
+    for (size_t i; (i = reading->next++) < reading->review->rows.count;) {
+        struct review_row *row = &reading->review->rows.items[i];
+        struct record record = {0};
+        find_record(&reading->contents[i], row, &record);
+        pthread_mutex_lock(&reading->columns_lock);
+        add_record(reading->review, row, &record);
+        pthread_mutex_unlock(&reading->columns_lock);
+        record_free(&record);
+    }
+    return NULL;
+}
+
+static void wake(int number) {
+    (void)number;
+}
+
+/* A named pipe in a repository would hold its reader for ever. A signal makes that open() fail, and
+ * leaves the reading of real files alone. */
+static void join(pthread_t thread) {
+    while (pthread_timedjoin_np(thread, NULL, &(struct timespec){.tv_sec = time(NULL) + 2}) != 0)
+        pthread_kill(thread, SIGALRM);
+}
+
+static void read_on_every_core(struct reading *reading) {
+    enum { MOST_THREADS = 8 };
+    pthread_t threads[MOST_THREADS];
+    int started = 0;
+    struct sigaction before;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = wake}, &before);
+    while (started < MOST_THREADS && started < process_cores() &&
+           pthread_create(&threads[started], NULL, read_rows, reading) == 0)
+        started++;
+    while (started > 0)
+        join(threads[--started]);
+    read_rows(reading); /* in case no thread could be made */
+    sigaction(SIGALRM, &before, NULL);
+}
+
+static void add_rows(struct review *review, struct intake *intake) {
+    ARRAY(struct contents) contents = {0};
+    ARRAY_EACH(student, intake->students) {
+        ARRAY_PUSH(contents, contents_repositories(intake, student));
+        ARRAY_PUSH(review->rows,
+                   (struct review_row){
+                       .student = student,
+                       .cells = memory_zeroed(review->columns.count, sizeof(struct effort_cell))});
+    }
+    read_on_every_core(&(struct reading){review, contents.items, 0, PTHREAD_MUTEX_INITIALIZER});
+    ARRAY_EACH(each, contents)
+        contents_free(each, true);
+    ARRAY_FREE(contents);
 }
 
 static int commonest_first(const void *left, const void *right) {
@@ -119,8 +161,7 @@ struct review review_read(struct intake *intake, const exercise_list *exercises,
             column.findings[kind].kind = kind;
         ARRAY_PUSH(review.columns, column);
     }
-    ARRAY_EACH(student, intake->students)
-        add_row(&review, intake, student);
+    add_rows(&review, intake);
     ARRAY_EACH(column, review.columns)
         qsort(column->findings, FINDING_KIND_COUNT, sizeof *column->findings, commonest_first);
     return review;

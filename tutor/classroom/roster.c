@@ -3,6 +3,7 @@
 
 #include "tutor/classroom/name.h"
 
+#include <math.h>
 #include <string.h>
 
 /* Squashed headings. Moodle translates its own, so the commoner languages are here too. */
@@ -92,13 +93,17 @@ static void read_fields(struct roster *roster) {
     find_logins(roster);
 }
 
-/* A spreadsheet drops a number's leading zeros, and may add ".0" to it. */
+/* A spreadsheet drops a number's leading zeros, and may write it as 12.0 or 1.2E+01. */
 static char *key_text(const char *value, enum field field) {
     if (field == FIELD_NAME)
         return name_squash(value);
     if (field == FIELD_PARTICIPANT)
         value += strcspn(value, "0123456789");
     char *key = name_fold(value);
+    char *end;
+    double number = strtod(key, &end);
+    if (!*end && strstr(key, "e+") && number < 1e15 && number == floor(number))
+        text_replace(&key, text_format("%.0f", number));
     size_t digits = strspn(key, "0123456789"), zeros = strspn(key, "0");
     if (digits > zeros && (!key[digits] || strcmp(key + digits, ".0") == 0))
         text_replace(&key, text_format("%.*s", (int)(digits - zeros), key + zeros));
@@ -107,7 +112,7 @@ static char *key_text(const char *value, enum field field) {
 
 static void add_key(struct member *member, enum field field, char *value) {
     char *key = key_text(value, field);
-    if (*key)
+    if (key[strspn(key, "-.? ")])
         ARRAY_PUSH(member->keys, (struct member_key){field, key});
     else
         free(key);
@@ -190,6 +195,25 @@ static bool add_member(struct roster *roster, size_t row, struct error *error) {
     return agrees;
 }
 
+static bool row_says(const struct spreadsheet *sheet, size_t row, const char *word, bool alone) {
+    char *first = name_squash(spreadsheet_cell(sheet, row, 0));
+    bool says = alone ? strcmp(first, word) == 0 : strstr(first, word) != NULL;
+    free(first);
+    return says || (!alone && spreadsheet_find(sheet, row, word) >= 0);
+}
+
+/* Not the headings over again, nor a sum below the class. */
+static bool is_student(const struct roster *roster, size_t row) {
+    static const char *const sums[] = {"total", "totals", "sum", "average", "mean", "median"};
+    const struct spreadsheet *sheet = &roster->sheet;
+    for (size_t i = 0; i < COUNT_OF(sums); i++)
+        if (roster->fields.items[0] != FIELD_LOGIN && row_says(sheet, row, sums[i], true) &&
+            !*value_of(roster, row, FIELD_LOGIN) && !*value_of(roster, row, FIELD_EMAIL))
+            return false;
+    return weigh(sheet, row) != weigh(sheet, sheet->heading) ||
+           strcmp(spreadsheet_cell(sheet, row, 0), spreadsheet_cell(sheet, sheet->heading, 0)) != 0;
+}
+
 bool roster_read(struct roster *roster, const char *path, struct error *error) {
     *roster = (struct roster){0};
     const struct spreadsheet *sheet = &roster->sheet;
@@ -199,13 +223,10 @@ bool roster_read(struct roster *roster, const char *path, struct error *error) {
         return false;
     read_fields(roster);
     for (size_t row = sheet->heading + 1; row < sheet->rows.count; row++) {
-        if (spreadsheet_find(sheet, row, "pointspossible") >= 0)
+        if (row_says(sheet, row, "pointspossible", false))
             roster->points_row = row;
-        else if (weigh(sheet, row) != weigh(sheet, sheet->heading) ||
-                 strcmp(spreadsheet_cell(sheet, row, 0),
-                        spreadsheet_cell(sheet, sheet->heading, 0)) != 0)
-            if (!add_member(roster, row, error))
-                return false;
+        else if (is_student(roster, row) && !add_member(roster, row, error))
+            return false;
     }
     return roster->members.count > 0 ||
            error_refuse(error, "%s lists no students under its headings on line %d.", path,
@@ -216,6 +237,10 @@ const struct member *roster_find(const struct roster *roster, const char *key, u
                                  bool *ambiguous) {
     const struct member *found = NULL;
     bool several = false;
+    /* Two logins may differ by no more than an accent. */
+    ARRAY_EACH(member, roster->members)
+        if ((fields >> FIELD_LOGIN & 1) && strcmp(member->label, key) == 0)
+            return member;
     for (enum field field = FIELD_LOGIN; field <= FIELD_NAME && !found; field++) {
         char *wanted = fields >> field & 1 ? key_text(key, field) : NULL;
         ARRAY_EACH(member, roster->members)

@@ -122,9 +122,9 @@ static bool unpack_entry(struct unpacking *job, struct archive *archive,
                          struct archive_entry *entry) {
     const char *name = archive_entry_pathname(entry), *refusal;
     if (job->peeks) {
- snprintf(job->first, sizeof job->first, "%s", name ? name : "");
- return false;
- }
+        snprintf(job->first, sizeof job->first, "%s", name ? name : "");
+        return false;
+    }
     if (archive_entry_filetype(entry) == AE_IFDIR)
         return spend(job, 1, 0);
     bool escapes;
@@ -237,9 +237,9 @@ bool unpack_archive(const char *path, const char *folder, struct allowance *allo
 }
 
 char *unpack_peek(const char *path, const char *scratch) {
- struct unpacking job = {.source = path, .folder = scratch, .peeks = true};
- in_child(read_archive, &job, &(struct error){0});
- return text_copy(job.first);
+    struct unpacking job = {.source = path, .folder = scratch, .peeks = true};
+    in_child(read_archive, &job, &(struct error){0});
+    return text_copy(job.first);
 }
 
 bool unpack_bundle(const char *path, const char *folder, struct error *error) {

@@ -92,10 +92,7 @@ static enum status submit(const struct invocation *invocation, struct study *stu
     if (done && url) {
         char *shown = remote_shown(url);
         struct error ignored;
-        /* Without a password, but with the user's name if that is all there is. */
-        const char *kept =
-            strchr(url + strcspn(url, "/"), ':') && strcmp(shown, url) != 0 ? shown : url;
-        file_write(note, kept, strlen(kept), &ignored);
+        file_write(note, shown, strlen(shown), &ignored);
         output_say("Submitted to %s.", shown);
         free(shown);
     }

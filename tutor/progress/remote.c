@@ -65,11 +65,11 @@ char *remote_url(struct workspace *workspace, const char *name) {
 }
 
 char *remote_shown(const char *url) {
-    const char *host = strstr(url, "://");
-    const char *at = host ? memchr(host + 3, '@', strcspn(host + 3, "/")) : NULL;
-    return at && text_starts_with(url, "http")
-               ? text_format("%.*s%s", (int)(host + 3 - url), url, at + 1)
-               : text_copy(url);
+    const char *user = strstr(url, "://");
+    const char *at = user ? memrchr(user + 3, '@', strcspn(user + 3, "/")) : NULL;
+    if (!at)
+        return text_copy(url);
+    return text_format("%.*s%s", (int)(user + 3 + strcspn(user + 3, ":@") - url), url, at);
 }
 
 struct session {
@@ -133,6 +133,17 @@ static int note_update(const char *ref, const char *rejection, void *context) {
     return 0;
 }
 
+/* repository_start() hides the home folder, where libgit2 looks for .ssh/known_hosts too. A
+ * repository that is open by now has its settings, and does not read ~/.gitconfig after all. */
+static void trust_as_the_user(git_repository *repository, bool trust) {
+    git_config *settings = NULL;
+    git_repository_config(&settings, repository);
+    git_config_free(settings);
+    git_libgit2_opts(GIT_OPT_SET_SEARCH_PATH, GIT_CONFIG_LEVEL_GLOBAL, trust ? NULL : "");
+    if (trust && getenv("GIT_SSL_CAINFO"))
+        git_libgit2_opts(GIT_OPT_SET_SSL_CERT_LOCATIONS, getenv("GIT_SSL_CAINFO"), NULL);
+}
+
 static git_remote_callbacks callbacks_of(struct session *session) {
     return (git_remote_callbacks){.version = GIT_REMOTE_CALLBACKS_VERSION,
                                   .credentials = sign_in,
@@ -189,11 +200,13 @@ bool remote_push(struct workspace *workspace, const char *url, struct error *err
     options.callbacks = callbacks_of(&session);
     options.proxy_opts.type = GIT_PROXY_AUTO;
     git_remote *remote = NULL;
+    trust_as_the_user(workspace->repository, true);
     int status = git_remote_create_anonymous(&remote, workspace->repository, url);
     status = status ? status
                     : git_remote_push(remote, &(git_strarray){specs, specs[1] ? 2 : 1}, &options);
     bool done = (status == 0 && !session.rejection) ||
                 refuse_push(status, url, status ? last_cause() : session.rejection, error);
+    trust_as_the_user(workspace->repository, false);
     if (done && *url == '/')
         point_head(url, branch);
     git_remote_free(remote);
@@ -216,16 +229,19 @@ bool remote_fetch(const char *url, const char *folder, struct error *error) {
     git_repository *repository = NULL;
     git_remote *remote = NULL;
     git_buf branch = {0};
-    bool done =
-        (is_new ? git_repository_init(&repository, folder, true)
-                : git_repository_open_bare(&repository, folder)) == 0 &&
-        git_remote_create_anonymous(&remote, repository, url) == 0 &&
-        git_remote_fetch(remote, &(git_strarray){specs, COUNT_OF(specs)}, &options, NULL) == 0;
+    bool done = (is_new ? git_repository_init(&repository, folder, true)
+                        : git_repository_open_bare(&repository, folder)) == 0;
+    if (done)
+        trust_as_the_user(repository, true);
+    done = done && git_remote_create_anonymous(&remote, repository, url) == 0 &&
+           git_remote_fetch(remote, &(git_strarray){specs, COUNT_OF(specs)}, &options, NULL) == 0;
     char *shown = remote_shown(url);
     if (!done)
         error_trouble(error, "Cannot fetch %s: %s.", shown, last_cause());
     else if (git_remote_default_branch(&branch, remote) == 0)
         git_repository_set_head(repository, branch.ptr);
+    if (repository)
+        trust_as_the_user(repository, false);
     git_buf_dispose(&branch);
     git_remote_free(remote);
     git_repository_free(repository);
