@@ -136,7 +136,7 @@ static bool ask(const struct compile *compile, const struct words *flags, struct
     struct words command = {0}, environment = {0};
     words_add(&command, toolchain->program);
     words_add_all(&command, flags);
-    WORDS_ADD(&command, SAMPLE ".cpp", "-o", SAMPLE, "-###");
+    WORDS_ADD(&command, file_name(sample), "-o", SAMPLE, "-###");
     words_add_all(&environment, &toolchain->environment);
     words_add_format(&environment, "TMPDIR=%s", folder);
     struct process_outcome outcome =
