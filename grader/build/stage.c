@@ -99,18 +99,46 @@ char *stage_tame(struct stage *stage, const char *path) {
     return link;
 }
 
+static bool is_clean(const struct text *bytes) {
+    struct text clean = {0};
+    encoding_clean(bytes->bytes, bytes->length, &clean);
+    bool same =
+        clean.length == bytes->length && memcmp(clean.bytes, text_string(bytes), clean.length) == 0;
+    text_free(&clean);
+    return same;
+}
+
+/* The source and the headers beside it if one of the headers needs cleaning, and otherwise nothing.
+ */
+static struct snapshot headers_to_copy(const char *path) {
+    struct snapshot snapshot = {0};
+    struct error ignored;
+    snapshot_read(&snapshot, path, &ignored);
+    for (size_t i = 1; i < snapshot.files.count; i++)
+        if (!is_clean(&snapshot.files.items[i].contents))
+            return snapshot;
+    snapshot_free(&snapshot);
+    return snapshot;
+}
+
 static bool add_copy(struct stage *stage, const char *path, const struct text *clean,
-                     struct error *error) {
+                     const struct snapshot *headers, struct error *error) {
     char *name = tame_name(file_name(path)), *home = file_folder(path);
-    char *copy = text_format("%s/%zu_%s", stage->scratch, stage->sources.count, name);
+    char *folder = text_format("%s/copy%zu/", stage->scratch, stage->sources.count);
+    char *copy = text_format("%s%s", folder, name);
+    char *shown_folder = text_format("%.*s", (int)(file_name(path) - path), path);
     char *tame_home = stage_tame(stage, home);
     words_add_format(&stage->flags, "-iquote%s", tame_home);
     words_add(&stage->sources, copy);
     add_alias(stage, copy, path);
+    add_alias(stage, folder, shown_folder);
     stage->closed = false;
-    bool done = file_write(copy, clean->bytes, clean->length, error);
+    bool done = snapshot_write(headers, folder, error) &&
+                file_write(copy, clean->bytes, clean->length, error);
     free(tame_home);
+    free(shown_folder);
     free(copy);
+    free(folder);
     free(home);
     free(name);
     return done;
@@ -120,15 +148,16 @@ static bool add_source(struct stage *stage, const char *path, const struct text 
                        struct error *error) {
     struct text clean = {0};
     encoding_clean(bytes->bytes, bytes->length, &clean);
-    bool done = true, as_it_is = clean.length == bytes->length &&
-                                 memcmp(clean.bytes, bytes->bytes, clean.length) == 0;
+    struct snapshot headers = headers_to_copy(path);
+    bool done = true, as_it_is = is_clean(bytes) && !headers.files.count;
     if (strlen(clean.bytes) != clean.length)
         done =
             error_refuse(error, "%s is neither source code nor a program that can run here.", path);
     else if (as_it_is && file_is_tame(path) && (is_hip_name(path) || text_ends_with(path, ".c")))
         words_add(&stage->sources, path);
     else
-        done = add_copy(stage, path, &clean, error);
+        done = add_copy(stage, path, &clean, &headers, error);
+    snapshot_free(&headers);
     digest_add(&stage->contents, path);
     digest_add_bytes(&stage->contents, clean.bytes, clean.length);
     stage->closed &= !reaches_out(clean.bytes, false);
