@@ -31,6 +31,9 @@ static const struct stray {
     {0x2060, 0x2069, "an invisible formatting character", NULL},
     {0x00ad, 0x00ad, "an invisible soft hyphen", NULL},
     {0xfeff, 0xfeff, "an invisible byte-order mark", NULL},
+    {0x0001, 0x0008, "an invisible control character", NULL},
+    {0x000e, 0x001f, "an invisible control character", NULL},
+    {0x007f, 0x009f, "an invisible control character", NULL},
     {0xfffd, 0xfffd, "a character that was lost in copying", NULL},
 };
 
@@ -67,13 +70,21 @@ static void skip_literal(struct scan *scan) {
     scan->at += *scan->at == quote;
 }
 
+/* In characters, as an editor counts. */
+static int column_of(const struct scan *scan) {
+    int column = 1;
+    for (const char *at = scan->line_start; at < scan->at; at++)
+        column += (*at & 0xc0) != 0x80;
+    return column;
+}
+
 static struct finding *report(struct scan *scan) {
     if (scan->reported_line == scan->line)
         return NULL;
     scan->reported_line = scan->line;
     struct finding *finding = findings_add(scan->findings, FINDING_COMPILE_ERROR, "%s", "");
     finding->line = scan->line;
-    finding->column = (int)(scan->at - scan->line_start) + 1;
+    finding->column = column_of(scan);
     return finding;
 }
 
@@ -97,6 +108,11 @@ static void look_at_character(struct scan *scan) {
     scan->at += length ? length : 1;
 }
 
+static bool is_at_fence(const struct scan *scan) {
+    return (text_starts_with(scan->at, "```") || text_starts_with(scan->at, "~~~")) &&
+           scan->at == scan->line_start + strspn(scan->line_start, " \t");
+}
+
 static void look_at_fence(struct scan *scan) {
     struct finding *finding = report(scan);
     if (finding) {
@@ -111,7 +127,6 @@ static void look_at_fence(struct scan *scan) {
 void explain_strays(const char *source, struct findings *findings) {
     struct scan scan = {.at = source, .line_start = source, .line = 1, .findings = findings};
     while (*scan.at) {
-        bool starts_line = scan.at == scan.line_start + strspn(scan.line_start, " \t");
         bool separates_digits = scan.at > source && isalnum((unsigned char)scan.at[-1]);
         if (text_starts_with(scan.at, "//"))
             skip_past(&scan, "\n");
@@ -121,10 +136,9 @@ void explain_strays(const char *source, struct findings *findings) {
             skip_past(&scan, ")\"");
         else if (*scan.at == '"' || (*scan.at == '\'' && !separates_digits))
             skip_literal(&scan);
-        else if (starts_line &&
-                 (text_starts_with(scan.at, "```") || text_starts_with(scan.at, "~~~")))
+        else if (is_at_fence(&scan))
             look_at_fence(&scan);
-        else if (*scan.at & 0x80)
+        else if (*scan.at != '\n' && (*scan.at < ' ' || *scan.at > '~'))
             look_at_character(&scan);
         else
             step(&scan);
