@@ -13,11 +13,19 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static bool refuse_size(const char *path, size_t limit, struct error *error) {
+    bool large = limit >= 1 << 20;
+    return error_refuse(error, "%s is larger than the limit of %zu %s. Is it the right file?", path,
+                        limit >> (large ? 20 : 10), large ? "MiB" : "KiB");
+}
+
 static bool read_open_file(int fd, const char *path, size_t limit, struct text *contents,
                            struct error *error) {
     struct stat status;
     if (fstat(fd, &status) != 0 || !S_ISREG(status.st_mode))
         return error_refuse(error, "%s is not a regular file. Name a file.", path);
+    if ((size_t)status.st_size > limit)
+        return refuse_size(path, limit, error);
     char chunk[65536];
     for (size_t total = 0;;) {
         ssize_t got = read(fd, chunk, sizeof chunk);
@@ -29,9 +37,7 @@ static bool read_open_file(int fd, const char *path, size_t limit, struct text *
             return error_trouble(error, "Cannot read %s: %s.", path, strerror(errno));
         total += (size_t)got;
         if (total > limit)
-            return error_refuse(error,
-                                "%s is larger than the limit of %zu KiB. Is it the right file?",
-                                path, limit / 1024);
+            return refuse_size(path, limit, error);
         text_add_bytes(contents, chunk, (size_t)got);
     }
 }

@@ -219,7 +219,7 @@ static void visit(struct walk *walk, struct place place) {
 static struct contents gather(struct intake *intake, const struct student *student,
                               struct walk walk) {
     walk.contents.scratch = intake_place(intake);
-    walk.allowance = (struct allowance){256 << 20, 20000};
+    walk.allowance = (struct allowance){.bytes = 256 << 20, .entries = 20000};
     ARRAY_EACH(parcel, student->parcels) {
         struct stat status = {0};
         lstat(parcel->path, &status);

@@ -236,7 +236,7 @@ static bool is_download(struct intake *intake, struct spot spot) {
 }
 
 static void add_archive(struct intake *intake, struct spot spot) {
-    struct allowance allowance = {(size_t)4 << 30, 500000};
+    struct allowance allowance = {.bytes = (size_t)4 << 30, .entries = 500000};
     struct stat status = {0};
     struct error error;
     stat(spot.path, &status);

@@ -89,11 +89,15 @@ static bool mark(struct unpacking *job, const char *place, const char *reason) {
 }
 
 static bool spend(struct unpacking *job, size_t entries, size_t bytes) {
-    if (entries > job->allowance.entries || bytes > job->allowance.bytes)
-        return error_refuse(&job->error, "it unpacks to too %s",
-                            entries > job->allowance.entries ? "many files" : "many bytes");
-    job->allowance.entries -= entries;
-    job->allowance.bytes -= bytes;
+    struct allowance *allowance = &job->allowance;
+    if (entries > allowance->entries - allowance->entries_spent)
+        return error_refuse(&job->error, "it unpacks to more than the %zu files allowed",
+                            allowance->entries);
+    if (bytes > allowance->bytes - allowance->bytes_spent)
+        return error_refuse(&job->error, "it unpacks to more than the %zu MiB allowed",
+                            allowance->bytes >> 20);
+    allowance->entries_spent += entries;
+    allowance->bytes_spent += bytes;
     return true;
 }
 
@@ -196,8 +200,10 @@ static bool read_commit(struct unpacking *job) {
 
 static void limit_child(void) {
     enum { SECONDS = 300 };
+#ifndef __SANITIZE_ADDRESS__ /* whose shadow memory would count */
     const rlim_t memory = (rlim_t)400 << 20;
     setrlimit(RLIMIT_DATA, &(struct rlimit){memory, memory});
+#endif
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     signal(SIGALRM, SIG_DFL);
     alarm(SECONDS);
@@ -247,7 +253,9 @@ bool unpack_bundle(const char *path, const char *folder, struct error *error) {
 }
 
 bool unpack_commit(const char *repository, time_t due, const char *folder, struct error *error) {
-    struct unpacking job = {
-        .source = repository, .folder = folder, .due = due, .allowance = {128 << 20, 5000}};
+    struct unpacking job = {.source = repository,
+                            .folder = folder,
+                            .due = due,
+                            .allowance = {.bytes = 128 << 20, .entries = 5000}};
     return in_child(read_commit, &job, error);
 }

@@ -10,9 +10,10 @@
 
 enum { UNPACK_LARGEST_FILE = 64 << 20 };
 
-/* What may still be unpacked. Nested archives draw on the same allowance. */
+/* What may be unpacked. Nested archives draw on the same allowance. */
 struct allowance {
     size_t bytes, entries;
+    size_t bytes_spent, entries_spent;
 };
 
 /* By its name. */
