@@ -8,7 +8,7 @@ declare -A groups=(
         libncurses-dev liblua5.4-dev libgit2-dev libjansson-dev libmd4c-dev libelf-dev libdw-dev
         libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev libunistring-dev
         nettle-dev bubblewrap nano"
-    [test]="zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15 procps"
+    [test]="locales zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [deb]="dpkg-dev binutils"
     [bench]="hyperfine oclgrind time g++"
