@@ -316,6 +316,12 @@ struct map map_make(const struct recording *recording, size_t index, int64_t col
     size_t at;
     json_array_foreach(json_object_get(record, "buffers"), at, json)
         ARRAY_PUSH(map.buffers, read_buffer(recording, &map, index, json));
+    size_t compared = 0, wrong = 0;
+    ARRAY_EACH(array, recording->arrays) {
+        compared += array->marks.count;
+        wrong += array->wrong;
+    }
+    map.all_right = compared && !wrong;
     if (index + 1 == map_count(recording))
         add_results(recording, &map);
     ARRAY_EACH(buffer, map.buffers) {

@@ -75,6 +75,7 @@ struct map_buffer {
 struct map {
     struct launch_shape shape; /* with no `kernel` if nothing was launched */
     bool truncated, writes_truncated;
+    bool all_right; /* the case has expected results, and they all came */
     ARRAY(struct map_buffer) buffers;
 };
 

@@ -30,14 +30,22 @@ static char *word_before(const char *text, int end) {
     return start < end ? word_at(text + start) : NULL;
 }
 
-char *naming_target(const char *source, int line, int column) {
+static bool is_target(const char *name, bool assigned) {
+    while (is_word(*name) || *name == ' ')
+        name++;
+    return assigned ? name[0] == '=' && name[1] != '=' : *name != '(';
+}
+
+char *naming_target(const char *source, int line, int column, bool assigned) {
     char *text = text_line(source, line), *name = NULL;
     if (text && column >= 1 && (size_t)column <= strlen(text)) {
         const char *at = text + column - 1;
         bool changes = at[strspn(at, "+-*/%&|^<>")] == '=' || text_starts_with(at, "++") ||
                        text_starts_with(at, "--");
         name = changes ? word_before(text, column - 1) : NULL;
-        name = name ? name : word_at(at + strspn(at, "+-* "));
+        at += strspn(at, "+-* ");
+        if (!name && (changes || is_target(at, assigned)))
+            name = word_at(at);
     }
     free(text);
     return name;
@@ -134,7 +142,7 @@ char *naming_format(uint64_t bits, int size, enum value_kind kind, int width) {
     char *text =
         kind == VALUE_SIGNED ? text_format("%" PRId64, number) : text_format("%" PRIu64, bits);
     if ((int)strlen(text) > width)
-        text_replace(&text,
-                     format_real(kind == VALUE_SIGNED ? (double)number : (double)bits, width));
+        text_replace(&text, kind == VALUE_SIGNED ? format_real((double)number, width)
+                                                 : text_format("0x%" PRIx64, bits));
     return text;
 }

@@ -9,8 +9,9 @@
 enum value_kind { VALUE_UNKNOWN, VALUE_SIGNED, VALUE_UNSIGNED, VALUE_REAL, VALUE_POINTER };
 
 /* The array or variable that is accessed at that place, where the compiler points at its name or at
- * the operator that changes it. NULL if there is none. */
-char *naming_target(const char *source, int line, int column);
+ * the operator that changes it. NULL if there is none. With `assigned`, a name counts only if it is
+ * being given a value: the compiler also stores the arguments of calls. */
+char *naming_target(const char *source, int line, int column, bool assigned);
 /* What the nearest declaration of `name` at or before that line makes of it, or with `element` of
  * its elements. */
 enum value_kind naming_kind(const char *source, int line, const char *name, bool element);

@@ -94,7 +94,7 @@ enum map_pattern pattern_find(const struct map *map, const struct map_buffer *bu
         return PATTERN_PAST_THE_END;
     if (buffer->lowest < 0)
         return PATTERN_BEFORE_THE_START;
-    if (result && !result->wrong)
+    if (!buffer->totals[MAP_WRITTEN_TWICE] && (result ? !result->wrong : map->all_right))
         return PATTERN_NONE;
     /* A histogram's empty bins are no gaps. */
     enum map_pattern unwritten = buffer->totals[MAP_NEVER_WRITTEN] && !buffer->totals[MAP_UPDATED]
@@ -102,7 +102,7 @@ enum map_pattern pattern_find(const struct map *map, const struct map_buffer *bu
                                      : PATTERN_NONE;
     if (buffer->totals[MAP_WRITTEN_TWICE] && unwritten != PATTERN_FIRST_BLOCK)
         return PATTERN_OVERLAP;
-    return unwritten || !result ? unwritten : PATTERN_WRONG_VALUES;
+    return unwritten || !result || !result->wrong ? unwritten : PATTERN_WRONG_VALUES;
 }
 
 bool pattern_is_fault(const struct map_buffer *buffer) {

@@ -21,7 +21,8 @@ static uint64_t lanes_of(const json_t *object) {
 
 static void name_access(struct step_access *access, const json_t *json, const char *source,
                         int line) {
-    access->name = naming_target(source, line, (int)json_key_integer(json, "column"));
+    access->name = naming_target(source, line, (int)json_key_integer(json, "column"),
+                                 access->space == STEP_VARIABLE);
     if (access->name)
         access->kind = naming_kind(source, line, access->name, access->space != STEP_VARIABLE);
     /* A pointer into a buffer is indexed from somewhere else than the buffer is. */
@@ -106,10 +107,13 @@ static void add_step(struct steps *steps, const struct recording *recording, con
     }
     add_instructions(&step, json, code);
     size_t index;
-    const json_t *access;
-    json_array_foreach(json_object_get(json, "accesses"), index, access)
-        ARRAY_PUSH(step.accesses,
-                   read_access(access, recording_source(recording, step.file), step.line));
+    const json_t *item;
+    json_array_foreach(json_object_get(json, "accesses"), index, item) {
+        struct step_access access =
+            read_access(item, recording_source(recording, step.file), step.line);
+        if (access.name || access.space != STEP_VARIABLE)
+            ARRAY_PUSH(step.accesses, access);
+    }
     ARRAY_PUSH(steps->list, step);
 }
 

@@ -9,7 +9,7 @@
 #include "tutor/sheet/steps_sheet.h"
 #include "tutor/sheet/timeline_sheet.h"
 
-enum { MOST_NUMBER = 1 << 30, PICTURE_ROWS = 32, MOMENT_HEIGHT = 30, SHARED_ROWS = 256 };
+enum { MOST_NUMBER = 1 << 30, PICTURE_ROWS = 32, MOMENT_HEIGHT = 27, SHARED_ROWS = 256 };
 
 static bool parse_position(const struct invocation *invocation, const char *flag,
                            int64_t position[RECORDING_AXES], struct error *error) {

@@ -271,6 +271,7 @@ static bool offers(const struct view *view, enum request request) {
     case REQUEST_NEXT_FILE: return self->file_count > 1;
     case REQUEST_HINT: return hints_left;
     case REQUEST_REVEAL: return exercise->graded && (wide || !hints_left);
+    case REQUEST_VIEW_MAP: return glimpse_has_run(ui) && ui->outcome.result.verdict == VERDICT_FAIL;
     case REQUEST_VIEW_EXPLANATION: return explained;
     case REQUEST_VIEW_COMPILER:
         return findings_find(&ui->outcome.result.findings, FINDING_COMPILE_ERROR) != NULL;
@@ -297,7 +298,7 @@ static const struct binding bindings[] = {
     {REQUEST_HINT, {'H'}, "hint", "One more hint, noted in your record"},
     {REQUEST_VIEW_EXPLANATION, {'w'}, "why", "Why: the lesson that explains a finding"},
     {REQUEST_VIEW_COMPILER, {'v'}, "compiler", "All that the compiler printed"},
-    {REQUEST_VIEW_MAP, {'m'}, NULL, "The index map: which thread touched which element"},
+    {REQUEST_VIEW_MAP, {'m'}, "map", "The index map: which thread touched which element"},
     {REQUEST_VIEW_STEPS, {'t'}, NULL, "Step through one block, a line at a time"},
     {REQUEST_VIEW_PROFILE, {'P'}, NULL, "The profile by line, and the budgets"},
     {REQUEST_VIEW_TIMELINE, {'T'}, NULL, "The timeline of copies and kernels"},

@@ -3,7 +3,7 @@
 #include "tutor/sheet/picture_sheet.h"
 #include "tutor/ui/insight_view.h"
 
-static bool has_run(const struct ui *ui) {
+bool glimpse_has_run(const struct ui *ui) {
     const struct result *result = &ui->outcome.result;
     return ui->outcome.present && !ui->exercise->project && result->verdict != VERDICT_ERROR &&
            !findings_find(&result->findings, FINDING_COMPILE_ERROR);
@@ -15,9 +15,9 @@ void glimpse_tend(struct recorder *recorder, struct ui *ui) {
         recorder_free(recorder);
         recorder->outcomes = ui->outcomes;
         bool wrong = record_merits_glimpse(result);
-        bool picture = has_run(ui) && result->verdict == VERDICT_PASS &&
+        bool picture = glimpse_has_run(ui) && result->verdict == VERDICT_PASS &&
                        record_has_picture(ui->exercise, result->seed);
-        if (has_run(ui) && (wrong || picture))
+        if (glimpse_has_run(ui) && (wrong || picture))
             recorder_start(recorder, ui, (struct record_wish){.map = wrong, .picture = picture});
     }
     ui->display.stale |= recorder_poll(recorder);
@@ -27,7 +27,7 @@ void glimpse_add(struct sheet *sheet, const struct recorder *recorder, const str
     enum { PICTURE_ROWS = 14 };
     static const char *const keys[][2] = {
         {"m", "index map"}, {"t", "stepper"}, {"P", "profile"}, {"T", "timeline"}, {"i", "image"}};
-    if (!has_run(ui))
+    if (!glimpse_has_run(ui))
         return;
     bool ready = recorder->ready && recorder->outcomes == ui->outcomes;
     bool picture = ready && picture_sheet_is_meant(&recorder->recording);

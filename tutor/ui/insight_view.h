@@ -46,5 +46,7 @@ void steps_view_open_at(struct ui *ui, struct record_wish wish, int64_t thread);
  * at hand, and adds it with the keys that lead to more. */
 void glimpse_tend(struct recorder *recorder, struct ui *ui);
 void glimpse_add(struct sheet *sheet, const struct recorder *recorder, const struct ui *ui);
+/* Whether the latest result is of something that ran, and that can be recorded. */
+bool glimpse_has_run(const struct ui *ui);
 
 #endif
