@@ -33,9 +33,10 @@ static int64_t written_prefix(const struct map_buffer *buffer) {
 static bool written_corner(const struct map_buffer *buffer, int64_t *rows, int64_t *columns) {
     int64_t width = buffer->columns;
     *rows = *columns = 0;
-    while (*columns < width && !is_unwritten(buffer, *columns))
+    while (*columns < width && *columns < buffer->end && !is_unwritten(buffer, *columns))
         ++*columns;
-    while (width && *rows * width < buffer->elements && !is_unwritten(buffer, *rows * width))
+    while (width && *rows * width < buffer->elements && *rows * width < buffer->end &&
+           !is_unwritten(buffer, *rows * width))
         ++*rows;
     for (int64_t at = 0; width && at < buffer->elements && at < buffer->end; at++)
         if (is_unwritten(buffer, at) == (at / width < *rows && at % width < *columns))

@@ -106,6 +106,19 @@ test_keys_in_the_stepper() {
     press g / 1 0 Enter && wait_for '32 of 64 lanes active'
 }
 
+test_a_race_between_blocks_of_a_later_launch() {
+    open_checked scale race 80 24
+    press t && wait_for 'Block 1, wavefront 0'
+    expect_text screen 'twice<<<2, 128>>>'
+    press r && wait_for 'first access: thread 100, line 8'
+    expect_text screen 'Block 0, wavefront 1'
+    press r && wait_for 'second access: thread 0, line 8'
+    expect_text screen 'Block 1, wavefront 0'
+    press '[' && wait_for 'twice<<<5, 128>>>'
+    press m && wait_for 'launch 2 of 2'
+    press ']' && wait_for 'launch 1 of 2'
+}
+
 test_who_waits_at_the_barrier() {
     open_checked flip none 80 24
     wait_for "the solution's: 256"

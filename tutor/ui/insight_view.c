@@ -27,6 +27,7 @@ void insight_view_record(struct insight_view *view) {
 
 static void tend(struct view *view) {
     struct insight_view *self = (struct insight_view *)view;
+    ui_take_up(view->ui, self->exercise); /* a search may have led through another */
     if (self->recorder.outcomes != view->ui->outcomes) {
         display_end_prompt(view->display);
         insight_view_record(self);
@@ -88,6 +89,7 @@ void insight_view_open(struct ui *ui, struct insight_view *view,
     view->view.kind = &view->kind;
     view->view.title = text_format("%s: %s", screen->title, ui->exercise->id);
     view->screen = screen;
+    view->exercise = ui->exercise;
     view->wish = wish;
     if (ui->display.view->kind->fill == fill)
         display_pop(&ui->display);

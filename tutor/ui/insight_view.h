@@ -27,6 +27,7 @@ struct insight_view {
     struct view view;
     struct view_kind kind;
     const struct insight_screen *screen;
+    const struct exercise *exercise;
     struct record_wish wish;
     struct recorder recorder;
     bool loaded;
