@@ -116,7 +116,8 @@ struct step *module_step_at(struct module *module, uint64_t offset) {
     return slot ? *slot : NULL;
 }
 
-/* The compiler puts the call of its handler straight after the test's branch. */
+/* The compiler puts the call of its handler straight after the test's branch. A variable that is
+ * read on the way shows that the comparison is the program's own, as in `count += a < b`. */
 static bool leads_to_overflow_handler(const struct module *module, uint64_t offset) {
     enum { REACH = 200 };
     unsigned branches = 0;
@@ -129,6 +130,8 @@ static bool leads_to_overflow_handler(const struct module *module, uint64_t offs
             instruction.action == ACTION_BRANCH && instruction.condition != CONDITION_ALWAYS;
         if (branches > 1 || instruction.action == ACTION_CALL ||
             instruction.action == ACTION_SET_PC)
+            return false;
+        if (instruction.action == ACTION_LOAD && instruction.memory.space == SPACE_FLAT)
             return false;
         if (base && instruction.src[1].kind == OPERAND_CONSTANT) {
             const struct code_symbol *symbol = code_object_symbol_at(
