@@ -89,5 +89,8 @@ return lesson {
     On a square, `width` and `height` can stand in for each other anywhere, so
     a square test cannot tell whether you chose rightly. Test with one wide
     image and one tall one, each larger than a block.
+
+    When an index puzzles you, press `m` on the exercise's screen. The index map
+    shows which thread touched which element.
   ]],
 }

@@ -80,10 +80,9 @@ return lesson {
       included. Leave out those beyond the edge. The host's side is written.
     ]],
     entry = "void box_blur(const float *image, float *out, int width, int height, int radius)",
-    sizes = { { 61, 35, radius = "2" }, { 1, 1, radius = "1" }, { 3, 19, radius = "4" }, { 17, 5, radius = "0" },
-      { 211, 131, radius = "1" } },
+    sizes = { { 61, 35, 2 }, { 1, 1, 1 }, { 3, 19, 4 }, { 17, 5, 0 }, { 211, 131, 1 } },
     case = function(size, random)
-      local width, height, radius = size[1], size[2], tonumber(size.radius)
+      local width, height, radius = size[1], size[2], size[3]
       local image = array("float", width * height, function(i)
         return (i % width // 12 + i // width // 12) % 2 * 0.7 + random:float(0, 0.3)
       end)
