@@ -66,7 +66,26 @@ static bool write_all(int fd, const char *bytes, size_t length) {
     return true;
 }
 
+/* Renaming a draft over /dev/null or /dev/stdout would replace the device, for the whole machine.
+ */
+static bool is_stream(const char *path) {
+    struct stat status;
+    return text_starts_with(path, "/dev/std") || text_starts_with(path, "/dev/fd/") ||
+           (lstat(path, &status) == 0 && S_ISCHR(status.st_mode));
+}
+
+static bool write_stream(const char *path, const char *bytes, size_t length, struct error *error) {
+    int fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+    bool done = (fd >= 0 && write_all(fd, bytes, length)) ||
+                error_trouble(error, "Cannot write %s: %s.", path, strerror(errno));
+    if (fd >= 0)
+        close(fd);
+    return done;
+}
+
 bool file_write(const char *path, const char *bytes, size_t length, struct error *error) {
+    if (is_stream(path))
+        return write_stream(path, bytes, length, error);
     int folder_length = (int)(file_name(path) - path);
     char *draft = text_format("%.*s.hiptutor-draft-%08x", folder_length, path, arc4random());
     int fd = open(draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);

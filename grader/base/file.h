@@ -7,7 +7,8 @@
 
 /* Adds the file's bytes to `contents`. Refuses all but a regular file of at most `limit` bytes. */
 bool file_read(const char *path, size_t limit, struct text *contents, struct error *error);
-/* Replaces the file in one step, so that a reader or a crash finds the old bytes or the new. */
+/* Replaces the file in one step, so that a reader or a crash finds the old bytes or the new. A
+ * device, such as /dev/null or /dev/stdout, is written to instead. */
 bool file_write(const char *path, const char *bytes, size_t length, struct error *error);
 bool file_exists(const char *path);
 bool file_is_folder(const char *path);

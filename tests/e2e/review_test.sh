@@ -69,6 +69,14 @@ test_review_in_every_form() {
     expect_no_text class.html "<script"
 }
 
+# In a mount namespace with a /dev of its own, so that a fault cannot harm the machine's.
+test_a_device_is_written_to_and_not_replaced() {
+    hiptutor init class/idle >/dev/null
+    bwrap --bind / / --dev /dev --proc /proc bash -ec 'hiptutor review class --html /dev/null --csv /dev/stdout
+        test -c /dev/null -a -L /dev/stdout' >stdout
+    expect_text stdout claimed_status
+}
+
 test_review_obeys_nothing_in_a_repository() {
     make_class
     git -C class/done config core.fsmonitor "touch $PWD/ran"
