@@ -4,6 +4,7 @@
 #include "grader/base/file.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 enum { LARGEST_PROGRAM = 256 << 20, ASKING_SECONDS = 60 };
 
@@ -33,17 +34,39 @@ static bool has_code_for_mi210(const struct site *site, const struct text *progr
     return false;
 }
 
+/* The build may have left a link to something that it could not see itself. */
+static bool lies_in_site(const struct site *site, const char *path) {
+    char *real = realpath(path, NULL), *folder = realpath(site->stage.folder, NULL);
+    bool inside = real && folder && text_starts_with(real, folder) && real[strlen(folder)] == '/';
+    free(folder);
+    free(real);
+    return inside;
+}
+
+/* Out of reach of the program, which could otherwise put such a link there between two cases. */
+static bool keep_product(struct site *site, const struct text *program) {
+    struct error error;
+    site->product = text_format("%s/product", site->stage.scratch);
+    bool kept = file_write(site->product, program->bytes, program->length, &error) &&
+                (chmod(site->product, 0755) == 0 ||
+                 error_trouble(&error, "cannot make %s a program: %m", site->product));
+    if (!kept)
+        result_give_up(site->result, "%s", error.message);
+    return kept;
+}
+
 static bool find_product(struct site *site, const char *folder) {
     char *name = text_format("%s%s", folder, site->project->program);
     struct text program = {0};
     struct error ignored;
     site->program = site_path(site, name);
-    bool found = file_read(site->program, LARGEST_PROGRAM, &program, &ignored) &&
+    bool found = lies_in_site(site, site->program) &&
+                 file_read(site->program, LARGEST_PROGRAM, &program, &ignored) &&
                  text_starts_with(text_string(&program), "\177ELF");
     if (!found)
         site_finding(site, FINDING_COMPILE_ERROR,
                      text_format("The build ended, but it made no program %s.", name));
-    found = found && has_code_for_mi210(site, &program);
+    found = found && has_code_for_mi210(site, &program) && keep_product(site, &program);
     text_free(&program);
     free(name);
     return found;
@@ -147,5 +170,5 @@ bool construct_start(struct site *site, const struct provision *provision) {
 
 const char *construct_program(struct site *site, bool large) {
     return site->build ? build_wait(site->build, large ? site->plain_index : 0, site->result)
-                       : site->program;
+                       : site->product;
 }

@@ -81,6 +81,7 @@ void site_close(struct site *site) {
     words_free(&site->shipped);
     words_free(&site->flags);
     free(site->program);
+    free(site->product);
     json_decref(site->job);
 }
 
@@ -198,7 +199,8 @@ bool site_require(const struct site *site, const struct words *command) {
     else if (outcome.end != PROCESS_EXITED)
         site_finding(
             site, FINDING_LIMIT,
-            text_format("%s took more time, memory, output or processes than is allowed.", tool));
+            text_format("%s took more time, memory, output, files or processes than is allowed.",
+                        tool));
     else if (!succeeded)
         explain_refusal(site, tool, printed);
     if (!succeeded && *printed)

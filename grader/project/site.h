@@ -21,6 +21,7 @@ struct site {
     struct build *build; /* of a PROJECT_HIPCC */
     size_t plain_index;  /* among its flavours */
     char *program;       /* that make or CMake built */
+    char *product;       /* our own copy of it */
     json_t *job;         /* what the batch script asks for, if there is one */
 };
 

@@ -265,6 +265,9 @@ static void add_limit(struct execution *execution, const struct limits *limits) 
                      limits->output_bytes >> 10)
             ->advice = text_copy("Is a printf left in a loop, or in every thread? The check also "
                                  "tries large sizes.");
+    else if (execution->outcome.end == PROCESS_TOO_MANY_FILES)
+        findings_add(findings, FINDING_LIMIT,
+                     "The program wrote too many files, or too much in all.");
     else if (execution->outcome.end == PROCESS_TOO_MUCH_MEMORY)
         findings_add(findings, FINDING_LIMIT, "The program used more than %zu MiB of memory.",
                      limits->memory_bytes >> 20);

@@ -7,11 +7,13 @@
 #include "grader/run/spawn.h"
 
 #include <errno.h>
+#include <fts.h>
 #include <math.h>
 #include <poll.h>
 #include <sched.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <time.h>
@@ -115,6 +117,26 @@ static bool exceeds(double value, double limit) {
     return limit > 0 && value > limit;
 }
 
+/* The kernel bounds each file, but not how many there are. */
+static bool fills_the_disk(const struct process_request *request) {
+    enum { MOST_FILES = 20000, MOST_BLOCKS = (1 << 30) / 512 };
+    if (!request->sandbox || !request->sight || request->sight->writable.count == 0)
+        return false;
+    FTS *walk = fts_open(request->sight->writable.items, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
+    blkcnt_t files = 0, blocks = 0;
+    bool full = false;
+    for (const FTSENT *entry; walk && !full && (entry = fts_read(walk));) {
+        files += entry->fts_info != FTS_DP;
+        blocks += entry->fts_info == FTS_F ? entry->fts_statp->st_blocks : 0;
+        /* A folder that it has closed to us could hold any amount. */
+        full = files > MOST_FILES || blocks > MOST_BLOCKS || entry->fts_errno == EACCES ||
+               entry->fts_errno == ENAMETOOLONG;
+    }
+    if (walk)
+        fts_close(walk);
+    return full;
+}
+
 static void measure(struct watch *watch, double now) {
     const struct limits *limits = &watch->request->limits;
     struct family_usage usage = family_measure(watch->child.pid);
@@ -129,6 +151,8 @@ static void measure(struct watch *watch, double now) {
     else if (watch->over_since == 0)
         watch->over_since = now;
 
+    if (fills_the_disk(watch->request))
+        stop(watch, PROCESS_TOO_MANY_FILES);
     if (exceeds((double)usage.processes, limits->processes))
         stop(watch, PROCESS_TOO_MANY_PROCESSES);
     if (exceeds((double)usage.memory_bytes, (double)limits->memory_bytes))

@@ -60,6 +60,7 @@ enum process_end {
     PROCESS_TOO_MUCH_OUTPUT,
     PROCESS_TOO_MUCH_MEMORY,
     PROCESS_TOO_MANY_PROCESSES,
+    PROCESS_TOO_MANY_FILES, /* or too large together, in the writable folders of its sandbox */
 };
 
 struct process_outcome {
