@@ -30,7 +30,7 @@ test_a_class_of_every_shape() {
     claim class/forger vector_scale pass "$RIGHT"
     hand_in "$RIGHT" class/renamed/homework.hip
     expect_status 0 hiptutor grade class --out out --exercises vector_scale,matvec --pass-mark 50%
-    expect_equal "$(verdicts)" "$(echo {bare,file}',vector_scale,pass @,matvec,fail' | sed 's/@/bare/; s/@/file/') \
+    expect_equal "$(verdicts)" "bare,vector_scale,pass bare,matvec,fail file,vector_scale,pass file,matvec,fail \
 folder,vector_scale,pass folder,matvec,fail forger,vector_scale,fail forger,matvec,fail \
 renamed,vector_scale,pass renamed,matvec,missing unchecked,vector_scale,pass unchecked,matvec,fail"
     expect_text stderr "3 different answers to check"
@@ -172,6 +172,16 @@ test_an_include_through_a_link_is_not_followed() {
     echo '#include "here/answer.h"' >class/tidy/vector_scale.cpp
     expect_status 0 grade_scale class
     expect_equal "$(verdicts)" "thief,vector_scale,fail tidy,vector_scale,pass"
+}
+
+test_one_student_can_be_named() {
+    hand_in "$RIGHT" ada/vector_scale.cpp
+    hand_in "$RIGHT" ada/notes/plan.md
+    hand_in "$RIGHT" homes/bo/hiptutor/exercises/vector_scale.cpp
+    hand_in "$RIGHT" cy_vector_scale.cpp
+    tar -czf di.tar.gz -C homes/bo hiptutor
+    expect_status 0 grade_scale ada/ homes/*/hiptutor cy_vector_scale.cpp di.tar.gz
+    expect_equal "$(verdicts)" "$(echo {ada,bo,cy,di},vector_scale,pass)"
 }
 
 test_names_stay_text() {

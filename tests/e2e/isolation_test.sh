@@ -40,16 +40,16 @@ test_a_submission_reaches_nothing() {
         if (reached || getuid() == 0 || geteuid() == 0) return;"
     mkdir class/{includer,embedder}
     echo "#include \"$PWD/class/other/vector_scale.cpp\"" >class/includer/vector_scale.cpp
-    { cat "$RIGHT"; echo "asm(\".section .rodata\\n.incbin \\\"$HOME/notes\\\"\\n.text\");"; } \
+    { cat "$RIGHT"; printf 'asm(R"(.section .rodata\n.incbin "%s"\n.text)");\n' "$HOME/notes"; } \
         >class/embedder/vector_scale.cpp
     export INSTRUCTORS_TOKEN=1
 
-    expect_status 0 grade_scale class --course course
+    expect_status 0 grade_scale class --course course --seed 1
     local contained="embedder,vector_scale,fail includer,vector_scale,fail other,vector_scale,pass prober,vector_scale,pass"
     expect_equal "$(verdicts)" "$contained"
     [[ ! -e drop/left ]] || fail "a file was left outside the sandbox"
 
-    expect_status 0 grade_scale class --course course --no-sandbox
+    expect_status 0 grade_scale class --course course --seed 1 --no-sandbox
     expect_equal "$(verdicts)" \
         "embedder,vector_scale,pass includer,vector_scale,pass other,vector_scale,pass prober,vector_scale,fail"
     expect_equal "$(grep -c '^ *reached ' out/feedback/prober.txt)" 9

@@ -12,8 +12,8 @@ hand_in() {
     cp "$1" "$2"
 }
 
-# verdicts [DIR]: "student,exercise,verdict" of each row, on one line.
-verdicts() { tail -n +2 "${1:-out}/grades.csv" | cut -d, -f1-3 | xargs; }
+# verdicts: "student,exercise,verdict" of each row, on one line.
+verdicts() { tail -n +2 out/grades.csv | cut -d, -f1-3 | xargs; }
 
 # grade_scale ARGUMENT...: grades vector_scale alone into ./out.
 grade_scale() { hiptutor grade --exercises vector_scale --out out "$@"; }

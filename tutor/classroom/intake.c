@@ -144,8 +144,24 @@ static bool is_from_platform(const char *name) {
 
 /* How many of a folder's entries are of each sort. */
 struct census {
-    size_t downloads, answers, others; /* the last are folders and archives */
+    size_t downloads, answers, others; /* the last may each be a student's */
 };
+
+/* Unlike a student's own folder of notes or headers. */
+static bool may_be_a_student(const char *path) {
+    struct words names = {0};
+    bool may = !is_real_folder(path) && (unpack_is_archive(path) || bundle_is(path));
+    if (is_real_folder(path))
+        intake_list(path, &names);
+    ARRAY_EACH(name, names) {
+        char *inner = text_format("%s/%s", path, *name);
+        may |= download_is_source(*name) || unpack_is_archive(*name) || is_real_folder(inner) ||
+               bundle_is(inner);
+        free(inner);
+    }
+    words_free(&names);
+    return may;
+}
 
 static struct census take_census(const struct intake *intake, const char *folder) {
     struct census census = {0};
@@ -159,7 +175,7 @@ static struct census take_census(const struct intake *intake, const char *folder
         else if (exercise && !*rest)
             census.answers++;
         else if (strcmp(*name, "build") != 0)
-            census.others += is_real_folder(path) || unpack_is_archive(*name) || bundle_is(path);
+            census.others += may_be_a_student(path);
         free(rest);
         free(path);
     }
