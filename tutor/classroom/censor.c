@@ -47,6 +47,11 @@ static bool is_word(const char *at, const char *word) {
     return text_starts_with(at, word) && !is_letter(at[strlen(word)]);
 }
 
+/* 1 for a word that an `end` will close, and -1 for that. */
+static int block_step(const char *at) {
+    return (is_word(at, "function") || is_word(at, "do") || is_word(at, "if")) - is_word(at, "end");
+}
+
 /* Past the table's field that starts here, and its comma. */
 static const char *skip_field(const char *at) {
     for (int depth = 0; *at; at = skip_token(at)) {
@@ -80,6 +85,7 @@ static bool is_answers(const char *at) {
  */
 static const char *copy_inside(const char *at, char opener, bool is_exercise, struct text *out) {
     bool starts_field = opener == '{', after_exercise = false;
+    int blocks = 0; /* a comma in a function's body parts no fields */
     while (*at) {
         const char *end = skip_token(at);
         if (text_starts_with(at, "--") || isspace((unsigned char)*at)) {
@@ -96,7 +102,8 @@ static const char *copy_inside(const char *at, char opener, bool is_exercise, st
                      ? copy_inside(end, *token, after_exercise || (is_exercise && opener == '('),
                                    out)
                      : end;
-            starts_field = opener == '{' && strchr(",;", *token);
+            blocks += block_step(token);
+            starts_field = opener == '{' && blocks == 0 && strchr(",;", *token);
             after_exercise = is_word(token, "exercise") || is_word(token, "example");
         }
     }
