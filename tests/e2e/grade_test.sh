@@ -70,6 +70,7 @@ test_a_canvas_download_fills_in_its_gradebook() {
 blow,vector_scale,missing stranger,vector_scale,pass"
     expect_text stdout "stranger_99_504_vector_scale.cpp) is on no row"
     expect_text out/files.csv "stranger,vector_scale,unmatched"
+    expect_text stdout "left alone for missing work: 1"
     sed 's/jdoe,A,/&10.00/; s/4\.00/0/' roster.csv | cmp - out/gradebook.csv
 
     cp out/gradebook.csv first.csv

@@ -70,17 +70,24 @@ bool posting_plan(struct posting *posting, const struct grading *grading,
 }
 
 bool posting_write(const struct posting *posting, const struct grading *grading,
-                   struct error *error) {
-    size_t count = grading->exercises.count, passed;
+                   struct words *warnings, struct error *error) {
+    size_t count = grading->exercises.count, passed, left = 0;
     ARRAY_EACH(student, grading->intake->students)
         for (size_t i = 0; student->member && i <= count; i++) {
             enum mark mark = i < count ? grading_at(grading, student, i)->mark
                                        : grading_overall(grading, student, &passed);
-            if (posting->columns.items[i] >= 0 && mark != MARK_ERROR &&
-                (mark != MARK_MISSING || posting->zero_missing))
+            if (posting->columns.items[i] < 0 || mark == MARK_ERROR)
+                continue;
+            if (mark == MARK_MISSING && !posting->zero_missing)
+                left++;
+            else
                 gradebook_enter(posting->roster, student->member, posting->columns.items[i],
                                 mark == MARK_PASS, posting->points);
         }
+    if (left)
+        words_add_format(
+            warnings, "Gradebook cells left alone for missing work: %zu. --zero-missing enters 0.",
+            left);
     char *path = folder_path(grading->folder, "gradebook.csv");
     bool done = spreadsheet_write(&posting->roster->sheet, path, error);
     free(path);

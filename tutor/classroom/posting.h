@@ -15,8 +15,8 @@ struct posting {
  * exercise that goes nowhere adds to `warnings`. */
 bool posting_plan(struct posting *posting, const struct grading *grading,
                   const struct words *chosen, struct words *warnings, struct error *error);
-/* Writes gradebook.csv. */
+/* Writes gradebook.csv. Cells that are left alone for missing work add to `warnings`. */
 bool posting_write(const struct posting *posting, const struct grading *grading,
-                   struct error *error);
+                   struct words *warnings, struct error *error);
 
 #endif

@@ -202,7 +202,8 @@ static enum status grade(const struct invocation *invocation, struct class *clas
     if (done)
         grading_conclude(grading);
     done = done && reports_write(grading, session.points, error) &&
-           (!class->roster.members.count || posting_write(&session.posting, grading, error));
+           (!class->roster.members.count ||
+            posting_write(&session.posting, grading, &session.warnings, error));
     enum status status = error->status;
     if (done) {
         struct sheet sheet = sheet_for(stdout);
