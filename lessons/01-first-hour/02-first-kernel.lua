@@ -1,6 +1,6 @@
 return lesson {
   title = "A first kernel",
-  teaches = { "compile-error", "not-on-gpu" },
+  teaches = { "compile-error", "not-on-gpu", "rule" },
   page [[
     A HIP program runs in two places. The **host** is the CPU, where `main`
     starts. The **device** is the GPU, which does nothing until the host
@@ -49,6 +49,10 @@ return lesson {
     Copy them into an `int` before you print them, as `wave` does. In some
     versions of HIP they only *act* like numbers, and `printf` refuses them
     with a message about a "non-scalar arg".
+
+    Some exercises, like the next, have **rules**: conditions on *how* the program
+    runs, which it must keep besides giving the right output. They are listed with
+    the task, and a check says which were broken.
   ]],
   question(function(random)
     local blocks, threads = random:int(3, 9), random:pick { 16, 32, 64 }
@@ -67,8 +71,9 @@ return lesson {
     id = "hello",
     title = "Hello from every thread",
     task = [[
-      Launch `blocks` blocks of `threads` threads. Each thread prints one line
-      with its own two numbers, exactly like this:
+      Launch `greet`. The parameter `blocks` says on how many blocks, and `threads`
+      how many threads each has. Each thread prints one line with its own two
+      numbers, exactly like this:
 
       ```text
       Hello from block 1, thread 2

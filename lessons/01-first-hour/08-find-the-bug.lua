@@ -18,7 +18,11 @@ return lesson {
     The line is where the damage *showed*. The cause may be earlier. An
     **uninitialised value** in a kernel means that it used memory which
     nothing had written, and the culprit is usually a missing or short copy
-    on the host. A **crash** is the host's own code failing, as any C program
+    on the host. If the kernel only
+    passes such a value on, its result counts as unwritten too, and you are told
+    of **unwritten output** although a thread stored there.
+
+    A **crash** is the host's own code failing, as any C program
     can.
   ]],
   question(function(random)

@@ -18,7 +18,7 @@ end
 
 return lesson {
   title = "Choose a block size",
-  teaches = { "invalid-launch", "rule" },
+  teaches = { "invalid-launch" },
   page [[
     Why 256? A right kernel gives the same answer with any block size, so the
     choice is about speed. Three facts about the MI210 narrow it.
@@ -73,9 +73,6 @@ return lesson {
     ```sh
     hipcc --offload-arch=gfx90a -DBLOCK_SIZE=64 block_size.cpp
     ```
-
-    The next exercise has a **rule**: a condition on *how* the program runs,
-    which it must keep besides giving right numbers.
   ]],
   exercise {
     id = "block_size",

@@ -113,6 +113,9 @@ return lesson {
       `soften` rounds off the peaks of a signal, in place. Make a pipeline of it:
       cut `x` into chunks whose copies can overlap other chunks' kernels. Four is
       plenty. `n` need not divide evenly, and may be less than four.
+
+      Most of the bytes, in each direction, should be free to travel while a kernel
+      runs. Chunks have a cost too, so use no more than 64.
     ]],
     entry = "void soften(float *x, int n)",
     sizes = { 1003, 1, 5, 4096, 300007 },
@@ -131,7 +134,7 @@ return lesson {
         "Percent of the bytes coming out that can overlap a kernel",
         measure = hidden_share("d2h"),
         at_least = 40,
-        advice = "Queue each chunk's copy out in the chunk's own stream, and wait only after the loop.",
+        advice = "Is x pinned? Queue each copy out in its chunk's stream, and wait only after the loop.",
       },
       budget {
         "Launches",

@@ -60,7 +60,8 @@ return lesson {
     title = "Loans, from std::thread to HIP",
     task = [[
       `repay` follows `n` loans through some months of interest and payments, on
-      all the CPU's cores. Move it to the GPU.
+      all the CPU's cores. Move it to the GPU, with thousands of threads, and with
+      neighbouring threads on neighbouring loans.
     ]],
     entry = "void repay(double *debt, const double *rate, double payment, int months, int n)",
     sizes = { 1000, 1, 7, 257, 270001 },
@@ -84,10 +85,13 @@ return lesson {
         advice = "The GPU has 6656 lanes. A thread for each CPU core leaves nearly all of them idle.",
       },
       budget {
-        "Memory segments written for every 64 loans",
-        measure = function(run, input) return run:total("store_segments") * 64 / input.n, run.launches[1] end,
+        "Memory segments touched for every 64 doubles stored",
+        measure = function(run)
+          local doubles = math.max(run:total("store_bytes") / 8, 1)
+          return run:total("store_segments") * 64 / doubles, run.launches[1]
+        end,
         at_most = 20,
-        advice = "Give neighbouring threads neighbouring loans, and store each result once.",
+        advice = "Give neighbouring threads neighbouring loans.",
       },
     },
     template_fails = "not-on-gpu",
@@ -102,6 +106,10 @@ return lesson {
       months, and stores once, next to its neighbours.
     ]],
     right = {
+      stores_every_month = {
+        edit { "owed = debt[i], growth = 1 + rate[i];", "owed = debt[i];" },
+        edit { "owed = owed * growth", "debt[i] = owed = owed * (1 + rate[i])" },
+      },
       grid_stride = {
         edit { "if (i < n) {", "for (; i < n; i += gridDim.x * blockDim.x) {" },
         edit { "(n + 255) / 256, 256", "104, 128" },

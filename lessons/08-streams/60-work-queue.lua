@@ -82,7 +82,8 @@ return lesson {
     task = [[
       Sound clips lie end to end in `samples`. Clip `j` runs from `start[j]` up to,
       but not including, `start[j + 1]`, and some are empty. Multiply each by its
-      `gain[j]`, with a persistent kernel that draws clips from a counter.
+      `gain[j]`, with a persistent kernel that draws clips from a counter. Launch no
+      more than 256 blocks in all.
     ]],
     entry = "void amplify(float *samples, const int *start, const float *gain, int clips)",
     sizes = { 21, 1, 3, 70, large(403) },

@@ -19,7 +19,7 @@ return lesson {
     | CUDA | HIP |
     | --- | --- |
     | `cudaMalloc`, `cudaError_t`, `cudaSuccess` | `hipMalloc`, `hipError_t`, `hipSuccess` |
-    | `<cuda_runtime.h>`, which nvcc includes unasked | `<hip/hip_runtime.h>`, which you must include |
+    | `<cuda_runtime.h>`, optional with nvcc | `<hip/hip_runtime.h>`, required |
     | `cudaDeviceProp` | `hipDeviceProp_t` |
     | `cudaMallocHost`, `cudaFreeHost` | `hipHostMalloc`, `hipHostFree` |
     | `file.cu` | `file.cpp` or `file.hip` |

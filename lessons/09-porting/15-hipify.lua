@@ -57,8 +57,8 @@ return lesson {
     title = "Convert, then mend",
     task = [[
       Port this vector addition. If you have hipify-perl, start with
-      `hipify-perl -inplace port_hipify.cpp`. Debian does not package it; without
-      it, use your editor's replace and the last lesson's table.
+      `hipify-perl -inplace port_hipify.cpp`. Debian 13 packages it, but Debian 12
+      does not. Without it, use your editor's replace and the last lesson's table.
 
       Two things are then left that no renaming can mend.
     ]],

@@ -8,9 +8,11 @@ return lesson {
     | CUDA | Portable HIP |
     | --- | --- |
     | `__shfl_down_sync(0xffffffff, v, d)` | `__shfl_down(v, d)` |
-    | `unsigned m = __ballot_sync(0xffffffff, p)` | `unsigned long long m = __ballot(p)` |
+    | `__ballot_sync(0xffffffff, p)` | `__ballot(p)` |
+    | `unsigned m`, to hold a ballot | `unsigned long long m` |
     | `__popc(m)`, `__ffs(m)` | `__popcll(m)`, `__ffsll(m)` |
-    | `32`, `16`, `& 31`, `>> 5` | `warpSize`, `warpSize / 2`, `% warpSize`, `/ warpSize` |
+    | `32`, `16` | `warpSize`, `warpSize / 2` |
+    | `& 31`, `>> 5` | `% warpSize`, `/ warpSize` |
 
     ROCm has had the `_sync` forms since 6.2, but with 64-bit masks, so that
     `0xffffffff` is still not right. The plain forms work in every version.
@@ -54,7 +56,7 @@ return lesson {
     task = [[
       A warp finds the top score of a row, and counts the players who share it.
       hipify warns of the two shuffles, and of nothing else. Port it so that it is
-      right with 64 lanes.
+      right with 64 lanes, and still shares each row through shuffles or ballots.
     ]],
     entry = "void top_scores(const int *scores, int *best, int *ties, int rows, int cols)",
     sizes = { { 9, 100 }, { 1, 1 }, { 5, 33 }, { 17, 64 }, { 1031, 131 } },

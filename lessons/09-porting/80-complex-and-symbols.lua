@@ -50,6 +50,9 @@ return lesson {
     task = [[
       Port this miniature event generator. Each event's weight is `|A|^2`, where `A`
       is a polynomial in the event's complex `z`, with couplings in constant memory.
+
+      Do not rely on HIP's own `*`. A check has only the ROCm that is installed, and
+      cannot tell you what another version would make of it.
     ]],
     entry = "void event_weights(const double *parts, const double *re, const double *im, double *weight, int n)",
     sizes = { 300, 1, 257, 50021 },

@@ -86,7 +86,8 @@ return lesson {
     title = "Heat in a plate",
     task = [[
       Advance the row-major plate `u` by `steps` steps, in place. The cells on its
-      four edges never change.
+      four edges never change. Keep the plate on the device from the first
+      step to the last.
 
       Every result in this chapter is a picture: press `i` on the exercise, or check
       it with `--picture`.

@@ -68,7 +68,7 @@ return lesson {
     task = [[
       `main.cpp` deals the rod out to the ranks and collects it again. In
       `heat.cpp` the kernel and the loop over the steps are written. Write
-      `exchange_halos`.
+      `exchange_halos`, and copy no more than the edge cells in it.
 
       The check runs the program with `mpirun` on 1 to 4 ranks, each with a
       simulated GPU of its own.

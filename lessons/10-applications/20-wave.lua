@@ -90,7 +90,10 @@ return lesson {
   },
   exercise {
     id = "wave",
-    task = "Advance the pressure `p` by `steps` steps, in place. The air starts at rest: all flows are 0.",
+    task = [[
+      Advance the pressure `p` by `steps` steps, in place. The air starts at rest: all
+      flows are 0. Keep the three fields on the device until the last step.
+    ]],
     entry = "void wave(double *p, int rows, int cols, double k, int steps)",
     sizes = { { 11, 37, 2 }, { 19, 5, 3 }, { 1, 2, 1 }, { 8, 32, 2 }, { 53, 101, 36 } },
     case = function(size, random)

@@ -84,6 +84,9 @@ return lesson {
 
       Leave the moved centres in `centres`, and the last round's assignment in
       `labels`. A centre with no points stays where it is.
+
+      Use clearly fewer global atomics than pixels in each round. The pixels should go
+      to the device once, and the labels come back once.
     ]],
     entry = "void kmeans(const double *pixels, int n, double *centres, int k, int *labels, int rounds)",
     sizes = { { 9, 31, k = 4, rounds = 2 }, { 1, 1, k = 1, rounds = 1 }, { 5, 7, k = 8, rounds = 3 },

@@ -55,9 +55,11 @@ return lesson {
     With `n` samples of a profile `f`, and `S = z[n]`, the transform is
 
     ```text
-                                            2 * j0(z[k] * z[m] / S)
-    F[m] = sum over k of f[k] * T(k, m)     ─────────────────────── = T(k, m)
-                                              (S * j1(z[k]))^2
+       F[m] = sum of f[k] * T(k, m), for k from 0 to n - 1
+
+              2 * j0(z[k] * z[m] / S)
+    T(k, m) = ───────────────────────
+                 (S * j1(z[k]))^2
     ```
 
     Here is the trap. Written as it stands, a kernel calls two Bessel functions for
@@ -89,7 +91,8 @@ return lesson {
     title = "Rings of light",
     task = [[
       Transform each row of `f` into the same row of `out`. Both are row-major, with
-      `profiles` rows of `n`. `z` holds the first `n + 1` zeros of J0.
+      `profiles` rows of `n`. `z` holds the first `n + 1` zeros of J0. Compute `T`
+      only once, however many profiles there are.
 
       In the check, each row is a circular slit, larger than the one above. Watch the
       rings draw closer together as it grows.

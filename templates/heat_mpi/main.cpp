@@ -1,7 +1,8 @@
 // heat INPUT OUTPUT: reads n, steps, r and a rod of n cells, and writes the rod after those steps.
 // By hand:
-//   hipcc --offload-arch=gfx90a main.cpp heat.cpp $(mpicxx --showme:compile) $(mpicxx
-//   --showme:link) mpirun -np 2 ./a.out input.txt output.txt
+//   mpi="$(mpicxx --showme:compile) $(mpicxx --showme:link)"
+//   hipcc --offload-arch=gfx90a main.cpp heat.cpp $mpi
+//   mpirun -np 2 ./a.out input.txt output.txt
 #include "heat.h"
 
 #include <cstdio>
