@@ -18,12 +18,11 @@ return lesson {
     The line is where the damage *showed*. The cause may be earlier. An
     **uninitialised value** in a kernel means that it used memory which
     nothing had written, and the culprit is usually a missing or short copy
-    on the host. If the kernel only
-    passes such a value on, its result counts as unwritten too, and you are told
-    of **unwritten output** although a thread stored there.
+    on the host. If the kernel only passes such a value on, its result counts
+    as unwritten too, and you are told of **unwritten output** although a
+    thread stored there.
 
-    A **crash** is the host's own code failing, as any C program
-    can.
+    A **crash** is the host's own code failing, as any C program can.
   ]],
   question(function(random)
     local block, thread = random:int(2, 6), random:int(10, 250)
@@ -53,7 +52,7 @@ return lesson {
     template_fails = "out-of-bounds",
     hints = {
       "Which element does the thread with `i = 0` read? What is the last valid index?",
-      "Once the index is right: three quarters of the output were never written. Where should they have come from?",
+      "Once the index is right: three quarters of the output are leftovers. How much of the input got to the GPU?",
       "The mirror of `i` is `n - 1 - i`, and the third argument of `hipMemcpy` counts bytes.",
     },
     explanation = [[
