@@ -66,7 +66,7 @@ struct launch;
 struct wave;
 
 /* The details are those of the first of `lanes`. */
-void incident_note(struct wave *wave, lane_mask lanes, const struct incident *incident);
+void incident_note(struct wave *wave, lane_mask lanes, const struct incident *details);
 
 /* Sends the launch's findings, with repeats merged and mere effects left out. */
 void incidents_report(struct launch *launch);

@@ -1,6 +1,8 @@
 /* What each atomic operation computes. */
 #include "simulator/device/access.h"
 
+#include "simulator/isa/floats.h"
+
 #include <math.h>
 
 static double to_real(uint64_t bits, unsigned bytes) {
@@ -27,13 +29,12 @@ static uint64_t from_real(double real, unsigned bytes) {
 }
 
 static uint64_t add_halves(uint64_t old, uint64_t data) {
-    union {
-        uint64_t bits;
-        __extension__ _Float16 halves[2];
-    } sum = {old}, added = {data};
-    for (unsigned i = 0; i < 2; i++)
-        sum.halves[i] += added.halves[i];
-    return sum.bits;
+    uint64_t sum = 0;
+    for (unsigned shift = 0; shift < 32; shift += 16)
+        sum |= (uint64_t)f16_bits(f16_from_bits(old >> shift & UINT16_MAX) +
+                                  f16_from_bits(data >> shift & UINT16_MAX))
+               << shift;
+    return sum;
 }
 
 static int64_t to_signed(uint64_t bits, unsigned bytes) {

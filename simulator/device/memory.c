@@ -184,12 +184,6 @@ bool memory_is_hosts(uint64_t address) {
     return mincore(host_pointer(address / PAGE * PAGE), PAGE, &resident) == 0;
 }
 
-struct allocation *memory_nth(size_t index) {
-    if (index < table_count)
-        return table[index];
-    return index - table_count < registered.count ? registered.items[index - table_count] : NULL;
-}
-
 void memory_write(struct allocation *to, uint64_t offset, const uint8_t *from, uint64_t size) {
     memmove(to->bytes + offset, from, size);
     written_mark(to->written, offset, size);

@@ -56,9 +56,6 @@ static inline bool memory_holds(const struct allocation *allocation, uint64_t ad
 /* Whether the host process has anything mapped there. */
 bool memory_is_hosts(uint64_t address);
 
-/* Every allocation, freed ones too, in order of address; NULL past the last. */
-struct allocation *memory_nth(size_t index);
-
 /* Fresh memory holds this in every byte: a huge number of any type, so that it never looks right.
  */
 enum { MEMORY_POISON = 0x7b };
