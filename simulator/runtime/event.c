@@ -134,6 +134,15 @@ static bool is_over(const struct event *event) {
     return true;
 }
 
+/* Lets a rule tell which operations a program timed. */
+static void report_timing(const struct event *start, const struct event *stop) {
+    json_t *record = report_record("timing");
+    json_object_set_new(record, "start", json_real(start->clock.seconds));
+    json_object_set_new(record, "end", json_real(stop->clock.seconds));
+    report_set_place(record, host_site_place(call_site()));
+    report_send(record);
+}
+
 static enum hip_error measure(float *milliseconds, hip_handle first, hip_handle second) {
     struct event *start = handle_get(HANDLE_EVENT, first), *stop = handle_get(HANDLE_EVENT, second);
     if (!milliseconds)
@@ -143,6 +152,8 @@ static enum hip_error measure(float *milliseconds, hip_handle first, hip_handle 
         return hipErrorInvalidHandle;
     if (!is_over(stop) || !is_over(start))
         return hipErrorNotReady;
+    if (options_get()->counts)
+        report_timing(start, stop);
     return GIVE(milliseconds, (float)((stop->clock.seconds - start->clock.seconds) * 1e3));
 }
 

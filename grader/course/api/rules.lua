@@ -14,6 +14,7 @@ local globals = {}
 ---@field waits table[]
 ---@field allocations table[]
 ---@field frees table[]
+---@field timings table[] one for each hipEventElapsedTime
 ---@field calls table<string, integer> by HIP function; 0 for one that was never called
 ---@field job table<string, { value: string|number, file: string, line: integer }>? what a Slurm script asks for
 ---@field steps table[] one for each srun of a Slurm script
@@ -108,7 +109,7 @@ end
 schema.frame_all(Run)
 
 local LISTS <const> = { launch = "launches", copy = "copies", fill = "fills", wait = "waits",
-  allocate = "allocations", free = "frees", step = "steps" }
+  allocate = "allocations", free = "frees", timing = "timings", step = "steps" }
 
 local function make_run(request)
   local run = { operations = {}, numbered = {}, variant = tonumber(request.variant or "") or request.variant }
