@@ -1,0 +1,30 @@
+// Corrects a camera frame: takes off the dark level, applies the gain, and clips at 0.
+#include <hip/hip_runtime.h>
+
+__global__ void correct(const float *raw, const float *dark, float gain, float *out, int n) {
+    for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x) {
+        float level = raw[i];
+        level -= dark[i];
+        level *= gain;
+        out[i] = level > 0 ? level : 0;
+    }
+}
+
+void correct_frame(const float *raw, const float *dark, float gain, float *out, int n) {
+    float *d_raw;
+    hipMalloc(&d_raw, n * sizeof(float));
+    hipMemcpy(d_raw, raw, n * sizeof(float), hipMemcpyHostToDevice);
+    float *d_dark;
+    hipMalloc(&d_dark, n * sizeof(float));
+    hipMemcpy(d_dark, dark, n * sizeof(float), hipMemcpyHostToDevice);
+    float *d_out;
+    hipMalloc(&d_out, n * sizeof(float));
+
+    int blocks = (n + 255) / 256;
+    correct<<<blocks, 256>>>(d_raw, d_dark, gain, d_out, n);
+
+    hipMemcpy(out, d_out, n * sizeof(float), hipMemcpyDeviceToHost);
+    hipFree(d_raw);
+    hipFree(d_dark);
+    hipFree(d_out);
+}

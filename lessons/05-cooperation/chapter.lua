@@ -1,0 +1,4 @@
+return chapter {
+  title = "Cooperation",
+  summary = "Many threads, one answer: atomics, histograms, compare-and-swap, reductions, scans and compaction.",
+}
