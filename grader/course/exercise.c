@@ -82,7 +82,8 @@ static void read_grading(struct exercise *exercise, const char *root, const json
                    (struct case_plan){reply_flag(item, "large"), reply_flag(item, "hidden")});
     REPLY_EACH(item, json_object_get(declared, "rules"))
         ARRAY_PUSH(exercise->rules,
-                   (struct rule){reply_text(item, "statement"), reply_flag(item, "budget")});
+                   (struct rule){reply_text(item, "statement"), reply_flag(item, "budget"),
+                                 reply_text(item, "bound")});
     REPLY_EACH(item, json_object_get(declared, "needs"))
         ARRAY_PUSH(exercise->needs, read_need(root, item));
     exercise->raised = reply_kinds(declared, "raise");
@@ -187,8 +188,10 @@ void exercise_free(struct exercise *exercise) {
     ARRAY_EACH(answer, exercise->answers)
         answer_free(answer);
     ARRAY_FREE(exercise->answers);
-    ARRAY_EACH(rule, exercise->rules)
+    ARRAY_EACH(rule, exercise->rules) {
         free(rule->statement);
+        free(rule->bound);
+    }
     ARRAY_FREE(exercise->rules);
     ARRAY_EACH(need, exercise->needs)
         need_free(need);

@@ -50,6 +50,7 @@ struct case_plan {
 struct rule {
     char *statement; /* a sentence for the learner */
     bool budget;     /* it measures a figure, and `statement` names the figure */
+    char *bound;     /* as "at most 2"; "" unless it is a budget with one limit for all cases */
 };
 
 struct exercise {

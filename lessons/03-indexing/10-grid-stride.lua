@@ -29,9 +29,9 @@ return lesson {
     ```
 
     ```text
-    element  0 1 2 3 4 5 6 7   8 9 ...      15  16 ... 19
-    thread   0 1 2 3 4 5 6 7   0 1 2 3 4 5 6 7   0 1 2 3
-             └─── turn 0 ──┘   └─── turn 1 ──┘   └ turn 2
+    element   0  1  2  3   4  5  6  7   8  9
+    thread    0  1  2  3   0  1  2  3   0  1      a grid of 4 threads
+              └ turn 0 ┘   └ turn 1 ┘   └ turn 2
     ```
 
     This is a **grid-stride loop**. `gridDim.x` is the number of blocks, and

@@ -70,7 +70,7 @@ return lesson {
       The rectangle is `w` wide and `h` high, and its corner is at column `left`
       of row `top`. The image's rows have `width` floats.
 
-      Only the rectangle should travel to the GPU and back, into pitched memory.
+      Only the rectangle may travel, once each way, and into pitched memory.
     ]],
     entry = "void negate_window(float *image, int width, int height, int left, int top, int w, int h)",
     sizes = { { 70, 37 }, { 1, 1 }, { 9, 60 }, { 401, 203 } },

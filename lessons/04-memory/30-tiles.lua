@@ -47,7 +47,8 @@ return lesson {
       `abs(houses[i] - stops[j])`.
 
       Every house has to look at every stop, so bring the stops through shared
-      memory in tiles. The last tile may be short.
+      memory in tiles. The last tile may be short. The budget is `m / 16` reads
+      from global memory for each house.
     ]],
     entry = "void nearest_stop(const int *houses, int n, const int *stops, int m, int *distance)",
     sizes = { { 70, 200 }, small { 300, 300 }, { 1, 1 }, { 257, 3 }, { 2003, 777 } },

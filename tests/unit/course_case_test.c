@@ -183,6 +183,8 @@ static void applies_rules_and_budgets(void **state) {
     assert_string_equal(outcome[0].message, "Barriers: 8, but it must be at most 7. Use fewer.");
     assert_true(!outcome[0].kept && outcome[0].figure == 8 && outcome[0].line == 9);
     assert_true(outcome[1].kept && outcome[1].figure == 1 && outcome[1].at_least);
+    assert_string_equal(outcome[0].rule->bound, "");
+    assert_string_equal(outcome[1].rule->bound, "at least 1");
     assert_true(outcome[2].kept && !outcome[3].kept && outcome[3].line == 4);
     assert_string_equal(outcome[3].message, "No launch. Two.");
     rule_outcomes_free(&outcomes);

@@ -43,7 +43,8 @@ void describe_task(struct sheet *sheet, const struct exercise *exercise) {
     if (exercise->rules.count > 0)
         text_add(&task, "To pass, it must also keep these rules:\n\n");
     ARRAY_EACH(rule, exercise->rules)
-        text_add_format(&task, "- %s\n", rule->statement);
+        text_add_format(&task, "- %s%s%s\n", rule->statement, *rule->bound ? ": " : "",
+                        rule->bound);
     markdown_add(sheet, task.bytes);
     text_free(&task);
 }

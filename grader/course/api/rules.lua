@@ -148,6 +148,10 @@ function globals.rule(spec)
   return schema.seal("rule", { statement = rule[1], judge = rule.check })
 end
 
+local function show(number)
+  return (math.tointeger(number) and "%d" or math.abs(number) >= 1000 and "%.1f" or "%.4g"):format(number)
+end
+
 local function limit(value, what)
   return type(value) == "function" and value or schema.number(value, what)
 end
@@ -175,8 +179,10 @@ function globals.budget(spec)
   if (budget.at_most == nil) == (budget.at_least == nil) then
     schema.fail("a budget needs either `at_most` or `at_least`")
   end
+  local amount = budget.at_most or budget.at_least
+  local bound = type(amount) == "number" and (budget.at_most and "at most " or "at least ") .. show(amount) or nil
   return schema.seal("rule", { statement = budget[1], budget = true, judge = budget.measure, advice = budget.advice,
-    limit = budget.at_most or budget.at_least, at_least = budget.at_least ~= nil })
+    limit = amount, at_least = budget.at_least ~= nil, bound = bound })
 end
 
 local function point_at(record, outcome)
@@ -195,10 +201,6 @@ local function apply_rule(rule, run, input)
     local message = detail and rule.statement .. " " .. schema.string(detail, "the detail") or rule.statement
     return point_at(record, { message = message })
   end)
-end
-
-local function show(number)
-  return (math.tointeger(number) and "%d" or math.abs(number) >= 1000 and "%.1f" or "%.4g"):format(number)
 end
 
 local function apply_budget(budget, run, input)
