@@ -73,7 +73,8 @@ return lesson {
       then return that call's code, and leave `values` alone.
     ]],
     entry = "int differences(float *values, int n, int device, size_t workspace_bytes)",
-    sizes = { { 100, fault = "device" }, { 100, fault = "memory" }, { 1000 }, { 1 }, { 300007 } },
+    sizes = { { 100, fault = "device" }, { 100, fault = "memory" }, { 1000 }, { 1 },
+      large { 100, fault = "device" }, { 300007 } },
     case = function(size, random)
       local n = size[1]
       local values = random:floats(n)
@@ -91,9 +92,16 @@ return lesson {
     rules = {
       rule {
         "The program must ask whether the launch was accepted.",
+        check = function(run, input)
+          local asked = (run.calls.hipGetLastError or 0) + (run.calls.hipPeekAtLastError or 0)
+          return input.device ~= 0 or asked > 0, "It never called hipGetLastError."
+        end,
+      },
+      rule {
+        "TRY must make its call only once.",
         check = function(run)
-          return (run.calls.hipGetLastError or 0) + (run.calls.hipPeekAtLastError or 0) > 0,
-            "It never called hipGetLastError."
+          local count = run.calls.hipSetDevice or 0
+          return count <= 1, ("hipSetDevice was called %d times. Keep the result in a variable."):format(count)
         end,
       },
     },
@@ -115,6 +123,7 @@ return lesson {
     wrong = {
       launch_unchecked = { "rule", edit { "TRY(hipGetLastError());", "" } },
       device_unchecked = { "unchecked-error", edit { "TRY(hipSetDevice(device));", "hipSetDevice(device);" } },
+      calls_twice = { "rule", edit { "return status_;", "return (call);" } },
       own_code = { "wrong-result", edit { "return status_;", "return hipErrorUnknown;" } },
     },
   },
