@@ -132,6 +132,9 @@ return lesson {
     },
   },
   page [[
+    The check runs on one GPU, so it cannot tell `p.warpSize` from a 64 that you
+    typed. The next card will.
+
     One wavefront for each compute unit is too few for real work: nothing can
     run while it waits. A useful grid has several blocks for each, and the next
     chapter shows how a grid of such a fixed size can cover any `n`.

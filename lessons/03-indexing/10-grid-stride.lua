@@ -106,7 +106,7 @@ return lesson {
     to let each thread gather a sum of its own before threads combine them.
 
     Mind the step. Write `blockIdx.x` for `gridDim.x`, and block 0 has a stride
-    of 0 and never ends. The simulator reports that as a **hang**.
+    of 0 and never ends. Such a **hang** is reported as *no end*.
   ]],
   glossary = { ["grid-stride loop"] = "A loop in which each thread steps through the data by the size of the grid." },
   reference = { { "i += gridDim.x * blockDim.x", "The step of a grid-stride loop." } },

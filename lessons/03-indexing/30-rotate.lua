@@ -91,6 +91,7 @@ return lesson {
     image and one tall one, each larger than a block.
 
     When an index puzzles you, press `m` on the exercise's screen. The index map
-    shows which thread touched which element.
+    shows which thread touched which element. From a shell, add `--map` to the
+    check.
   ]],
 }

@@ -19,6 +19,9 @@ return lesson {
     hipMemcpyToSymbol(HIP_SYMBOL(weights), values, count * sizeof(float));
     ```
 
+    A parameter with the same name would hide the table, and the copy would then
+    fail with `hipErrorInvalidSymbol`. A prefix, as in `c_weights`, avoids that.
+
     Since the table cannot change during a kernel, a wavefront whose threads
     all want the *same* element can fetch it once, through a cache of its own:
 

@@ -40,7 +40,7 @@ return lesson {
     tile          0   1   2  ... 255        indexed by threadIdx.x
     ```
 
-    Line 2 is a **barrier**. No thread passes it until every thread of the
+    Step 2 is a **barrier**. No thread passes it until every thread of the
     block has reached it, and what they wrote before is then visible to all.
 
     Without it, a wavefront that is ahead reads cells that another has not yet
@@ -96,7 +96,8 @@ return lesson {
     rules = {
       budget { "Reads from global memory for each runner", at_most = 3,
         measure = function(run, input) return run:total("load_bytes") / (4 * input.n) end,
-        advice = "Let each thread fetch one time into shared memory, and compare with those." },
+        advice = "Let each thread fetch one runner's time into shared memory. Inside the loop, use no global "
+          .. "array: times[i] and place[i] can be fetched anew on every turn. Keep them in local variables." },
     },
     hints = {
       "Every thread of a block needs the same 256 times. How often should each be fetched from global memory?",
@@ -123,6 +124,8 @@ return lesson {
     wrong = {
       no_barrier = { "race", edit { "__syncthreads();", "" } },
       reads_unset_cells = { "uninitialized", edit { "j < runners", "j < HEAT" } },
+      counts_in_global_memory = { "rule", edit { "int faster = 0;", "int &faster = place[i];\nfaster = 0;" },
+        edit { "< heat[threadIdx.x]", "< times[i]" } },
       from_global_memory = { "rule", edit { "heat[j] <", "times[first + j] <" } },
     },
   },

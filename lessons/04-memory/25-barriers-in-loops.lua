@@ -45,6 +45,7 @@ return lesson {
 
       The arithmetic is right. On a GPU the picture often is too. There are two
       races. After a check, `t` opens the stepper, where `r` goes to one of them.
+      From a shell, add `--steps` to the check.
     ]],
     entry = "void evolve(const int *start, int *history, int rings, int steps)",
     sizes = { { 1, 48 }, { 2, 1 }, large { 5, 60 } },

@@ -26,7 +26,7 @@ return lesson {
                 device          ███ kernel ███
     ```
 
-    The first is a **missing synchronisation**. It applies to the host's writes
+    The first is a **missing wait**. It applies to the host's writes
     as well: from a launch until the next wait, the data is the kernel's.
   ]],
   question(function(random)

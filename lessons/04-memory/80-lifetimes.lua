@@ -25,6 +25,8 @@ return lesson {
     It is the *allocation* that is freed, not the variable. After `a = b`, two
     pointers name one allocation, and what `a` pointed to may have no name left.
     Freeing through either pointer makes both useless.
+
+    A kernel that is still running is safe, though: `hipFree` waits for it.
   ]],
   question(function(random)
     local megabytes = random:pick { 2, 4, 8, 16, 32 }
@@ -71,8 +73,6 @@ return lesson {
       `d_next` looked like a second buffer to tidy away, but it was a second name
       for the result. Meanwhile each assignment dropped the only pointer to the
       round before. Now `d_field` always owns the one live buffer.
-
-      Freeing straight after a launch is safe, since `hipFree` waits for the GPU.
     ]],
     right = {
       freed_through_a_third_name = edit { "hipFree(d_field);\n        d_field = d_next;",
@@ -85,10 +85,10 @@ return lesson {
     },
   },
   page [[
-    That wait makes allocating in a loop slow as well as risky. Better to
-    allocate the largest buffers once, before the loop, and swap them. In C++,
-    a small class whose destructor calls `hipFree` ends leaks on every path,
-    early returns included.
+    Each `hipFree` waits for the GPU, so allocating in a loop is slow as well as
+    risky. Better to allocate the largest buffers once, before the loop, and
+    swap them. In C++, a small class whose destructor calls `hipFree` ends leaks
+    on every path, early returns included.
   ]],
   glossary = { leak = "Memory that is never freed, usually because the last pointer to it was lost." },
 }
