@@ -241,7 +241,7 @@ static json_t *freed(const struct telling *telling) {
 }
 
 static json_t *undefined_value(const struct telling *telling) {
-    static const char *const uses[] = {[USE_BRANCH] = "It then decided a branch",
+    static const char *const uses[] = {[USE_BRANCH] = "It then decided a condition",
                                        [USE_ADDRESS] = "It then formed an address",
                                        [USE_STORE] = "It then went into a stored result",
                                        [USE_ATOMIC] = "An atomic then built on it"};

@@ -116,6 +116,9 @@ static inline bool access_run(struct region *region, struct access *access, stru
         if (!region->race.site)
             region->race.site = wave_site(access->wave, access->step);
         note_use(buffer, access, run, offset);
+        if (access->tainted && access->touch == TOUCH_WRITE && !allocation->leftovers &&
+            taint_whole(&access->taints[0]) & run_lanes(run))
+            buffer->allocation->leftovers = access->taints[0].site;
         *(allocation->kind == MEMORY_IMAGE && access->touch < TOUCH_ATOMIC ? &reach->constants
                                                                            : &reach->data) |=
             run_lanes(run);

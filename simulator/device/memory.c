@@ -233,3 +233,7 @@ struct unwritten memory_unwritten(const struct allocation *allocation, uint64_t 
 unsigned memory_element_size(const struct allocation *allocation) {
     return allocation->element_size;
 }
+
+struct place memory_leftovers(const struct allocation *allocation) {
+    return site_place(allocation->leftovers);
+}

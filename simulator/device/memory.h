@@ -30,6 +30,8 @@ struct allocation {
     struct written_map *written; /* NULL when every byte counts as written */
     struct granule *shadow;      /* who touched what; NULL where races are not looked for */
     uint8_t element_size;
+    struct site
+        *_Atomic leftovers; /* the read of unwritten values that a kernel first copied into it */
 };
 
 /* Addresses are far apart, page-aligned and not reused. NULL if the host has no room. */
@@ -77,6 +79,8 @@ struct unwritten {
 };
 struct unwritten memory_unwritten(const struct allocation *allocation, uint64_t offset,
                                   uint64_t size);
+/* Where a kernel read the unwritten values that it copied into the allocation, if one did. */
+struct place memory_leftovers(const struct allocation *allocation);
 /* The size of the elements that kernels last used it by, or 0. */
 unsigned memory_element_size(const struct allocation *allocation);
 

@@ -235,12 +235,17 @@ void transfer_check_written(const struct work *work) {
     if (!gaps.count || is_padding(from, gaps, transfer_bytes(transfer)))
         return;
     uint64_t span = gaps.last - gaps.first + 1;
-    json_t *finding = finding_at(FINDING_UNWRITTEN_OUTPUT, work->site,
-                                 "%s copies back %s, but nothing has written %s%s.", work->call,
-                                 finding_buffer(from).text, gaps.count < span ? "some of " : "",
-                                 finding_range(from, gaps.first, span).text);
+    struct place leftovers = memory_leftovers(from);
+    json_t *finding = finding_at(
+        FINDING_UNWRITTEN_OUTPUT, work->site, "%s copies back %s, but %s %s%s.", work->call,
+        finding_buffer(from).text,
+        leftovers.file ? "a kernel only passed unwritten values on to" : "nothing has written",
+        gaps.count < span ? "some of " : "", finding_range(from, gaps.first, span).text);
+    report_add_related(finding, leftovers, "the unwritten values were read here");
     finding_relate_allocation(finding, from);
-    finding_send(finding, gaps.count == from->size
-                              ? "Did a kernel run, and is this the buffer that it writes?"
-                              : "Which threads should have written those? Do they exist?");
+    finding_send(
+        finding,
+        leftovers.file ? "What should have filled the memory that the kernel read, and all of it?"
+        : gaps.count == from->size ? "Did a kernel run, and is this the buffer that it writes?"
+                                   : "Which threads should have written those? Do they exist?");
 }

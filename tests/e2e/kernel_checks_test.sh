@@ -52,6 +52,12 @@ test_a_race_names_both_lines_and_threads() {
     expect_text stderr 'read x[0], which thread 0 of block 0 wrote'
 }
 
+test_a_plain_copy_of_leftovers_is_traced_to_its_read() {
+    run_slip 0 passed_on
+    expect_json report.json ".findings[0] | .kind == \"unwritten-output\" and
+        .related[0].line == $(grep -n '^    y.T. = s.T.;' slips.cpp | tail -n 1 | cut -d: -f1)"
+}
+
 test_variables_are_named() {
     run_slip 1 fresh_variable
     expect_text stderr 'used sum before'

@@ -284,3 +284,13 @@ __global__ void flag_cleared_in_kernel(int *x, int *y) {
     *y = 1; // <- flag_cleared_in_kernel: race
 }
 RUN(flag_cleared_in_kernel, 2, 64, 64)
+
+__global__ void passed_on(int *y) {
+    __shared__ int s[64];
+    y[T] = s[T];
+}
+CASE(passed_on) {
+    Buffer<int> y(64);
+    passed_on<<<1, 64>>>(y.p);
+    return y[0] != 0;
+}
