@@ -78,7 +78,7 @@ static char *describe_tail(const struct argument *argument, const struct differe
                            "your sizes in bytes, or in elements?",
                            right, count);
     return text_format(
-        "The first %zu elements are right, and the last %zu are not. Which thread, or "
+        "The result is right for the first %zu, and wrong for the last %zu. Which thread, or "
         "which copy, should reach element %zu?",
         right, difference->wrong, right);
 }
