@@ -104,8 +104,7 @@ static void list_tools(const struct toolchain *toolchain, struct recipe *recipe)
                 words_add(&recipe->tools, *word);
 }
 
-/* The first line of `answer` is the folder that the driver took for its temporary files. */
-static bool parse(const struct toolchain *toolchain, const char *answer, struct recipe *recipe) {
+bool recipe_parse(const struct toolchain *toolchain, const char *answer, struct recipe *recipe) {
     struct words lines = {0};
     words_split(&lines, answer, "\n");
     *recipe = (struct recipe){0};
@@ -162,7 +161,8 @@ static bool learn(const struct compile *compile, const struct words *flags, stru
     digest_add_words(&key, flags);
     struct text answer = {0};
     bool known = cache_get(&key, &answer);
-    bool learnt = (known || ask(compile, flags, &answer)) && parse(toolchain, answer.bytes, recipe);
+    bool learnt =
+        (known || ask(compile, flags, &answer)) && recipe_parse(toolchain, answer.bytes, recipe);
     if (learnt && !known)
         cache_put(&key, &answer, &recipe->tools);
     text_free(&answer);
@@ -179,7 +179,17 @@ static bool is_replayable(const char *flag) {
     return has_prefix(flag, good) && !has_prefix(flag, bad) && !strchr(flag, '/');
 }
 
+/* clang turns -include into an #include line, which has no way to escape these. */
+static bool can_name_our_headers(void) {
+    char *folder = file_installed("share");
+    bool can = !strpbrk(folder, "\"\n");
+    free(folder);
+    return can;
+}
+
 bool recipe_learn(const struct compile *compile, enum flavour flavour, struct recipe *recipe) {
+    if (!can_name_our_headers())
+        return false;
     ARRAY_EACH(flag, compile->other)
         if (!is_replayable(*flag))
             return false;

@@ -18,6 +18,8 @@ struct recipe {
 
 /* False, with nothing to free, for a toolchain or flags whose commands are not of that shape. */
 bool recipe_learn(const struct compile *compile, enum flavour flavour, struct recipe *recipe);
+/* From what the driver printed, after a line with the folder that it took for temporary files. */
+bool recipe_parse(const struct toolchain *toolchain, const char *answer, struct recipe *recipe);
 void recipe_free(struct recipe *recipe);
 
 /* The folder of the clang behind hipcc, if its lld is there too; else NULL. */
