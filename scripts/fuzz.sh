@@ -4,6 +4,7 @@
 # tests/fuzz/NAME_fuzz.c names what it needs in comment lines, where patterns are allowed:
 #   Sources: simulator/isa/*.c
 #   Packages: jansson libelf
+# One that names none is linked with the whole of the grader and the tutor.
 # Files in tests/fuzz/fixtures/NAME seed its corpus, which grows in $BUILD/fuzz/NAME/corpus. An
 # input that fails is saved beside that; give it to $BUILD/fuzz/NAME/target to see the fault again.
 set -euo pipefail
@@ -17,7 +18,8 @@ names=("$@")
 compiler=${FUZZ_CC:-clang}
 sanitizers=address,undefined,float-cast-overflow
 read -r -a flags < <(make --no-print-directory print-cflags | tr -d "'")
-flags+=(-O1 -g -w -ffp-contract=off -fno-strict-aliasing -fno-sanitize-recover=all)
+code=(-O1 -g1 -w -ffp-contract=off -fno-strict-aliasing -fno-sanitize-recover=all)
+flags+=("${code[@]}")
 
 needs() { sed -n "s|^[ /*]*$1: *||p" "$2" | sed 's| *\*/$||'; }
 
@@ -37,14 +39,26 @@ build() {
     "$compiler" -fsanitize=fuzzer,$sanitizers "${objects[@]/%/.o}" "${libraries[@]}" -lm -o "$2/target"
 }
 
+# build_with_program SOURCE FOLDER
+build_with_program() {
+    local objects=${BUILD:-build}/fuzz/program
+    make --no-print-directory -s "-j$(nproc)" BUILD="$objects" CC="$compiler" \
+        CFLAGS="${code[*]} -fsanitize=fuzzer-no-link,$sanitizers" "$objects/${1%.c}" >/dev/null
+    cp "$objects/${1%.c}" "$2/target"
+}
+
 for name in "${names[@]}"; do
     source=tests/fuzz/${name}_fuzz.c folder=${BUILD:-build}/fuzz/$name
     [[ -f $source ]] || { echo "$0: there is no $source" >&2; exit 2; }
     corpora=("$folder/corpus")
     [[ ! -d tests/fuzz/fixtures/$name ]] || corpora+=("tests/fuzz/fixtures/$name")
     mkdir -p "$folder/corpus"
-    build "$source" "$folder"
-    if ! "$folder/target" -max_total_time="$seconds" -timeout=20 -artifact_prefix="$folder/" \
+    if [[ $(needs Sources "$source") ]]; then
+        build "$source" "$folder"
+    else
+        build_with_program "$source" "$folder"
+    fi
+    if ! "$folder/target" -max_total_time="$seconds" -timeout=20 -print_funcs=0 -artifact_prefix="$folder/" \
         "${corpora[@]}" >"$folder/log" 2>&1; then
         tail -n 60 "$folder/log" >&2
         echo "$name failed; the whole log is $folder/log" >&2

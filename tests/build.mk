@@ -34,6 +34,12 @@ test-heavy:
 test-full: test
 	@$(MAKE) --no-print-directory test-heavy
 
+# TESTS narrows it to some test programs.
+.PHONY: test-sanitized
+test-sanitized:
+	@scripts/packages.sh build test
+	@scripts/sanitized.sh $(BUILD)/sanitized $(TESTS)
+
 # FILES narrows lint and format to some files.
 lint:
 	@scripts/packages.sh build test lint
@@ -47,6 +53,11 @@ format:
 print-cflags:
 	$(info $(PROGRAM_CFLAGS) $(SIMULATOR_CFLAGS) $(WARNINGS))
 	@:
+
+# scripts/fuzz.sh asks for these, with its own compiler and flags.
+$(BUILD)/tests/fuzz/%: $(BUILD)/obj/tests/fuzz/%.o $(BUILD)/obj/tests/fuzz/input.o $(TUTOR_LIBRARY) $(GRADER_LIBRARY)
+	@mkdir -p $(@D)
+	$(QUIET)$(CC) $(CFLAGS) -fsanitize=fuzzer $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@
 
 # FUZZ_SECONDS is for each target, and FUZZ narrows them by name.
 FUZZ_SECONDS ?= 30

@@ -81,7 +81,7 @@ static char *in_a_sentence(const struct process_outcome *outcome) {
 }
 
 /* With --parsable the last line is "ID" or "ID;CLUSTER". Sites print notices before it. */
-static char *read_id(const char *printed) {
+char *queue_parse_id(const char *printed) {
     struct words lines = {0};
     words_split(&lines, printed, "\n");
     const char *last = lines.count ? lines.items[lines.count - 1] : "";
@@ -94,7 +94,7 @@ static char *read_id(const char *printed) {
 static char *run_sbatch(const struct words *command, const char *folder, struct error *error) {
     /* Not cancellable: a job whose id we never heard could be neither stopped nor collected. */
     struct process_outcome outcome = ask(command, folder, true);
-    char *id = process_succeeded(&outcome) ? read_id(text_string(&outcome.output)) : NULL;
+    char *id = process_succeeded(&outcome) ? queue_parse_id(text_string(&outcome.output)) : NULL;
     char *said = in_a_sentence(&outcome);
     if (outcome.end == PROCESS_NOT_STARTED)
         error_trouble(error, "There is no sbatch here, so Slurm cannot be reached. Log in to the "
@@ -156,7 +156,7 @@ static enum queue_phase phase_of(const struct queue_status *status) {
     return stuck ? QUEUE_STUCK : QUEUE_WAITING;
 }
 
-static struct queue_status parse_status(const char *line) {
+static struct queue_status parse_line(const char *line) {
     struct queue_status status = {0};
     char *copy = text_printable(line, strcspn(line, "\n")), *rest = copy;
     const char *state = strsep(&rest, "|"), *nodes = strsep(&rest, "|");
@@ -171,10 +171,10 @@ static struct queue_status parse_status(const char *line) {
 
 /* An array has a line for each element, and stands as the liveliest of them does. Once all have
  * ended, one that went wrong speaks for it. */
-static struct queue_status parse_lines(const char *lines) {
-    struct queue_status status = parse_status(lines);
+struct queue_status queue_parse_status(const char *lines) {
+    struct queue_status status = parse_line(lines);
     while ((lines = strchr(lines, '\n')) && *++lines) {
-        struct queue_status other = parse_status(lines);
+        struct queue_status other = parse_line(lines);
         if (other.phase == QUEUE_RUNNING ||
             (status.phase == QUEUE_ENDED &&
              (other.phase != QUEUE_ENDED || strcmp(status.state, "COMPLETED") == 0)))
@@ -191,7 +191,7 @@ static struct queue_status look_in_accounts(const char *id) {
               "--format=State,NodeList,Reason", "--jobs", id);
     struct process_outcome outcome = ask(&command, NULL, false);
     struct queue_status status =
-        parse_status(process_succeeded(&outcome) ? text_string(&outcome.output) : "");
+        parse_line(process_succeeded(&outcome) ? text_string(&outcome.output) : "");
     status.phase = QUEUE_ENDED;
     process_outcome_free(&outcome);
     words_free(&command);
@@ -204,7 +204,7 @@ struct queue_status queue_look(const char *id) {
     struct process_outcome outcome = ask(&command, NULL, false);
     struct queue_status status = {QUEUE_UNKNOWN};
     if (process_succeeded(&outcome) && outcome.output.length) {
-        status = parse_lines(outcome.output.bytes);
+        status = queue_parse_status(outcome.output.bytes);
     } else if (process_succeeded(&outcome) ||
                strstr(text_string(&outcome.errors), "Invalid job id")) {
         status = look_in_accounts(id);
@@ -230,7 +230,8 @@ char *queue_noted_id(const char *folder) {
     char *path = text_format("%s/noted-id", folder);
     struct text contents = {0};
     struct error ignored;
-    char *id = file_read(path, ANSWER_BYTES, &contents, &ignored) ? read_id(contents.bytes) : NULL;
+    char *id =
+        file_read(path, ANSWER_BYTES, &contents, &ignored) ? queue_parse_id(contents.bytes) : NULL;
     text_free(&contents);
     free(path);
     return id;

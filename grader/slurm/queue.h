@@ -33,4 +33,8 @@ void queue_cancel(const char *id);
 /* The id of the job that ran in that folder, as the job itself noted it; or NULL. */
 char *queue_noted_id(const char *folder);
 
+/* The id in what sbatch printed, or NULL; and the status in what squeue did. */
+char *queue_parse_id(const char *printed);
+struct queue_status queue_parse_status(const char *lines);
+
 #endif

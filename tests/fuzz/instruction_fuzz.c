@@ -2,10 +2,9 @@
  * change no register but those that its description names, and those only in active lanes.
  * Sources: simulator/isa/[a-z]*.c */
 #include "simulator/isa/instruction.h"
+#include "tests/fuzz/fuzz.h"
 
 #include <assert.h>
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
 
 /* The input: an instruction, EXEC, MODE, and bytes that the sources repeat. */
 enum { EXEC_AT = 8, MODE_AT = 16, VALUES_AT = 20 };

@@ -5,17 +5,11 @@
  * Packages: jansson libelf libdw msgpack libzstd zlib */
 #include "simulator/loader/bundle.h"
 #include "simulator/loader/contents.h"
+#include "tests/fuzz/fuzz.h"
 
 #include <string.h>
 
 enum { LARGEST_PLACED = 1 << 22, MOST_FRAMES = 8, LOOK_UPS = 32 };
-
-int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
-
-static void require(bool promise) {
-    if (!promise)
-        abort();
-}
 
 static void check_kernel(const struct kernel *kernel, uint64_t text, uint64_t text_size) {
     require(kernel_name(kernel) && kernel->entry - text < text_size);

@@ -1,0 +1,72 @@
+/* Any bytes, as what a tool printed: a compiler's messages, commands and rule, and Slurm's answers.
+ */
+#include "grader/base/file.h"
+#include "grader/build/diagnose.h"
+#include "grader/build/recipe.h"
+#include "grader/course/signature.h"
+#include "grader/slurm/queue.h"
+#include "tests/fuzz/input.h"
+
+#include <locale.h>
+#include <string.h>
+
+static const char source[] = "__global__ void k() { __shared__ int s[9]; __ballot(1); }\n"
+                             "void f(int n) {}\n";
+
+static void read_as_diagnostics(const char *printed) {
+    static struct stage stage;
+    static struct signature entry;
+    struct error error;
+    if (!stage.folder) {
+        input_file((const uint8_t *)source, strlen(source));
+        stage.folder = text_copy(input_folder());
+        words_add(&stage.sources, "input.cpp");
+        require(signature_parse("void f(int n)", &entry, &error));
+    }
+    struct result result = {0};
+    diagnose_errors(&(struct build_request){.stage = &stage, .entry = &entry}, printed, &result);
+    require(findings_find(&result.findings, FINDING_COMPILE_ERROR));
+    diagnose_warnings(&stage, printed, &result);
+    diagnose_is_about_source(printed);
+    char *raw = diagnose_raw_output(printed);
+    require(input_is_utf8(raw, strlen(raw)) && !strchr(raw, '\033'));
+    free(raw);
+    result_free(&result);
+}
+
+static void read_as_commands(const char *printed) {
+    struct recipe recipe;
+    if (recipe_parse(&(struct toolchain){.program = "hipcc"}, printed, &recipe))
+        recipe_free(&recipe);
+}
+
+static void read_as_rule(const uint8_t *bytes, size_t size) {
+    char *path = text_format("%s/rule.d", input_folder());
+    struct words paths = {0};
+    struct error error;
+    require(file_write(path, (const char *)bytes, size, &error));
+    compile_read_depends(path, &paths);
+    ARRAY_EACH(header, paths)
+        require(**header == '/');
+    words_free(&paths);
+    free(path);
+}
+
+static void read_as_slurms(const char *printed) {
+    char *id = queue_parse_id(printed);
+    require(!id || (*id && !id[strspn(id, "0123456789")]));
+    free(id);
+    struct queue_status status = queue_parse_status(printed);
+    require(status.phase != QUEUE_UNKNOWN && !strchr(status.reason, '\033'));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+    char *printed = input_string(bytes, size);
+    read_as_diagnostics(printed);
+    read_as_commands(printed);
+    read_as_rule(bytes, size);
+    read_as_slurms(printed);
+    free(printed);
+    return 0;
+}
