@@ -17,6 +17,7 @@ FIRST_LEVEL := $(firstword $(CPU_LEVELS))
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c simulator/device/access*.c \
 	simulator/device/execute.c simulator/device/block.c simulator/check/counts.c \
 	simulator/check/undefined.c simulator/check/race.c simulator/check/written.c)
+LANE_CFLAGS ?= -O3 -g1
 COMMON_SOURCES := $(filter-out $(LANE_SOURCES) simulator/runtime/generation.c,$(call sources_in,simulator))
 COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/sim/common/%.o)
 lane_objects = $(LANE_SOURCES:%.c=$(BUILD)/sim/$(1)/%.o)
@@ -37,7 +38,7 @@ $(BUILD)/sim/generation%.o: simulator/runtime/generation.c
 
 define level_rules
 $(BUILD)/sim/$(1)/%.o: %.c
-	$$(call compile_simulator,-march=$(1) -O3 -g1)
+	$$(call compile_simulator,-march=$(1) $(LANE_CFLAGS))
 
 $(call level_folder,$(1))/libamdhip64.so.%: $(BUILD)/sim/generation%.o $(COMMON_OBJECTS) \
 		$(call lane_objects,$(1)) simulator/runtime/exports.map
