@@ -71,4 +71,12 @@ test_https() {
     expect_round_trip $url
 }
 
+test_the_token_never_goes_out_in_the_clear() {
+    prepare
+    export GIT_PROJECT_ROOT=$PWD HIPTUTOR_GIT_TOKEN=token
+    serve socat TCP-LISTEN:$PORT,bind=127.0.0.1,fork EXEC:"perl $ROOT/tests/fixtures/git_http.pl"
+    expect_status 3 hiptutor -C mine submit http://ada@127.0.0.1:$PORT/ada.git </dev/null
+    expect_text stderr 'accepted no key or password'
+}
+
 run_tests "$@"

@@ -20,10 +20,6 @@ bool bundle_is(const char *path) {
     return is;
 }
 
-static bool is_carried(const char *ref) {
-    return text_starts_with(ref, "refs/heads/") || text_starts_with(ref, "refs/hiptutor/");
-}
-
 static bool add_ref(git_revwalk *walk, const char *ref, struct text *bundle) {
     git_oid id;
     if (git_reference_name_to_id(&id, git_revwalk_repository(walk), ref) != 0)
@@ -43,7 +39,8 @@ bool bundle_write(struct workspace *workspace, const char *path, struct error *e
                 git_reference_list(&refs, workspace->repository) == 0 &&
                 add_ref(walk, "HEAD", &bundle);
     for (size_t i = 0; done && i < refs.count; i++)
-        done = !is_carried(refs.strings[i]) || add_ref(walk, refs.strings[i], &bundle);
+        done = !repository_ref_holds_record(refs.strings[i]) ||
+               add_ref(walk, refs.strings[i], &bundle);
     done = (done && git_packbuilder_new(&builder, workspace->repository) == 0 &&
             git_packbuilder_insert_walk(builder, walk) == 0 &&
             git_packbuilder_write_buf(&pack, builder) == 0) ||
@@ -81,7 +78,7 @@ static bool restore_refs(git_repository *repository, char *header) {
             continue;
         const char *name = line + GIT_OID_HEXSZ + 1;
         git_reference *ref = NULL;
-        if (is_carried(name) || strcmp(name, "HEAD") == 0)
+        if (repository_ref_holds_record(name) || strcmp(name, "HEAD") == 0)
             done = git_reference_create(&ref, repository, name, &id, true, NULL) == 0;
         git_reference_free(ref);
     }

@@ -190,13 +190,9 @@ static void add_update(struct change *change, git_tree_update update) {
     ARRAY_PUSH(change->updates, update);
 }
 
-void change_put_object(struct change *change, const char *path, const git_oid *id,
+static void put_object(struct change *change, const char *path, const git_oid *id,
                        git_filemode_t mode) {
     add_update(change, (git_tree_update){GIT_TREE_UPDATE_UPSERT, *id, mode, path});
-}
-
-void change_remove(struct change *change, const char *path) {
-    add_update(change, (git_tree_update){.action = GIT_TREE_UPDATE_REMOVE, .path = path});
 }
 
 size_t change_remove_deleted(struct change *change, const struct work *work) {
@@ -209,7 +205,8 @@ size_t change_remove_deleted(struct change *change, const struct work *work) {
         char *full = workspace_path(change->workspace, file->path);
         struct stat status;
         if (lstat(full, &status) != 0) {
-            change_remove(change, file->path);
+            add_update(change,
+                       (git_tree_update){.action = GIT_TREE_UPDATE_REMOVE, .path = file->path});
             removed++;
         }
         free(full);
@@ -230,8 +227,7 @@ bool change_put(struct change *change, const char *path, const char *bytes, size
     struct stat status;
     bool executable = stat(full, &status) == 0 && (status.st_mode & S_IXUSR);
     free(full);
-    change_put_object(change, path, &id,
-                      executable ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB);
+    put_object(change, path, &id, executable ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB);
     return true;
 }
 
@@ -247,8 +243,7 @@ static void adopt_kept(struct change *change) {
             const git_tree_entry *event = git_tree_entry_byindex(from, j);
             char *path = text_format(RECORD_FOLDER "/%s/%s", shelf, git_tree_entry_name(event));
             if (!to || !git_tree_entry_byname(to, git_tree_entry_name(event)))
-                change_put_object(change, path, git_tree_entry_id(event),
-                                  git_tree_entry_filemode(event));
+                put_object(change, path, git_tree_entry_id(event), git_tree_entry_filemode(event));
             free(path);
         }
         git_tree_free(from);

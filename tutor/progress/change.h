@@ -27,9 +27,6 @@ bool change_begin(struct workspace *workspace, struct change *change, struct err
 /* A later word on a path replaces an earlier one. */
 bool change_put(struct change *change, const char *path, const char *bytes, size_t length,
                 struct error *error);
-void change_put_object(struct change *change, const char *path, const git_oid *id,
-                       git_filemode_t mode);
-void change_remove(struct change *change, const char *path);
 /* Removes the committed files of a folder exercise that the learner has deleted. Gives how many. */
 size_t change_remove_deleted(struct change *change, const struct work *work);
 /* Commits, and brings git's index and the files under OWN_FOLDER into line. It writes no other

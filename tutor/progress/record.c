@@ -54,9 +54,8 @@ static void read_shelf(struct reading *reading, const git_tree *shelf) {
 }
 
 static bool damaged(const struct reading *reading, struct error *error) {
-    const git_error *last = git_error_last();
     return error_trouble(error, "The record in %s cannot be read: %s. `git fsck` there says more.",
-                         reading->where, last ? last->message : "it is damaged");
+                         reading->where, repository_last_cause());
 }
 
 static bool read_shelves(struct reading *reading, const git_tree *shelves, struct error *error) {
@@ -145,7 +144,8 @@ static void count_event(struct tally *tally, struct event *event) {
         tally->first_pass = event;
 }
 
-bool record_read_repository(git_repository *repository, const char *where, struct record *record,
+/* `where` names it in messages. */
+static bool read_repository(git_repository *repository, const char *where, struct record *record,
                             struct error *error) {
     *record = (struct record){.repository = repository};
     struct reading reading = {.record = record, .where = where};
@@ -153,8 +153,7 @@ bool record_read_repository(git_repository *repository, const char *where, struc
     bool done = read_ref(&reading, "HEAD", error) &&
                 (git_reference_list(&refs, repository) == 0 || damaged(&reading, error));
     for (size_t i = 0; done && i < refs.count; i++)
-        if (text_starts_with(refs.strings[i], "refs/heads/") ||
-            text_starts_with(refs.strings[i], "refs/hiptutor/"))
+        if (repository_ref_holds_record(refs.strings[i]))
             done = read_ref(&reading, refs.strings[i], error);
     git_strarray_dispose(&refs);
     put_in_order(record);
@@ -168,12 +167,12 @@ bool record_read_repository(git_repository *repository, const char *where, struc
 }
 
 bool record_read(struct workspace *workspace, struct record *record, struct error *error) {
-    return record_read_repository(workspace->repository, workspace->folder, record, error);
+    return read_repository(workspace->repository, workspace->folder, record, error);
 }
 
 bool record_read_foreign(const char *path, struct record *record, struct error *error) {
     git_repository *repository = repository_open_foreign(path, error);
-    if (!repository || !record_read_repository(repository, path, record, error)) {
+    if (!repository || !read_repository(repository, path, record, error)) {
         git_repository_free(repository);
         return false;
     }

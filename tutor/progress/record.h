@@ -29,9 +29,6 @@ bool record_read(struct workspace *workspace, struct record *record, struct erro
 /* Reads a workspace or a bare repository, whoever owns it. It writes nothing there and obeys none
  * of its settings. The record keeps a few files open until it is freed. */
 bool record_read_foreign(const char *path, struct record *record, struct error *error);
-/* For other files of this folder. `where` names it in messages. */
-bool record_read_repository(struct git_repository *repository, const char *where,
-                            struct record *record, struct error *error);
 void record_free(struct record *record);
 
 /* Never NULL: an untouched exercise has a tally of zeros. */

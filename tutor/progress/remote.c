@@ -111,7 +111,7 @@ static int sign_in(git_credential **credential, const char *url, const char *use
         return 0;
     char *password = NULL, *prompt = text_format("Password or token of %s: ", user);
     if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) && session->tried < PASSWORD_TRIED)
-        password = text_starts_with(url, "http") && getenv(TOKEN_VARIABLE)
+        password = text_starts_with(url, "https://") && getenv(TOKEN_VARIABLE)
                        ? text_copy(getenv(TOKEN_VARIABLE))
                        : ask(session, prompt);
     session->tried = PASSWORD_TRIED;
@@ -149,10 +149,6 @@ static git_remote_callbacks callbacks_of(struct session *session) {
                                   .credentials = sign_in,
                                   .push_update_reference = note_update,
                                   .payload = session};
-}
-
-static const char *last_cause(void) {
-    return git_error_last() ? git_error_last()->message : "git gave no reason";
 }
 
 /* So that a clone of a new bare repository checks the work out. */
@@ -204,8 +200,9 @@ bool remote_push(struct workspace *workspace, const char *url, struct error *err
     int status = git_remote_create_anonymous(&remote, workspace->repository, url);
     status = status ? status
                     : git_remote_push(remote, &(git_strarray){specs, specs[1] ? 2 : 1}, &options);
-    bool done = (status == 0 && !session.rejection) ||
-                refuse_push(status, url, status ? last_cause() : session.rejection, error);
+    bool done =
+        (status == 0 && !session.rejection) ||
+        refuse_push(status, url, status ? repository_last_cause() : session.rejection, error);
     trust_as_the_user(workspace->repository, false);
     if (done && *url == '/')
         point_head(url, branch);
@@ -237,7 +234,7 @@ bool remote_fetch(const char *url, const char *folder, struct error *error) {
            git_remote_fetch(remote, &(git_strarray){specs, COUNT_OF(specs)}, &options, NULL) == 0;
     char *shown = remote_shown(url);
     if (!done)
-        error_trouble(error, "Cannot fetch %s: %s.", shown, last_cause());
+        error_trouble(error, "Cannot fetch %s: %s.", shown, repository_last_cause());
     else if (git_remote_default_branch(&branch, remote) == 0)
         git_repository_set_head(repository, branch.ptr);
     if (repository)

@@ -27,12 +27,16 @@ void repository_start(void) {
     pthread_once(&once, start);
 }
 
-bool repository_trouble(struct error *error, const char *what) {
+const char *repository_last_cause(void) {
     const git_error *last = git_error_last();
+    return last ? last->message : "git gave no reason";
+}
+
+bool repository_trouble(struct error *error, const char *what) {
     return error_trouble(error,
                          "Cannot %s: %s. Check the workspace's permissions and the free space on "
                          "its disk.",
-                         what, last ? last->message : "git gave no reason");
+                         what, repository_last_cause());
 }
 
 /* libgit2's own object database would follow objects/info/alternates to any other repository. */
@@ -71,6 +75,10 @@ git_repository *repository_open_foreign(const char *path, struct error *error) {
     git_config_free(nothing);
     free(inner);
     return repository;
+}
+
+bool repository_ref_holds_record(const char *ref) {
+    return text_starts_with(ref, "refs/heads/") || text_starts_with(ref, "refs/hiptutor/");
 }
 
 bool repository_accepts_format(const char *text, const char *where, struct error *error) {

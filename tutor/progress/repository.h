@@ -22,11 +22,15 @@ struct workspace {
 
 /* Readies libgit2, once. From then on it reads no settings of the user's or the machine's. */
 void repository_start(void);
+/* What libgit2 said of its last failure. */
+const char *repository_last_cause(void);
 /* Reports libgit2's last error as the reason why we cannot do `what`. Returns false. */
 bool repository_trouble(struct error *error, const char *what);
 /* Opens anyone's workspace or bare repository for reading. Neither its settings nor its pointers to
  * other repositories are followed. */
 git_repository *repository_open_foreign(const char *path, struct error *error);
+/* Whether the ref is a branch or one of our own, which are what a record is gathered from. */
+bool repository_ref_holds_record(const char *ref);
 /* Refuses all but the text of a format file that this release understands. */
 bool repository_accepts_format(const char *text, const char *where, struct error *error);
 /* The user's git identity if there is one, and otherwise their login. */
