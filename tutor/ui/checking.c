@@ -1,16 +1,13 @@
 /* The tutor's checks: when they start, and what becomes of their results. */
+#include "grader/run/process.h"
 #include "tutor/study/orphans.h"
 #include "tutor/ui/ui.h"
 #include "tutor/ui/views.h"
 
-#include <time.h>
-
 enum { LOOK_MILLISECONDS = 150, SPIN_MILLISECONDS = 120, COLLECT_MILLISECONDS = 3000 };
 
 static int64_t milliseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return now.tv_sec * 1000 + now.tv_nsec / 1000000;
+    return (int64_t)(process_clock() * 1000);
 }
 
 static void replace_outcome(struct ui *ui, struct outcome outcome) {

@@ -13,7 +13,6 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -34,14 +33,8 @@ static void outlive(int number) {
 }
 
 static _Noreturn void be_child(const struct job *job, struct study *study,
-                               const struct settings *settings, int fd, const sigset_t *mask) {
-    /* Out of the terminal's reach, so that Ctrl-C in an editor leaves the check alone. */
-    setpgid(0, 0);
-    terminal_disown();
-    cancel_on_signals();
+                               const struct settings *settings, int fd) {
     sigaction(SIGPIPE, &(struct sigaction){.sa_handler = outlive}, NULL);
-    prctl(PR_SET_PDEATHSIG, SIGHUP);
-    sigprocmask(SIG_SETMASK, mask, NULL);
     FILE *stream = fdopen(fd, "w");
     struct check_request request = {.exercise = job->exercise,
                                     .answer = &job->files,
@@ -70,16 +63,11 @@ static bool fork_child(struct job *job, struct study *study, const struct settin
     int ends[2];
     if (pipe2(ends, O_CLOEXEC) != 0)
         return false;
-    /* Until the child has handlers of its own, a cancellation has to wait. */
-    sigset_t all, mask;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &mask);
-    job->child = fork();
+    job->child = terminal_fork(SIGHUP);
     if (job->child == 0) {
         close(ends[0]);
-        be_child(job, study, settings, ends[1], &mask);
+        be_child(job, study, settings, ends[1]);
     }
-    sigprocmask(SIG_SETMASK, &mask, NULL);
     close(ends[1]);
     if (job->child < 0)
         close(ends[0]);

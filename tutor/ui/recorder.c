@@ -2,13 +2,11 @@
 #include "tutor/ui/recorder.h"
 
 #include "grader/base/json.h"
-#include "grader/run/cancel.h"
 #include "tutor/ui/ui.h"
 
 #include <errno.h>
 #include <signal.h>
 #include <sys/mman.h>
-#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -33,13 +31,7 @@ static json_t *record(struct ui *ui, struct record_wish wish) {
     return json;
 }
 
-static _Noreturn void record_and_exit(struct ui *ui, struct record_wish wish, int file,
-                                      const sigset_t *mask) {
-    setpgid(0, 0);
-    terminal_disown();
-    cancel_on_signals();
-    prctl(PR_SET_PDEATHSIG, SIGTERM);
-    sigprocmask(SIG_SETMASK, mask, NULL);
+static _Noreturn void record_and_exit(struct ui *ui, struct record_wish wish, int file) {
     FILE *stream = fdopen(file, "w");
     json_dumpf(record(ui, wish), stream, JSON_COMPACT);
     fclose(stream);
@@ -50,14 +42,9 @@ void recorder_start(struct recorder *recorder, struct ui *ui, struct record_wish
     recorder_free(recorder);
     recorder->outcomes = ui->outcomes;
     recorder->file = memfd_create("recording", MFD_CLOEXEC);
-    /* Until the child has handlers of its own, a request to stop has to wait. */
-    sigset_t all, mask;
-    sigfillset(&all);
-    sigprocmask(SIG_BLOCK, &all, &mask);
-    recorder->child = recorder->file < 0 ? -1 : fork();
+    recorder->child = recorder->file < 0 ? -1 : terminal_fork(SIGTERM);
     if (recorder->child == 0)
-        record_and_exit(ui, wish, recorder->file, &mask);
-    sigprocmask(SIG_SETMASK, &mask, NULL);
+        record_and_exit(ui, wish, recorder->file);
 }
 
 static json_t *read_back(int file) {

@@ -1,11 +1,14 @@
 /* The terminal, through ncurses. */
 #include "tutor/ui/terminal.h"
 
+#include "grader/run/cancel.h"
+
 #include <curses.h>
 #include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <unistd.h>
 
 static const int ending_signals[] = {SIGHUP, SIGTERM, SIGQUIT, SIGINT};
@@ -104,12 +107,29 @@ void terminal_stop(void) {
     forget_screen();
 }
 
-void terminal_disown(void) {
+/* Touches no setting of the terminal's, which the parent still uses. */
+static void disown(void) {
     forget_screen();
     int nothing = open("/dev/null", O_RDWR);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         dup2(nothing, fd);
     close(nothing);
+}
+
+pid_t terminal_fork(int when_orphaned) {
+    /* Until the child has handlers of its own, a cancellation has to wait. */
+    sigset_t all, mask;
+    sigfillset(&all);
+    sigprocmask(SIG_BLOCK, &all, &mask);
+    pid_t child = fork();
+    if (child == 0) {
+        setpgid(0, 0);
+        disown();
+        cancel_on_signals();
+        prctl(PR_SET_PDEATHSIG, when_orphaned);
+    }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    return child;
 }
 
 void terminal_lend(void) {

@@ -6,6 +6,8 @@
 #include "tutor/sheet/sheet.h"
 #include "tutor/ui/keys.h"
 
+#include <sys/types.h>
+
 struct press {
     int key;
     int row, column; /* of the mouse */
@@ -18,8 +20,9 @@ void terminal_stop(void);
 /* Lends the terminal to another program, and takes it back. */
 void terminal_lend(void);
 void terminal_reclaim(void);
-/* For a forked child: gives up the terminal and our signal handlers, and touches no setting. */
-void terminal_disown(void);
+/* As fork(). The child is out of the terminal's reach, so that Ctrl-C in an editor leaves it alone.
+ * Signals ask it to cancel, and it gets `when_orphaned` if we end first. */
+pid_t terminal_fork(int when_orphaned);
 
 /* Waits that long at most for a key, a signal, or input on `fd` (-1 for none). */
 void terminal_wait(int fd, int milliseconds);
