@@ -44,6 +44,8 @@ test_wrong_usage_names_the_cause() {
     refused 'is a file' init exercises/fill.cpp
     refused 'no exercise' history nothing --json
     expect_json stdout '.error | contains("no exercise")'
+    refused "'--bogus'" check fill --bogus --worse --json
+    expect_json stdout '.error | contains("--bogus")'
     refused 'no exercise' show $'\e[2J'
     expect_no_text stderr $'\e'
 }
@@ -57,6 +59,29 @@ test_flags_go_anywhere_and_the_workspace_is_found() {
     cd "$HOME"
     expect_equal "$(hiptutor --json history -C "$odd" fill | jq length)" 1
     expect_equal "$(LANG=C hiptutor "-C$odd" history --json -- exercises/fill.cpp | jq length)" 1
+}
+
+test_a_path_never_stands_for_another_file() {
+    new_workspace "$HOME/other"
+    new_workspace
+    echo mine >exercises/fill.cpp
+    cp "$SMALL_COURSE/kernels/fill.cpp" exercises/fill.cpp.old
+    refused 'hiptutor check fill --file exercises/fill.cpp.old' check exercises/fill.cpp.old
+    refused "not the workspace's fill" reset ../other/exercises/fill.cpp
+    expect_text exercises/fill.cpp mine
+    expect_attempts 0
+    expect_status 0 hiptutor reset ../hiptutor/exercises/fill.cpp
+    expect_no_text exercises/fill.cpp mine
+}
+
+test_a_projects_file_names_the_project() {
+    hiptutor init >/dev/null
+    cd ~/hiptutor
+    touch exercises/port_makefile/matvec.cpp
+    expect_status 0 hiptutor history exercises/port_makefile/matvec.cpp
+    expect_text stdout 'port_makefile has no attempts'
+    expect_status 0 hiptutor history port_makefile/exercises/matvec.cpp
+    expect_text stdout 'matvec has no attempts'
 }
 
 test_a_clone_of_the_source_is_not_taken_for_a_workspace() {

@@ -40,8 +40,9 @@ enum status invocation_with_study(const struct invocation *invocation, enum stud
 
 const struct exercise *invocation_exercise(const struct invocation *invocation, struct study *study,
                                            struct error *error) {
-    return invocation->operands.count > 0 ? study_find(study, invocation->operands.items[0], error)
-                                          : study_current(study, error);
+    return invocation->operands.count > 0
+               ? study_find_own(study, invocation->operands.items[0], error)
+               : study_current(study, error);
 }
 
 static enum status carry_out(struct invocation *invocation, struct error *error) {

@@ -168,6 +168,9 @@ bool invocation_parse(struct invocation *invocation, int count, const char *cons
         return read_flag(invocation, &reader, "--help", error);
     if (!found)
         return false;
+    /* Reading goes on after a faulty flag, since a later --json says how to report it. */
+    bool sound = true;
+    struct error later;
     word_list *rest = NULL; /* where the words after "--" go */
     for (const char *word; (word = take(&reader));) {
         if (reader.next - 1 == places[0] || reader.next - 1 == places[1])
@@ -179,13 +182,13 @@ bool invocation_parse(struct invocation *invocation, int count, const char *cons
                 invocation->command->runs_program ? &invocation->arguments : &invocation->operands;
         else if (!is_flag(word))
             ARRAY_PUSH(invocation->operands, word);
-        else if (!read_flag(invocation, &reader, word, error))
-            return false;
+        else if (!read_flag(invocation, &reader, word, sound ? error : &later))
+            sound = false;
     }
     end_with_null(&invocation->operands);
     end_with_null(&invocation->compiler_flags);
     end_with_null(&invocation->arguments);
-    return true;
+    return sound;
 }
 
 void invocation_free(struct invocation *invocation) {

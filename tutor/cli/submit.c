@@ -17,12 +17,12 @@ static bool commit_edits(struct study *study, struct error *error) {
     bool done = true;
     ARRAY_EACH(exercise, study->course->exercises) {
         struct work work = study_work(*exercise);
-        char *relative = work_path(&work), *path = workspace_path(study->workspace, relative);
+        char *path = study_path(study, *exercise, NULL);
         if (done && file_exists(path)) {
             done = study_read(study, *exercise, &work.files, error);
             ARRAY_PUSH(works, work);
         }
-        free(path), free(relative);
+        free(path);
     }
     size_t changed = 0;
     done = done && remote_prepare(study->workspace, works.items, works.count, &changed, error);

@@ -177,25 +177,17 @@ bool journal_solution(struct workspace *workspace, const char *exercise, struct 
     return add(workspace, (struct entry){.event = event}, NULL, error);
 }
 
-static char *full_path(const struct workspace *workspace, const struct work *work,
-                       const char *name) {
-    char *relative = work_file_path(work, name), *full = workspace_path(workspace, relative);
-    free(relative);
-    return full;
-}
-
 /* Reads all that `wanted` would overwrite or remove, whether or not it is fit to be an answer. */
 static bool read_present(const struct workspace *workspace, const struct work *wanted,
                          struct snapshot *present, struct error *error) {
-    char *relative = work_path(wanted), *path = workspace_path(workspace, relative);
+    char *path = workspace_work_path(workspace, wanted, NULL);
     struct error ignored;
     if (wanted->is_folder && !snapshot_read(present, path, &ignored))
         snapshot_free(present);
     free(path);
-    free(relative);
     bool done = true;
     ARRAY_EACH(file, wanted->files.files) {
-        char *full = full_path(workspace, wanted, file->name);
+        char *full = workspace_work_path(workspace, wanted, file->name);
         struct text contents = {0};
         if (done && file_exists(full) &&
             (done = file_read(full, SAVED_FILE_LIMIT, &contents, error)))
@@ -224,7 +216,7 @@ static bool write_files(const struct workspace *workspace, const struct work *wa
                         const struct snapshot *present, struct error *error) {
     bool done = true;
     ARRAY_EACH(file, wanted->files.files) {
-        char *full = full_path(workspace, wanted, file->name);
+        char *full = workspace_work_path(workspace, wanted, file->name);
         char *folder = file_folder(full);
         done = done && (holds_file(present, file) ||
                         (file_make_folder(folder, error) &&
@@ -233,7 +225,7 @@ static bool write_files(const struct workspace *workspace, const struct work *wa
         free(full);
     }
     ARRAY_EACH(file, present->files) {
-        char *full = full_path(workspace, wanted, file->name);
+        char *full = workspace_work_path(workspace, wanted, file->name);
         if (done && !snapshot_find(&wanted->files, file->name))
             unlink(full);
         free(full);

@@ -165,6 +165,14 @@ char *workspace_path(const struct workspace *workspace, const char *relative) {
     return text_format("%s/%s", workspace->folder, relative);
 }
 
+char *workspace_work_path(const struct workspace *workspace, const struct work *work,
+                          const char *name) {
+    char *relative = name ? work_file_path(work, name) : work_path(work);
+    char *path = workspace_path(workspace, relative);
+    free(relative);
+    return path;
+}
+
 char *workspace_local_path(const struct workspace *workspace, const char *name) {
     return text_format("%shiptutor/%s", git_repository_path(workspace->repository), name);
 }

@@ -32,6 +32,9 @@ void workspace_close(struct workspace *workspace);
 
 const char *workspace_folder(const struct workspace *workspace);
 char *workspace_path(const struct workspace *workspace, const char *relative);
+/* The full path of one of the exercise's files, or with NULL of the exercise itself. */
+char *workspace_work_path(const struct workspace *workspace, const struct work *work,
+                          const char *name);
 /* A place for what belongs to this copy alone, and is never committed. */
 char *workspace_local_path(const struct workspace *workspace, const char *name);
 

@@ -23,10 +23,14 @@ bool study_read_answer(const struct exercise *exercise, const struct answer *ans
     return done;
 }
 
+char *study_path(const struct study *study, const struct exercise *exercise, const char *name) {
+    struct work work = study_work(exercise);
+    return workspace_work_path(study->workspace, &work, name);
+}
+
 bool study_read(const struct study *study, const struct exercise *exercise, struct snapshot *files,
                 struct error *error) {
-    struct work work = study_work(exercise);
-    char *relative = work_path(&work), *path = workspace_path(study->workspace, relative);
+    char *path = study_path(study, exercise, NULL);
     bool done = file_exists(path)
                     ? snapshot_read(files, path, error)
                     : error_refuse(error,
@@ -34,7 +38,6 @@ bool study_read(const struct study *study, const struct exercise *exercise, stru
                                    "and `hiptutor restore %s last` your last attempt.",
                                    path, exercise->id, exercise->id);
     free(path);
-    free(relative);
     return done;
 }
 
@@ -153,12 +156,14 @@ const struct exercise *study_find(const struct study *study, const char *name,
     const struct exercise *found = course_exercise(study->course, name);
     if (found)
         return found;
-    /* exercises/ID.cpp, exercises/ID/ and exercises/ID/Makefile all name ID. */
+    /* exercises/ID.cpp, exercises/ID/ and exercises/ID/Makefile all name ID, whatever the folders
+     * above it and the files within it are called. */
     char *copy = text_copy(name), *rest = copy;
     for (char *part; (part = strsep(&rest, "/"));) {
         part[strcspn(part, ".")] = '\0';
         const struct exercise *named = course_exercise(study->course, part);
-        found = named ? named : found;
+        if (strcmp(part, "exercises") == 0 || (named && !(found && found->project)))
+            found = named;
     }
     free(copy);
     if (found)
@@ -170,6 +175,26 @@ const struct exercise *study_find(const struct study *study, const char *name,
         suggestion_offer(&suggestion, (*example)->id);
     suggestion_refuse(&suggestion, "exercise", "`hiptutor list` names them all.", error);
     return NULL;
+}
+
+const struct exercise *study_find_own(const struct study *study, const char *name,
+                                      struct error *error) {
+    const struct exercise *exercise = study_find(study, name, error);
+    if (!exercise || !study->workspace || strcmp(name, exercise->id) == 0)
+        return exercise;
+    char *place = study_path(study, exercise, NULL);
+    char *own = realpath(place, NULL), *given = realpath(name, NULL);
+    bool within = own && given && text_starts_with(given, own) &&
+                  (given[strlen(own)] == '\0' || given[strlen(own)] == '/');
+    if (given && !within) {
+        error_refuse(error,
+                     "%s is not the workspace's %s, which is %s. For that one, give just the id. "
+                     "To grade this one: hiptutor check %s --file %s",
+                     name, exercise->id, place, exercise->id, name);
+        exercise = NULL;
+    }
+    free(given), free(own), free(place);
+    return exercise;
 }
 
 const struct exercise *study_next(struct study *study, const struct exercise *after) {
@@ -189,15 +214,13 @@ const struct exercise *study_next(struct study *study, const struct exercise *af
 /* When the learner last saved a file that differs from the template, in nanoseconds; or 0. */
 static int64_t time_of_edit(const struct study *study, const struct exercise *exercise) {
     struct snapshot own = {0}, template = {0};
-    struct work work = study_work(exercise);
     struct error ignored;
     int64_t latest = 0;
     if (study_read(study, exercise, &own, &ignored) &&
         study_read_answer(exercise, &exercise->template, &template, &ignored))
         ARRAY_EACH(file, own.files) {
             const struct snapshot_file *given = snapshot_find(&template, file->name);
-            char *relative = work_file_path(&work, file->name);
-            char *path = workspace_path(study->workspace, relative);
+            char *path = study_path(study, exercise, file->name);
             struct stat status;
             if ((!given ||
                  strcmp(text_string(&given->contents), text_string(&file->contents)) != 0) &&
@@ -206,7 +229,6 @@ static int64_t time_of_edit(const struct study *study, const struct exercise *ex
                 latest = time > latest ? time : latest;
             }
             free(path);
-            free(relative);
         }
     snapshot_free(&own);
     snapshot_free(&template);

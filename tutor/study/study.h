@@ -36,6 +36,10 @@ void study_close(struct study *study);
 
 /* By its id or its file's path. Refuses others, with the nearest id. */
 const struct exercise *study_find(const struct study *study, const char *name, struct error *error);
+/* The same, for work on the learner's files: it also refuses a file that only has such a name, as a
+ * copy or another workspace's has. */
+const struct exercise *study_find_own(const struct study *study, const char *name,
+                                      struct error *error);
 /* The one whose file the learner saved last, or else the first that has not passed. */
 const struct exercise *study_current(struct study *study, struct error *error);
 /* The first after `after` that can be done and has not passed, going round; NULL if none. `after`
@@ -53,6 +57,8 @@ void study_count(struct study *study, const struct chapter *chapter, int *passed
 
 /* The exercise's place in a workspace, with no files yet. */
 struct work study_work(const struct exercise *exercise);
+/* The full path of one of the learner's files, or with NULL of the exercise itself. */
+char *study_path(const struct study *study, const struct exercise *exercise, const char *name);
 /* The learner's files as they are now. */
 bool study_read(const struct study *study, const struct exercise *exercise, struct snapshot *files,
                 struct error *error);

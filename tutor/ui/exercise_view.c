@@ -22,14 +22,6 @@ struct exercise_view {
     struct recorder glimpse;
 };
 
-static char *path_of(const struct exercise_view *self) {
-    struct work work = study_work(self->exercise);
-    char *relative = work_file_path(&work, self->file);
-    char *path = workspace_path(self->view.ui->study->workspace, relative);
-    free(relative);
-    return path;
-}
-
 static void add_field(struct sheet *sheet, const char *name, struct line *value) {
     struct line first = {0}, rest = {0};
     line_add_format(&first, ROLE_QUIET, "%-8s", name);
@@ -43,7 +35,7 @@ static void add_head(struct exercise_view *self, struct sheet *sheet) {
     struct study *study = self->view.ui->study;
     char *heading =
         text_format("%s: %s", exercise->graded ? "Exercise" : "Worked example", exercise->title);
-    char *path = path_of(self);
+    char *path = study_path(study, exercise, self->file);
     lesson_add_heading(&self->view, heading);
     const char *home = getenv("HOME");
     bool at_home =
@@ -182,7 +174,7 @@ static void fill(struct view *view) {
 
 static void edit(struct exercise_view *self) {
     struct ui *ui = self->view.ui;
-    char *path = path_of(self);
+    char *path = study_path(ui->study, self->exercise, self->file);
     struct error error;
     if (!editor_run(path, self->line, &error))
         trouble_view_open(&ui->display, error.message);
