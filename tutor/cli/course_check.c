@@ -1,4 +1,5 @@
 /* hiptutor course check */
+#include "grader/base/words.h"
 #include "grader/judge/prove.h"
 #include "grader/run/cancel.h"
 #include "tutor/cli/command.h"
@@ -66,15 +67,11 @@ static enum status run(const struct invocation *invocation, struct error *error)
                     error);
     if (!course)
         return error->status;
-    word_list only = {0};
-    char *names = text_copy(invocation_value(invocation, "--only")), *rest = names;
-    while (rest)
-        ARRAY_PUSH(only, strsep(&rest, ","));
-    if (names)
-        ARRAY_PUSH(only, NULL);
-    enum status status = prove(invocation, course, only.items, error);
-    ARRAY_FREE(only);
-    free(names);
+    const char *given = invocation_value(invocation, "--only");
+    struct words only = {0};
+    words_split(&only, given ? given : "", ", ");
+    enum status status = prove(invocation, course, (const char *const *)only.items, error);
+    words_free(&only);
     course_free(course);
     return status;
 }

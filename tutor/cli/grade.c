@@ -147,8 +147,10 @@ static void show_progress(size_t done, size_t total, const char *news) {
     bool terminal = isatty(STDERR_FILENO);
     if (total == 0)
         return;
-    if (news)
-        fprintf(stderr, "%s%s\n", terminal ? "\r\033[K" : "", news);
+    char *shown = news ? text_printable(news, strlen(news)) : NULL;
+    if (shown)
+        fprintf(stderr, "%s%s\n", terminal ? "\r\033[K" : "", shown);
+    free(shown);
     if (terminal)
         fprintf(stderr, done < total ? "\rChecked %zu of %zu" : "\r\033[K", done, total);
     else if (done * 10 / total > tenths)
