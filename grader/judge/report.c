@@ -121,16 +121,29 @@ static void add_verdict(struct layout *layout, const struct result *result) {
         layout_span(layout, REPORT_PLAIN, " on the %s", result->device);
 }
 
+/* Four significant digits, but all of the whole part, and enough to tell it from the limit. */
+static int digits_for(double value, double limit) {
+    enum { FEWEST = 4, MOST = 17 };
+    int digits = FEWEST;
+    while (digits < MOST &&
+           (fabs(value) + 1 > pow(10, digits) ||
+            (value != limit && fabs(value - limit) < fabs(value) * pow(10, 1 - digits))))
+        digits++;
+    return digits;
+}
+
 static void add_measure(struct layout *layout, const struct result_measure *measure) {
     struct text line = {0};
     text_add_format(&line, "%s: %s", measure->kept ? "kept" : "broken",
                     measure->rule ? measure->rule : "");
+    double limit = isfinite(measure->most) ? measure->most : measure->least;
     if (isfinite(measure->value))
-        text_add_format(&line, " (yours: %.8g; at %s %.8g", measure->value,
-                        isfinite(measure->most) ? "most" : "least",
-                        isfinite(measure->most) ? measure->most : measure->least);
+        text_add_format(&line, " (yours: %.*g; at %s %.*g", digits_for(measure->value, limit),
+                        measure->value, isfinite(measure->most) ? "most" : "least",
+                        digits_for(limit, measure->value), limit);
     if (measure->has_solution)
-        text_add_format(&line, "; the solution's: %.8g", measure->solution);
+        text_add_format(&line, "; the solution's: %.*g", digits_for(measure->solution, limit),
+                        measure->solution);
     text_add(&line, isfinite(measure->value) ? ")" : "");
     layout_prose(layout, measure->kept ? REPORT_PASS : REPORT_ERROR, 2, line.bytes);
     text_free(&line);

@@ -84,6 +84,17 @@ test_a_projects_file_names_the_project() {
     expect_text stdout 'matvec has no attempts'
 }
 
+test_a_projects_task_names_no_entry_function() {
+    expect_status 0 hiptutor show fortran_caller
+    expect_no_text stdout 'The check calls'
+}
+
+test_a_broken_rule_leads_to_its_own_lesson() {
+    expect_status 1 hiptutor check pipeline --file "$ROOT/templates/pipeline.cpp" --json
+    expect_json stdout "[.findings[] | select(.kind == \"rule\").lesson] | unique ==
+        [$(hiptutor list --json | jq '.[] | select(.id == "pipeline").lesson')]"
+}
+
 test_a_clone_of_the_source_is_not_taken_for_a_workspace() {
     mkdir ~/hiptutor && touch ~/hiptutor/Makefile
     hiptutor --course "$SMALL_COURSE" init

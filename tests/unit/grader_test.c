@@ -203,6 +203,28 @@ static void the_sandbox_shows_only_what_it_is_given(void **state) {
     sandbox_free(sandbox);
 }
 
+static void expect_figure(double value, double most, const char *wanted) {
+    struct result result = {0};
+    ARRAY_PUSH(result.measures,
+               (struct result_measure){.rule = text_copy("Share"), .value = value, .most = most});
+    struct report report = report_make(&result, &(struct report_options){0});
+    struct text text = {0};
+    ARRAY_EACH(line, report.lines)
+        ARRAY_EACH(span, line->spans)
+            text_add(&text, span->text);
+    assert_non_null(strstr(text_string(&text), wanted));
+    text_free(&text);
+    report_free(&report);
+    result_free(&result);
+}
+
+static void a_budgets_figure_is_short_yet_differs_from_its_limit(void **state) {
+    (void)state;
+    expect_figure(0.44200412, 0.5, "(yours: 0.442; at most 0.5)");
+    expect_figure(0.50001, 0.5, "(yours: 0.50001; at most 0.5)");
+    expect_figure(1234567, 100000, "(yours: 1234567; at most 100000)");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sources_are_cleaned_on_the_same_lines),
@@ -211,6 +233,7 @@ int main(void) {
         cmocka_unit_test(the_cache_keeps_what_was_used_last),
         cmocka_unit_test(a_result_survives_json_and_cannot_steer_a_terminal),
         cmocka_unit_test(unsupported_is_no_failure_unless_something_else_is),
+        cmocka_unit_test(a_budgets_figure_is_short_yet_differs_from_its_limit),
         cmocka_unit_test(each_limit_has_its_own_end),
         cmocka_unit_test(the_sandbox_shows_only_what_it_is_given),
     };

@@ -24,7 +24,7 @@ static void print_json(const struct study *study, const struct check_request *re
     size_t index;
     json_array_foreach(json_object_get(json, "findings"), index, finding) {
         const struct lesson *lesson =
-            course_lesson_teaching(study->course, result->findings.items[index].kind);
+            describe_lesson_for(exercise, result->findings.items[index].kind);
         if (lesson)
             json_object_set_new(finding, "lesson", json_string(lesson->id));
     }
@@ -44,7 +44,7 @@ static void print_text(const struct invocation *invocation, struct study *study,
                                 .compiler_output = invocation_has(invocation, "--verbose")});
     insight.sheet = &sheet;
     insight_show_answer(&insight, request, result);
-    lesson_list lessons = describe_lessons_for(study->course, &result->findings);
+    lesson_list lessons = describe_lessons_for(exercise, &result->findings);
     const struct exercise *next =
         study->workspace && result->verdict == VERDICT_PASS ? study_next(study, exercise) : NULL;
     if (lessons.count > 0 || next)

@@ -38,7 +38,7 @@ char *describe_lesson(const struct lesson *lesson) {
 void describe_task(struct sheet *sheet, const struct exercise *exercise) {
     struct text task = {0};
     text_add_format(&task, "%s\n\n", exercise->task);
-    if (exercise->entry.text && exercise->graded)
+    if (exercise->entry.text && exercise->graded && !exercise->project)
         text_add_format(&task, "The check calls:\n\n```cpp\n%s\n```\n\n", exercise->entry.text);
     if (exercise->rules.count > 0)
         text_add(&task, "To pass, it must also keep these rules:\n\n");
@@ -98,10 +98,15 @@ void describe_definitions(struct sheet *sheet, const definition_list *definition
     }
 }
 
-lesson_list describe_lessons_for(const struct course *course, const struct findings *findings) {
+const struct lesson *describe_lesson_for(const struct exercise *exercise, enum finding_kind kind) {
+    const struct lesson *own = exercise->lesson;
+    return kind == FINDING_RULE ? own : course_lesson_teaching(own->chapter->course, kind);
+}
+
+lesson_list describe_lessons_for(const struct exercise *exercise, const struct findings *findings) {
     lesson_list lessons = {0};
     ARRAY_EACH(finding, *findings) {
-        const struct lesson *lesson = course_lesson_teaching(course, finding->kind);
+        const struct lesson *lesson = describe_lesson_for(exercise, finding->kind);
         ARRAY_EACH(earlier, lessons)
             if (*earlier == lesson)
                 lesson = NULL;

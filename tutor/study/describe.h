@@ -23,9 +23,12 @@ void describe_question(struct sheet *sheet, const struct question *question);
 void describe_figure(struct sheet *sheet, const struct step *step, const int64_t *values);
 void describe_definitions(struct sheet *sheet, const definition_list *definitions, bool by_chapter);
 
+/* The lesson that explains a finding in that exercise, or NULL. A rule is explained by the lesson
+ * that sets it. */
+const struct lesson *describe_lesson_for(const struct exercise *exercise, enum finding_kind kind);
 /* The lessons that explain the findings, each once, in the findings' order. */
 typedef ARRAY(const struct lesson *) lesson_list;
-lesson_list describe_lessons_for(const struct course *course, const struct findings *findings);
+lesson_list describe_lessons_for(const struct exercise *exercise, const struct findings *findings);
 
 /* A table of all that happened to an exercise, newest last. A row's item is its event's place in
  * the record, plus 1. */

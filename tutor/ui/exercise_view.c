@@ -70,8 +70,7 @@ static void add_result(struct exercise_view *self, struct sheet *sheet, bool cur
     sheet_section(sheet, ROLE_HEADING, current ? "Result" : "Result, from before your last change");
     source_add_report(sheet, &outcome->result, (struct report_options){.sources = &outcome->files});
     glimpse_add(sheet, &self->glimpse, self->view.ui);
-    lesson_list lessons =
-        describe_lessons_for(self->view.ui->study->course, &outcome->result.findings);
+    lesson_list lessons = describe_lessons_for(self->exercise, &outcome->result.findings);
     ARRAY_EACH(lesson, lessons) {
         char *title = describe_lesson(*lesson);
         if (lesson == lessons.items)
@@ -256,7 +255,7 @@ static bool offers(const struct view *view, enum request request) {
     const struct exercise *exercise = self->exercise;
     bool hints_left = action_hints_shown(ui->study, exercise) < exercise->hints.count;
     bool wide = view->side.sheet.width > 0;
-    lesson_list lessons = describe_lessons_for(ui->study->course, &ui->outcome.result.findings);
+    lesson_list lessons = describe_lessons_for(exercise, &ui->outcome.result.findings);
     bool explained = lessons.count > 0;
     ARRAY_FREE(lessons);
     switch (request) {

@@ -16,8 +16,7 @@ static void fill(struct view *view) {
     sheet_gap(sheet);
     finding_set listed = 0;
     ARRAY_EACH(finding, view->ui->outcome.result.findings) {
-        const struct lesson *lesson =
-            course_lesson_teaching(view->ui->study->course, finding->kind);
+        const struct lesson *lesson = describe_lesson_for(view->ui->exercise, finding->kind);
         if (!lesson || finding_set_has(listed, finding->kind))
             continue;
         listed |= (finding_set)1 << finding->kind;
@@ -33,8 +32,8 @@ static void fill(struct view *view) {
 
 static bool request(struct view *view, enum request request) {
     if (request == REQUEST_ENTER && view->selected)
-        open_lesson(view->ui, course_lesson_teaching(view->ui->study->course,
-                                                     (enum finding_kind)(view->selected - 1)));
+        open_lesson(view->ui, describe_lesson_for(view->ui->exercise,
+                                                  (enum finding_kind)(view->selected - 1)));
     return request == REQUEST_ENTER;
 }
 
@@ -47,7 +46,7 @@ void explanation_view_open(struct ui *ui) {
                                           .shared_bindings = overlay_bindings,
                                           .fill = fill,
                                           .request = request};
-    lesson_list lessons = describe_lessons_for(ui->study->course, &ui->outcome.result.findings);
+    lesson_list lessons = describe_lessons_for(ui->exercise, &ui->outcome.result.findings);
     if (lessons.count == 0) {
         display_say(&ui->display, ROLE_TEXT, "There is no finding here that a lesson explains.");
     } else if (lessons.count == 1) {
