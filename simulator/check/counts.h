@@ -4,14 +4,22 @@
 
 #include <stdint.h>
 
-#define COUNTS(X)                                                                             \
-    X(instructions)                                                                           \
-    X(vector_instructions)                                                                    \
-    X(active_lanes)                                                                           \
-    X(branches) X(divergent_branches) X(flops32) X(flops64) X(load_bytes) X(store_bytes)      \
-        X(load_segments) X(store_segments) X(shared_loads) X(shared_stores) X(bank_conflicts) \
-            X(global_atomics) X(shared_atomics) X(barriers) X(shuffles) X(ballots)            \
-                X(constant_loads)
+#define COUNTS(X)          \
+    X(instructions)        \
+    X(vector_instructions) \
+    X(active_lanes)        \
+    X(branches)            \
+    X(divergent_branches)  \
+    X(flops32)             \
+    X(flops64)             \
+    X(load_bytes)          \
+    X(store_bytes)         \
+    X(load_segments)       \
+    X(store_segments)      \
+    X(shared_loads)        \
+    X(shared_stores)       \
+    X(bank_conflicts)      \
+    X(global_atomics) X(shared_atomics) X(barriers) X(shuffles) X(ballots) X(constant_loads)
 
 struct counts {
 #define X(name) uint64_t name;
