@@ -3,7 +3,7 @@
 #define GRADER_INSIGHT_PROFILE_H
 
 #include "grader/insight/recording.h"
-#include "simulator/check/counts.h"
+#include "simulator/protocol/counts.h"
 
 /* The MI210's peaks for vector instructions and for its memory. docs/seeing-threads.md names the
  * sources. */
