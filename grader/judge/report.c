@@ -198,21 +198,6 @@ struct report report_make(const struct result *result, const struct report_optio
     return layout.report;
 }
 
-void report_print(const struct report *report, FILE *stream, bool colour) {
-    static const char *const codes[REPORT_ADVICE + 1] = {
-        [REPORT_PASS] = "1;32", [REPORT_ERROR] = "1;31", [REPORT_WARNING] = "1;35",
-        [REPORT_PLACE] = "1",   [REPORT_QUIET] = "2",    [REPORT_GRAPH] = "32",
-        [REPORT_ADVICE] = "36"};
-    ARRAY_EACH(line, report->lines) {
-        ARRAY_EACH(span, line->spans)
-            if (colour && codes[span->style])
-                fprintf(stream, "\033[%sm%s\033[m", codes[span->style], span->text);
-            else
-                fputs(span->text, stream);
-        fputc('\n', stream);
-    }
-}
-
 void report_free(struct report *report) {
     ARRAY_EACH(line, report->lines) {
         ARRAY_EACH(span, line->spans)

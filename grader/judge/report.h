@@ -5,8 +5,6 @@
 #include "grader/build/snapshot.h"
 #include "grader/judge/result.h"
 
-#include <stdio.h>
-
 enum report_style {
     REPORT_PLAIN,
     REPORT_PASS,    /* the verdict "pass", a rule that was kept */
@@ -44,8 +42,6 @@ struct report_options {
 };
 
 struct report report_make(const struct result *result, const struct report_options *options);
-/* With `colour`, styles become ANSI sequences. */
-void report_print(const struct report *report, FILE *stream, bool colour);
 void report_free(struct report *report);
 
 #endif

@@ -10,7 +10,8 @@ static struct array *check_array(lua_State *lua, int index) {
     return luaL_checkudata(lua, index, ARRAY_TYPE);
 }
 
-struct array *bindings_to_array(lua_State *lua, int index) {
+/* NULL if the value at `index` is no array. */
+static struct array *to_array(lua_State *lua, int index) {
     return luaL_testudata(lua, index, ARRAY_TYPE);
 }
 
@@ -123,7 +124,7 @@ static int array_make(lua_State *lua) {
 }
 
 static int array_type(lua_State *lua) {
-    const struct array *array = bindings_to_array(lua, 1);
+    const struct array *array = to_array(lua, 1);
     lua_pushstring(lua, array ? element_name(array->type) : NULL);
     return 1;
 }

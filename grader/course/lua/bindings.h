@@ -9,8 +9,6 @@
 
 /* Pushes a new array of zeros, whose memory Lua owns. */
 struct array *bindings_push_array(lua_State *lua, enum element_type type, lua_Integer count);
-/* NULL if the value at `index` is no array. */
-struct array *bindings_to_array(lua_State *lua, int index);
 enum element_type bindings_check_type(lua_State *lua, int index);
 /* Raises an error if the value does not fit the array's type. */
 void bindings_store_integer(lua_State *lua, struct array *array, size_t at, lua_Integer value);
