@@ -248,12 +248,6 @@ static const struct process_outcome *finish(struct build *build, struct product 
     return NULL;
 }
 
-static bool is_machines_fault(const char *printed) {
-    return strstr(printed, "No space left on device") || strstr(printed, "Disk quota exceeded") ||
-           strstr(printed, "PLEASE submit a bug report") ||
-           strstr(printed, "Resource temporarily unavailable");
-}
-
 static void explain_failure(const struct build *build, const struct process_outcome *outcome,
                             struct result *result) {
     const struct build_request *request = &build->compile.request;
@@ -270,7 +264,8 @@ static void explain_failure(const struct build *build, const struct process_outc
                      "Compiling this takes more time, memory or output than is allowed.");
     else if (outcome->end == PROCESS_SIGNALED && outcome->code == SIGXFSZ)
         findings_add(&result->findings, FINDING_LIMIT, "This compiles to too large a program.");
-    else if (outcome->end == PROCESS_SIGNALED || is_machines_fault(printed))
+    else if (outcome->end == PROCESS_SIGNALED || diagnose_is_about_machine(printed) ||
+             strstr(printed, "PLEASE submit a bug report"))
         result_give_up(result, "The compiler broke down. Check the free disk space and memory, and "
                                "see what it printed.");
     else if (!diagnose_errors(request, printed, result) &&
@@ -283,12 +278,14 @@ static void explain_failure(const struct build *build, const struct process_outc
 }
 
 /* At -O0 clang keeps code that its back end or the linker cannot handle, and that plain hipcc would
- * have dropped. */
+ * have dropped. A failure that the machine caused is no reason to check less. */
 static bool fall_back_to_plain(struct build *build, const struct process_outcome *failure) {
     const struct build_request *request = &build->compile.request;
     struct product *first = &build->products[0];
     if (first->ready || request->flavours[0] == FLAVOUR_PLAIN ||
         request->toolchain->compiler != COMPILER_HIPCC || failure->end > PROCESS_SIGNALED ||
+        process_was_disturbed(failure) ||
+        diagnose_is_about_machine(text_string(&failure->errors)) ||
         diagnose_is_about_source(text_string(&failure->errors)))
         return false;
     struct process_outcome outcome = compile_whole(&build->compile, FLAVOUR_PLAIN, first->path);

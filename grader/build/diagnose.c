@@ -22,6 +22,17 @@ bool diagnose_is_about_source(const char *printed) {
     return text_starts_with(error, ": error: ") || text_starts_with(error, ": fatal error: ");
 }
 
+bool diagnose_is_about_machine(const char *printed) {
+    /* The last two are how clang and gcc tell of a pass that ran the machine out of memory. */
+    static const char *const signs[] = {
+        "No space left on device", "Disk quota exceeded", "Resource temporarily unavailable",
+        "unable to execute command: Killed", "Killed signal terminated program"};
+    for (size_t i = 0; i < COUNT_OF(signs); i++)
+        if (strstr(printed, signs[i]))
+            return true;
+    return false;
+}
+
 char *diagnose_first_error(const char *printed) {
     const char *line = strstr(printed, "error");
     while (line && line > printed && line[-1] != '\n')

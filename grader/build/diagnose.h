@@ -12,6 +12,8 @@ void diagnose_warnings(const struct stage *stage, const char *printed, struct re
 
 /* Whether the source itself was rejected, so that no other flags could help. */
 bool diagnose_is_about_source(const char *printed);
+/* Whether a tool says that it ran short of disk, memory or processes. */
+bool diagnose_is_about_machine(const char *printed);
 
 /* The start of it, made printable. */
 char *diagnose_raw_output(const char *printed);

@@ -91,6 +91,8 @@ static void settle_doubts(struct round *round, struct hearing *hearing) {
         findings_absorb(&hearing->findings, &strict.findings);
         findings_order(&hearing->findings);
     }
+    if (process_was_disturbed(&strict.trial.execution.outcome))
+        result_give_up(round->grading->result, "%s", aside.reason);
     hearing_close(&strict);
     result_free(&aside);
 }
@@ -170,7 +172,8 @@ static struct hearing *find_telling(struct round *round, struct hearing *first) 
 static void probe(const struct round *round, struct hearing *hearing) {
     watcher_tell(&round->grading->request->watcher, WATCHER_RUNNING,
                  "Checking that the kernels do the work");
-    provenance_probe(&hearing->request, &hearing->trial, &hearing->findings);
+    provenance_probe(&hearing->request, &hearing->trial, &hearing->findings,
+                     round->grading->result);
 }
 
 static void take_passed(struct round *round, struct hearing *hearing) {

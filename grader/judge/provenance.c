@@ -15,6 +15,12 @@ struct samples {
     size_t starts[MOST_SAMPLES], count;
 };
 
+struct probe {
+    const struct trial_request *request;
+    const struct trial *passed;
+    struct result *result;
+};
+
 static bool is_right(const struct test_case *test_case, const struct trial *trial) {
     /* Most of these runs are wrong from the first element, and then need no description. */
     for (size_t slot = 0; trial->returned && slot < trial_slots(test_case); slot++) {
@@ -134,35 +140,40 @@ static bool find_samples(const struct text *dumps, const struct samples *samples
     return false;
 }
 
-static struct trial rerun(const struct trial_request *request, struct monitor_options monitor) {
-    struct trial_request again = *request;
+static struct trial rerun(const struct probe *probe, struct monitor_options monitor) {
+    struct trial_request again = *probe->request;
     again.monitor = monitor;
-    return trial_run(&again);
+    again.host_seconds = probe->passed->execution.outcome.host_seconds;
+    struct trial trial = trial_run(&again);
+    /* Any other bad end shows that the answer needs its kernels. */
+    if (process_was_disturbed(&trial.execution.outcome))
+        execution_explain_end(&trial.execution, &trial.limits, probe->result);
+    return trial;
 }
 
 /* The answer lay in a buffer although no kernel had run. It might be there only to be compared
  * with, so wipe it and see whether the result still comes out. */
-static bool came_ready_made(const struct trial_request *request, const struct trial *skipped,
+static bool came_ready_made(const struct probe *probe, const struct trial *skipped,
                             const struct samples *samples) {
     struct exchange_dump dump;
     if (!find_samples(&skipped->dumps, samples, true, &dump) ||
-        is_among_inputs(request->test_case, samples))
+        is_among_inputs(probe->request->test_case, samples))
         return false;
     struct trial spoilt =
-        rerun(request, (struct monitor_options){MONITOR_SPOIL, dump.launch, dump.allocation});
-    bool needed = spoilt.returned && !is_right(request->test_case, &spoilt);
+        rerun(probe, (struct monitor_options){MONITOR_SPOIL, dump.launch, dump.allocation});
+    bool needed = spoilt.returned && !is_right(probe->request->test_case, &spoilt);
     trial_free(&spoilt);
     return needed;
 }
 
 /* Kernels that do no arithmetic may still be the whole answer, as in a transpose. But then the
  * result has been in the GPU's memory. */
-static bool was_finished_on_host(const struct trial_request *request, const struct trial *passed,
-                                 const struct samples *samples) {
-    if (request->bench->target != TARGET_SIMULATOR || passed->execution.totals.arithmetic > 0 ||
+static bool was_finished_on_host(const struct probe *probe, const struct samples *samples) {
+    if (probe->request->bench->target != TARGET_SIMULATOR ||
+        probe->passed->execution.totals.arithmetic > 0 ||
         !element_is_real(samples->output->expected.type))
         return false;
-    struct trial watched = rerun(request, (struct monitor_options){.mode = MONITOR_WATCH});
+    struct trial watched = rerun(probe, (struct monitor_options){.mode = MONITOR_WATCH});
     struct exchange_dump dump;
     /* Too little was dumped if the result lives in a device variable. */
     bool absent = watched.returned && !execution_record(&watched.execution, "dump-cut") &&
@@ -172,10 +183,9 @@ static bool was_finished_on_host(const struct trial_request *request, const stru
     return absent;
 }
 
-static const char *accuse(const struct trial_request *request, const struct trial *passed,
-                          const struct trial *skipped) {
-    const struct test_case *test_case = request->test_case;
-    bool launched = passed->execution.totals.most_threads > 0;
+static const char *accuse(const struct probe *probe, const struct trial *skipped) {
+    const struct test_case *test_case = probe->request->test_case;
+    bool launched = probe->passed->execution.totals.most_threads > 0;
     if (is_right(test_case, skipped))
         return launched ? "The result is still right when every launch is skipped, so the kernels "
                           "do not produce it."
@@ -186,23 +196,24 @@ static const char *accuse(const struct trial_request *request, const struct tria
     struct samples samples = take_samples(test_case);
     if (samples.count < LEAST_SAMPLES)
         return NULL;
-    if (came_ready_made(request, skipped, &samples))
+    if (came_ready_made(probe, skipped, &samples))
         return "The result is complete before any kernel runs. The host computes it, and a kernel "
                "only passes it along.";
-    if (was_finished_on_host(request, passed, &samples))
+    if (was_finished_on_host(probe, &samples))
         return "The kernels only move data, and the host does the arithmetic afterwards.";
     return NULL;
 }
 
 void provenance_probe(const struct trial_request *request, const struct trial *passed,
-                      struct findings *findings) {
+                      struct findings *findings, struct result *result) {
     enum { SPARE_LAUNCHES = 1000 };
+    struct probe probe = {request, passed, result};
     uint64_t launches = passed->execution.totals.launches;
     struct trial skipped =
-        rerun(request, (struct monitor_options){.mode = MONITOR_SKIP,
-                                                .launch = launches ? 2 * launches + SPARE_LAUNCHES
-                                                                   : 100 * SPARE_LAUNCHES});
-    const char *charge = accuse(request, passed, &skipped);
+        rerun(&probe, (struct monitor_options){.mode = MONITOR_SKIP,
+                                               .launch = launches ? 2 * launches + SPARE_LAUNCHES
+                                                                  : 100 * SPARE_LAUNCHES});
+    const char *charge = accuse(&probe, &skipped);
     if (charge)
         findings_add(findings, FINDING_NOT_ON_GPU, "%s", charge)->advice =
             text_copy("Let the kernel's threads do this work, and bring back what they produce.");

@@ -6,9 +6,9 @@
 
 /* `passed` is what `request` came to, and its outputs are right. Runs the answer again, in ways
  * that take the kernels' part away, and adds a not-on-gpu finding if the result does not need them.
- */
+ * If the machine disturbs one of those runs, `result` hears that we cannot tell. */
 void provenance_probe(const struct trial_request *request, const struct trial *passed,
-                      struct findings *findings);
+                      struct findings *findings, struct result *result);
 
 /* How many threads really shared the work of the launches; or on a real GPU, how many could have.
  */

@@ -135,7 +135,8 @@ static struct limits limits_for(const struct trial_request *request) {
         limits.idle_seconds = 60;
         limits.memory_bytes *= 4;
     } else if (request->monitor.mode == MONITOR_SKIP) {
-        limits.cpu_seconds = 3;
+        /* Enough for a host that computes the result itself, however slowly it did so before. */
+        limits.cpu_seconds = 3 + 2 * request->host_seconds;
         limits.idle_seconds = 3;
     } else if (!request->test_case->plan.large) {
         limits.total_cpu_seconds = 60;
@@ -228,7 +229,8 @@ static void explain_leaving(const struct trial *trial, const struct test_case *t
     bool ready = execution_record(execution, "ready");
     const json_t *short_of = execution_record(execution, "out-of-memory");
     if (!execution->checked || (!ready && execution->outcome.code == LOADER_STATUS) ||
-        strstr(said, "symbol lookup error") || (!ready && strstr(said, "hiptutor's driver")))
+        (!trial->returned && strstr(said, "symbol lookup error")) ||
+        (!ready && strstr(said, "hiptutor's driver")))
         result_give_up(result,
                        "The program could not run under the checks%s%.*s. Try `hiptutor "
                        "doctor`.",

@@ -29,6 +29,7 @@ struct trial_request {
     struct monitor_options monitor;
     const json_t *options; /* more of the simulator's, or NULL */
     bool keeps_findings;   /* as in an execution_request */
+    double host_seconds;   /* that an earlier run on this case took, or 0 */
 };
 
 struct trial {

@@ -25,10 +25,11 @@ static bool read_batch_script(struct site *site) {
     return goes_on(site->result, &site->result->findings);
 }
 
-static void judge_provenance(const struct exercise *exercise, struct hearing *hearing) {
+static void judge_provenance(const struct exercise *exercise, struct hearing *hearing,
+                             struct result *result) {
     const struct execution *execution = &hearing->trial.execution;
     if (exercise->on_gpu)
-        provenance_probe(&hearing->request, &hearing->trial, &hearing->findings);
+        provenance_probe(&hearing->request, &hearing->trial, &hearing->findings, result);
     if (exercise->parallel && !findings_fail(&hearing->findings))
         provenance_judge_sharing(provenance_sharing(&execution->totals), execution,
                                  &hearing->findings);
@@ -60,7 +61,7 @@ static void hear(struct site *site, const struct bench *bench, size_t index) {
     if (large && goes_on(result, site->job ? &result->findings : &hearing.findings))
         hearing_apply_rules(&hearing, result);
     if (last && goes_on(result, &hearing.findings))
-        judge_provenance(exercise, &hearing);
+        judge_provenance(exercise, &hearing, result);
     if (last && goes_on(result, &hearing.findings) && submits(site))
         submit_script(site, &hearing.test_case, program);
     hearing_report(&hearing, result);

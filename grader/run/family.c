@@ -13,18 +13,26 @@
 struct member {
     pid_t pid, parent;
     char state;
-    long long ticks, pages;
+    long long ticks, pages, threads;
     bool in_family;
 };
 
 typedef ARRAY(struct member) member_list;
 
 /* Fields of /proc/PID/stat, numbered as in proc(5). */
-enum { PARENT = 4, GROUP = 5, USER_TIME = 14, CHILDREN_SYSTEM_TIME = 17, RESIDENT = 24 };
+enum {
+    PARENT = 4,
+    GROUP = 5,
+    USER_TIME = 14,
+    CHILDREN_SYSTEM_TIME = 17,
+    THREADS = 20,
+    RESIDENT = 24
+};
 
-static bool read_member(pid_t pid, pid_t root, struct member *member) {
-    char path[32], line[1024];
-    snprintf(path, sizeof path, "/proc/%d/stat", pid);
+/* `folder` lists processes, or the threads of one. */
+static bool read_member(const char *folder, pid_t pid, pid_t root, struct member *member) {
+    char path[64], line[1024];
+    snprintf(path, sizeof path, "%s/%d/stat", folder, pid);
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return false;
@@ -43,6 +51,7 @@ static bool read_member(pid_t pid, pid_t root, struct member *member) {
         member->ticks += fields[i];
     member->parent = (pid_t)fields[PARENT];
     member->pages = fields[RESIDENT];
+    member->threads = fields[THREADS];
     member->in_family = pid == root || fields[GROUP] == root;
     return true;
 }
@@ -57,7 +66,7 @@ static member_list read_all(pid_t root) {
     for (struct dirent *entry; proc && (entry = readdir(proc));) {
         struct member member;
         pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (pid > 0 && read_member(pid, root, &member))
+        if (pid > 0 && read_member("/proc", pid, root, &member))
             ARRAY_PUSH(all, member);
     }
     if (proc)
@@ -76,6 +85,27 @@ static member_list read_all(pid_t root) {
     return all;
 }
 
+static bool is_waiting(const struct member *member) {
+    return member->state == 'R' || member->state == 'D';
+}
+
+/* A process's state is that of its first thread, which may sleep while the others work. */
+static bool has_waiting_thread(pid_t pid) {
+    char folder[32];
+    snprintf(folder, sizeof folder, "/proc/%d/task", pid);
+    DIR *threads = opendir(folder);
+    bool waiting = false;
+    for (struct dirent *entry; threads && !waiting && (entry = readdir(threads));) {
+        struct member thread;
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        waiting =
+            id > 0 && id != pid && read_member(folder, id, pid, &thread) && is_waiting(&thread);
+    }
+    if (threads)
+        closedir(threads);
+    return waiting;
+}
+
 struct family_usage family_measure(pid_t root) {
     struct family_usage usage = {0};
     member_list all = read_all(root);
@@ -90,7 +120,8 @@ struct family_usage family_measure(pid_t root) {
         usage.cpu_seconds += (double)member->ticks / (double)sysconf(_SC_CLK_TCK);
         usage.memory_bytes += (size_t)(member->pages * sysconf(_SC_PAGESIZE));
         usage.processes++;
-        usage.waiting_for_machine |= member->state == 'R' || member->state == 'D';
+        usage.waiting_for_machine |= is_waiting(member);
+        usage.thread_is_waiting |= member->threads > 1 && has_waiting_thread(member->pid);
     }
     ARRAY_FREE(all);
     return usage;

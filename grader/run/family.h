@@ -12,6 +12,7 @@ struct family_usage {
     size_t processes;
     pid_t busiest;            /* the one that has used most CPU time */
     bool waiting_for_machine; /* one of them is ready to run, or waits for a disk */
+    bool thread_is_waiting;   /* likewise, of a thread other than a process's first */
 };
 
 /* The members of the process group `root` count too, since orphans lose their parent. */

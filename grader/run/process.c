@@ -35,6 +35,7 @@ struct watch {
     double started, next_measuring, last_busy, over_since;
     double cpu_seconds, device_seconds;
     pid_t busiest;
+    bool thread_was_waiting;
 };
 
 double process_clock(void) {
@@ -142,8 +143,11 @@ static void measure(struct watch *watch, double now) {
     struct family_usage usage = family_measure(watch->child.pid);
     /* On a machine with thousands of processes, looking must not take all the time. */
     watch->next_measuring = now + fmax(measuring_interval, 20 * (process_clock() - now));
-    if (usage.waiting_for_machine || usage.cpu_seconds > watch->cpu_seconds + 0.015)
+    /* Twice in a row, since a thread that only wakes to report is caught now and then too. */
+    if (usage.waiting_for_machine || (usage.thread_is_waiting && watch->thread_was_waiting) ||
+        usage.cpu_seconds > watch->cpu_seconds + 0.015)
         watch->last_busy = now;
+    watch->thread_was_waiting = usage.thread_is_waiting;
     watch->busiest = usage.busiest;
     watch->cpu_seconds = fmax(watch->cpu_seconds, usage.cpu_seconds);
     if (!over_cpu_limit(watch))
@@ -252,6 +256,7 @@ struct process_outcome process_run(const struct process_request *request) {
     }
     watch_until_end(&watch);
     reap(&watch);
+    watch.outcome.host_seconds = fmax(0, watch.cpu_seconds - watch.device_seconds);
     text_free(&watch.unfinished_record);
     return watch.outcome;
 }
@@ -264,6 +269,11 @@ struct process_outcome process_run_tool(const struct words *command, double seco
 
 bool process_succeeded(const struct process_outcome *outcome) {
     return outcome->end == PROCESS_EXITED && outcome->code == 0;
+}
+
+bool process_was_disturbed(const struct process_outcome *outcome) {
+    return outcome->end == PROCESS_NOT_STARTED || outcome->end == PROCESS_OUT_OF_TIME ||
+           (outcome->end == PROCESS_SIGNALED && outcome->code == SIGKILL);
 }
 
 void process_outcome_free(struct process_outcome *outcome) {

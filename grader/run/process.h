@@ -67,6 +67,7 @@ struct process_outcome {
     enum process_end end;
     int code;
     struct text output, errors;
+    double host_seconds; /* as limits.cpu_seconds counts them, when last measured */
 };
 
 /* Returns once the process and all that it started are gone. Any thread may call it. */
@@ -74,6 +75,8 @@ struct process_outcome process_run(const struct process_request *request);
 /* Runs one of the machine's own tools, for at most that long, and collects what it prints. */
 struct process_outcome process_run_tool(const struct words *command, double seconds);
 bool process_succeeded(const struct process_outcome *outcome);
+/* Whether the machine ended it or never started it, so that its end says nothing of the program. */
+bool process_was_disturbed(const struct process_outcome *outcome);
 void process_outcome_free(struct process_outcome *outcome);
 
 /* Seconds on a clock that never jumps. */

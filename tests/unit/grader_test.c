@@ -5,8 +5,10 @@
 #include "grader/build/explain.h"
 #include "grader/build/preamble.h"
 #include "grader/judge/report.h"
+#include "grader/run/family.h"
 #include "grader/run/sandbox.h"
 
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
 #include <stdarg.h>
@@ -225,6 +227,21 @@ static void a_budgets_figure_is_short_yet_differs_from_its_limit(void **state) {
     expect_figure(1234567, 100000, "(yours: 1234567; at most 100000)");
 }
 
+static void *measure_own_process(void *usage) {
+    *(struct family_usage *)usage = family_measure(getpid());
+    return NULL;
+}
+
+static void a_thread_that_works_while_the_first_sleeps_is_seen(void **state) {
+    (void)state;
+    struct family_usage usage = family_measure(getpid());
+    assert_false(usage.thread_is_waiting);
+    pthread_t thread;
+    assert_int_equal(pthread_create(&thread, NULL, measure_own_process, &usage), 0);
+    pthread_join(thread, NULL);
+    assert_true(usage.thread_is_waiting);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sources_are_cleaned_on_the_same_lines),
@@ -235,6 +252,7 @@ int main(void) {
         cmocka_unit_test(unsupported_is_no_failure_unless_something_else_is),
         cmocka_unit_test(a_budgets_figure_is_short_yet_differs_from_its_limit),
         cmocka_unit_test(each_limit_has_its_own_end),
+        cmocka_unit_test(a_thread_that_works_while_the_first_sleeps_is_seen),
         cmocka_unit_test(the_sandbox_shows_only_what_it_is_given),
     };
     struct error error;
