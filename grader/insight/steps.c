@@ -19,6 +19,12 @@ static uint64_t lanes_of(const json_t *object) {
     return strtoull(json_key_string(object, "lanes"), NULL, 16);
 }
 
+/* Far enough for any buffer, and near enough that sums of them cannot overflow. */
+static int64_t offset_of(const json_t *number) {
+    const int64_t farthest = INT64_C(1) << 62, offset = json_integer_value(number);
+    return offset < -farthest ? -farthest : offset > farthest ? farthest : offset;
+}
+
 static void name_access(struct step_access *access, const json_t *json, const char *source,
                         int line) {
     access->name = naming_target(source, line, (int)json_key_integer(json, "column"),
@@ -42,7 +48,7 @@ static struct step_access read_access(const json_t *json, const char *source, in
     int64_t size = json_key_integer(json, "size");
     struct step_access access = {.size = size < 1 || size > WIDEST_ACCESS ? 1 : (int)size,
                                  .allocation = json_key_integer(json, "allocation"),
-                                 .bytes = json_key_integer(json, "bytes"),
+                                 .bytes = offset_of(json_object_get(json, "bytes")),
                                  .lanes = lanes_of(json)};
     while (access.space < STEP_VARIABLE &&
            !json_key_is(json, "space", step_space_name(access.space)))
@@ -53,8 +59,7 @@ static struct step_access read_access(const json_t *json, const char *source, in
     for (size_t lane = 0, next = 0; lane < RECORDING_LANES; lane++) {
         if (!(access.lanes >> lane & 1))
             continue;
-        access.offsets[lane] =
-            json_integer_value(json_array_get(json_object_get(json, "offsets"), next));
+        access.offsets[lane] = offset_of(json_array_get(json_object_get(json, "offsets"), next));
         access.values[lane] =
             (uint64_t)json_integer_value(json_array_get(json_object_get(json, "values"), next++));
     }
