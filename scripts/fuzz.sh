@@ -41,10 +41,10 @@ build() {
 
 # build_with_program SOURCE FOLDER
 build_with_program() {
-    local objects=${BUILD:-build}/fuzz/program
-    make --no-print-directory -s "-j$(nproc)" BUILD="$objects" CC="$compiler" \
-        CFLAGS="${code[*]} -fsanitize=fuzzer-no-link,$sanitizers" "$objects/${1%.c}" >/dev/null
-    cp "$objects/${1%.c}" "$2/target"
+    local program=${BUILD:-build}/fuzz/program
+    make --no-print-directory -s "-j$(nproc)" BUILD="$program" CC="$compiler" \
+        CFLAGS="${code[*]} -fsanitize=fuzzer-no-link,$sanitizers" "$program/${1%.c}" >/dev/null
+    cp "$program/${1%.c}" "$2/target"
 }
 
 for name in "${names[@]}"; do

@@ -23,6 +23,9 @@ reports=$(mktemp -d)
 chmod 1777 "$reports"
 trap 'rm -rf "$reports"' EXIT
 export ASAN_OPTIONS=log_path=$reports/report UBSAN_OPTIONS=log_path=$reports/report:print_stacktrace=1
+# libgit2 1.5 leaks each time that one of its regular expressions fails to match.
+echo leak:libpcre2 >"$reports/.suppressions"
+export LSAN_OPTIONS=suppressions=$reports/.suppressions:print_suppressions=0
 status=0
 if (($#)); then
     BUILD=$folder tests/run.sh "$@" || status=$?
