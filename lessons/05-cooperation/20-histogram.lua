@@ -51,8 +51,8 @@ return lesson {
     title = "Grey levels",
     task = [[
       The template counts the 256 grey levels correctly, with a global atomic
-      for every pixel. Privatise it, so that a large image needs at most one
-      for every four pixels.
+      for every pixel. Privatise it, so that it needs far fewer. The budget is
+      for an image of 300,007 pixels.
     ]],
     entry = "void grey_histogram(const unsigned char *pixels, int n, int *counts)",
     sizes = { 1000, 1, 4099, 300007 },
@@ -67,7 +67,7 @@ return lesson {
       budget {
         "Atomic operations on global memory",
         measure = "global_atomics",
-        at_most = function(input) return input.n // 4 end,
+        at_most = 150000,
         advice = "Count in shared memory, and give each block many more pixels than bins.",
       },
     },
@@ -84,7 +84,7 @@ return lesson {
       keeps a count from being wiped by a late clear, and the second keeps a
       bin from being merged while it is still growing.
     ]],
-    right = { "contiguous_share" },
+    right = { "contiguous_share", four_blocks_for_each_unit = edit { "(n + 4095) / 4096", "4 * 104" } },
     wrong = {
       block_for_256_pixels = { "rule", edit { "(n + 4095) / 4096", "(n + 255) / 256" } },
       plain_shared_count = { "race", edit { "atomicAdd(&local[pixels[i]], 1);", "local[pixels[i]]++;" } },

@@ -59,7 +59,9 @@ return lesson {
     task = [[
       The template gets the right sum with one atomic for each element. Add up
       within each block first. Atomics on shared memory queue too, so they
-      count towards the budget of one for every 16 elements.
+      count towards the budget of one for every 16 elements. Share the adding
+      among the block's threads, and finish it on the GPU: at most one byte for
+      every two elements may be copied back.
     ]],
     entry = "double tree_sum(const double *x, int n)",
     sizes = { 1000, 1, 256, 257, 70001 },

@@ -33,8 +33,8 @@ return lesson {
     title = "Find the bugs: the lowest price",
     task = [[
       This minimum was adapted from a sum, and its block size was tuned
-      afterwards. It has three mistakes. Mend them, and keep the tree. You may
-      change the block size.
+      afterwards. It has three mistakes. Mend them, and keep the tree: at most
+      one atomic for every 16 prices. You may change the block size.
     ]],
     entry = "int lowest_price(const int *prices, int n)",
     sizes = { 1000, 1, 192, 193, 194, 384, 70001 },

@@ -41,8 +41,9 @@ return lesson {
     id = "dot_product",
     title = "A repeatable dot product",
     task = [[
-      Return the sum of `a[i] * b[i]`. Use no atomics, do not store the
-      products in global memory, and finish the sum on the GPU.
+      Return the sum of `a[i] * b[i]`. Use no atomics, and finish the sum on
+      the GPU. Do not store the products: a long array may cause at most one
+      byte of stores to global memory for each element.
     ]],
     entry = "double dot_product(const double *a, const double *b, int n)",
     sizes = { 5000, 1, 257, 300007 },

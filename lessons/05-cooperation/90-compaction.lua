@@ -45,6 +45,10 @@ return lesson {
       Keep each element that differs from the one before it, and the first, as
       in the lesson's diagram. Put them into `kept` in their order, and return
       how many there are. `exclusive_scan` is given; the rest is yours.
+
+      The budgets allow one atomic for every 32 elements of `x`, though you need
+      none, and five bytes copied back for each: enough for the result and its
+      count, but not for the places too.
     ]],
     entry = "int drop_repeats(const int *x, int n, int *kept)",
     sizes = { 20, 1, 256, 601, 70001 },

@@ -64,6 +64,9 @@ return lesson {
       Elements with an even index get a square root, and the others a cube
       root. The template is right, but half its lanes idle. Change which thread
       takes which element, and leave the two root functions as they are.
+
+      The second budget is there to stop a thread from working out both roots.
+      It is so high because a GPU makes each division from many operations.
     ]],
     entry = "void two_roots(float *x, int n, int steps)",
     sizes = { 301, 1, 2, 256, 30011 },

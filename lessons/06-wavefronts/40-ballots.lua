@@ -66,7 +66,7 @@ return lesson {
     task = [[
       `hits` receives the indices of the energies above `threshold`, in any
       order. The template takes an atomic for each hit. Use a ballot, and take
-      one for each wavefront.
+      one for each wavefront. The budget is one for every 16 energies.
     ]],
     entry = "int find_hits(const int *energy, int n, int threshold, int *hits)",
     sizes = { 100, 1, 65, 1000, 70001 },

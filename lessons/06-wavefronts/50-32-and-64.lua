@@ -52,6 +52,7 @@ return lesson {
       This maximum is right with 64 lanes. The check also builds it with
       `-DWIDTH=32`, which narrows `shuffle_down`. Make it right both ways. Keep
       using `shuffle_down`, and write `LANES` where real code has `warpSize`.
+      Keep to one atomic for each block: the budget is one for every 50 samples.
     ]],
     entry = "int peak_level(const int *samples, int n)",
     sizes = { 250, 1, 33, 161, 257, 30011 },
@@ -66,7 +67,7 @@ return lesson {
       budget {
         "Atomic operations on global memory",
         measure = "global_atomics",
-        at_most = function(input) return input.n // 100 end,
+        at_most = function(input) return input.n // 50 end,
         advice = "Keep to one for each block.",
       },
       budget { "Shuffles", measure = "shuffles", at_least = 1, advice = "Keep the reduction by shuffles." },
@@ -82,7 +83,7 @@ return lesson {
       the worst case. Round 2 pads with the identity, so it does not care how
       many wavefronts there were.
     ]],
-    right = { "short_loop" },
+    right = { "short_loop", blocks_of_64 = edit { "BLOCK = 256", "BLOCK = 64" } },
     wrong = {
       four_cells = { "out-of-bounds", edit { "of_wave[BLOCK / 32]", "of_wave[4]" } },
       reads_four = { "wrong-result", edit { "lane < BLOCK / LANES", "lane < 4" } },

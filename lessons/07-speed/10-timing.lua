@@ -63,7 +63,8 @@ return lesson {
     title = "Time a kernel",
     task = [[
       Return the milliseconds that `repeats` launches of `mix` take together,
-      by events. Warm up first, and keep the copies out of the measurement.
+      by events; the caller does the dividing. Warm up first, and keep the
+      copies out of the measurement.
     ]],
     entry = "float time_kernel(const float *x, float *y, int n, int repeats)",
     sizes = { 1000, 1, 70001 },

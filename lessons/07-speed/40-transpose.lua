@@ -48,7 +48,11 @@ return lesson {
   exercise {
     id = "tiled_transpose",
     title = "Coalesce both sides",
-    task = "The template's reads are coalesced and its writes are not. Make both so, for a matrix of any shape.",
+    task = [[
+      The template's reads are coalesced and its writes are not. Make both so.
+      The result must be right for a matrix of any shape. The budgets are for
+      one whose sides are multiples of 16, so that each row starts a segment.
+    ]],
     entry = "void tiled_transpose(const float *in, float *out, int rows, int cols)",
     -- The large case's rows start on segment boundaries, so that the budgets measure the stride alone.
     sizes = { { 19, 37 }, { 1, 1 }, { 35, 3 }, { 16, 32 }, { 208, 336 } },

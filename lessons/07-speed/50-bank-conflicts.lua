@@ -61,7 +61,8 @@ return lesson {
     task = [[
       Each thread smooths one signal of 32 samples, in order. The block copies
       its signals through a tile, which keeps global memory coalesced. Remove
-      the bank conflicts, and do not lose the coalescing.
+      the bank conflicts, and do not lose the coalescing. The budget forgives
+      one lost turn for every four signals.
     ]],
     entry = "void smooth_signals(float *data, int count)",
     sizes = { 70, 1, 64, large(1501) },
