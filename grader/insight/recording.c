@@ -99,7 +99,7 @@ static int64_t read_extent(const json_t *triple, int64_t most, int64_t extent[RE
 
 struct launch_shape launch_shape_of(const json_t *record) {
     enum { LARGEST_BLOCK = 1024, GRID_BITS = 48 };
-    struct launch_shape shape = {.number = json_key_integer(record, "launch"),
+    struct launch_shape shape = {.number = json_key_integer(record, "launch") & INT32_MAX,
                                  .kernel = json_key_string(record, "kernel"),
                                  .file = json_key_string(record, "file"),
                                  .line = (int)json_key_integer(record, "line")};
