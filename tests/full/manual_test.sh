@@ -20,12 +20,15 @@ set_the_scene() {
     cp "$ROOT/kernels/vector_add.cpp" transpose.cpp
 }
 
-# A check may fail, since the reader's exercises are unfinished. `watch` must still be watching.
+# A check may fail, since the reader's exercises are unfinished. `watch` must still be watching, and the
+# tutor gets a terminal.
 as_the_reader() {
     local status=0
     if [[ ${1:-} == watch ]]; then
         timeout 2 hiptutor "$@" || status=$?
         expect_equal "$status" 124
+    elif [[ $# == 0 || ($# == 2 && $1 == -*) ]]; then
+        echo q | TERM=xterm timeout 60 script -qec "stty rows 24 cols 80; hiptutor $*" /dev/null
     else
         command hiptutor "$@" || status=$?
         [[ $status == 0 || ($status == 1 && " $* " == *" check "* && " $* " != *" course check "*) ]] ||
