@@ -11,7 +11,7 @@ declare -A groups=(
     [test]="locales zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15 procps"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [deb]="dpkg-dev binutils"
-    [bench]="hyperfine oclgrind time g++"
+    [bench]="linux-perf hyperfine oclgrind time g++"
     [fuzz]="clang libclang-rt-dev"
     [full]="openssh-server openssl socat dpkg-dev zsh man-db environment-modules
         slurmctld slurmd slurm-client munge

@@ -175,6 +175,14 @@ static void execute(const struct trial_request *request, int case_file, int dump
     words_free(&command);
 }
 
+/* Rules see only records. */
+static void record_returned_value(struct trial *trial) {
+    const struct array *value = &trial->outputs.items[trial->outputs.count - 1];
+    json_t *record = json_pack("{ssso?}", "record", "value", "value",
+                               value->count ? json_real(array_real(value, 0)) : NULL);
+    json_array_append_new(trial->execution.records, record);
+}
+
 struct trial trial_run(const struct trial_request *request) {
     if (request->bench->run)
         return request->bench->run(request);
@@ -193,6 +201,8 @@ struct trial trial_run(const struct trial_request *request) {
         trial.returned = execution_record(&trial.execution, "returned") &&
                          read_outputs(case_file, &layout, &trial);
         read_dumps(dump_file, &trial.dumps);
+        if (trial.returned && request->test_case->exercise->entry.returns)
+            record_returned_value(&trial);
     }
     close(case_file);
     close(dump_file);

@@ -92,6 +92,17 @@ return lesson {
         end,
       },
       rule {
+        "It must return the milliseconds that the events measured.",
+        check = function(run)
+          local function is_returned(seconds) return math.abs((run.returned or 0) - 1000 * seconds) <= 10 * seconds end
+          local sum, found = 0, false
+          for _, timing in ipairs(run.timings) do
+            sum, found = sum + timing["end"] - timing.start, found or is_returned(timing["end"] - timing.start)
+          end
+          return found or is_returned(sum), ("They measured %.4g."):format(1000 * sum), run.timings[1]
+        end,
+      },
+      rule {
         "Copies must not be timed.",
         check = function(run)
           local copy = timed(run, run.copies)[1]
@@ -113,6 +124,7 @@ return lesson {
     right = { "each_launch" },
     wrong = {
       read_too_soon = { "missing-sync", edit { "hipEventSynchronize(stop);", "" } },
+      divided = { "rule", edit { "return milliseconds;", "return milliseconds / repeats;" } },
       cold_start = { "rule", edit { "mix<<<blocks, 256>>>(d_x, d_y, n); // warm-up", "" } },
       times_the_copy = {
         "rule",

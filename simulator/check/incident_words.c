@@ -259,7 +259,7 @@ static json_t *undefined_value(const struct telling *telling) {
                  "to this line?";
     } else if (incident->origin == ORIGIN_SHARED) {
         what =
-            phrase("read a part of %s that no thread of its block had written",
+            phrase("read a part of %s that its block had not given a defined value",
                    *name.text ? phrase("%s, in shared memory,", name.text).text : "shared memory");
         advice = "Shared memory starts with leftovers in every block. Which thread should write "
                  "this cell, and before which barrier?";

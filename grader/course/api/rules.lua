@@ -15,6 +15,7 @@ local globals = {}
 ---@field allocations table[]
 ---@field frees table[]
 ---@field timings table[] one for each hipEventElapsedTime
+---@field returned number? what the entry function returned, if that is finite
 ---@field calls table<string, integer> by HIP function; 0 for one that was never called
 ---@field job table<string, { value: string|number, file: string, line: integer }>? what a Slurm script asks for
 ---@field steps table[] one for each srun of a Slurm script
@@ -122,6 +123,7 @@ local function make_run(request)
       table.insert(run[LISTS[record.record]], record)
     end
     run.job = record.record == "job" and record or run.job
+    run.returned = record.record == "value" and record.value or run.returned
     if record.operation then
       table.insert(run.operations, record)
       run.numbered[record.operation] = record
