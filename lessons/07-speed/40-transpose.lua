@@ -94,5 +94,4 @@ return lesson {
     in the order that it likes. Reading the tile by columns has a smaller cost
     of its own, which is the next lesson.
   ]],
-  glossary = { tile = "A small part of an array that one block holds in shared memory while it works on it." },
 }
