@@ -1,8 +1,8 @@
 /* Compiles staged sources: from the cache, by replaying hipcc's commands, or with hipcc itself. */
 #include "grader/build/build.h"
 
+#include "grader/base/cache.h"
 #include "grader/base/file.h"
-#include "grader/build/cache.h"
 #include "grader/build/diagnose.h"
 #include "grader/build/replay.h"
 #include "grader/run/sandbox.h"

@@ -1,8 +1,8 @@
 /* Precompiled headers. */
 #include "grader/build/preamble.h"
 
+#include "grader/base/cache.h"
 #include "grader/base/file.h"
-#include "grader/build/cache.h"
 #include "grader/run/cancel.h"
 
 #include <ctype.h>

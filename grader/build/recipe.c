@@ -1,8 +1,8 @@
 /* The commands behind hipcc, as `hipcc -###` prints them. */
 #include "grader/build/recipe.h"
 
+#include "grader/base/cache.h"
 #include "grader/base/file.h"
-#include "grader/build/cache.h"
 
 #include <string.h>
 

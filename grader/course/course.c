@@ -17,10 +17,19 @@ char *loader_id(const char *name) {
 }
 
 json_t *loader_run(struct loader *loader, const struct script *script, const char *kind) {
-    struct script_call call = {.function = kind, .seconds = SCRIPT_BRIEF, .request = json_object()};
-    script_call(script, loader->interpreter, &call, loader->error);
-    json_t *declared = json_incref(call.reply);
-    script_call_free(&call);
+    struct digest digest = {0};
+    digest_add(&digest, kind);
+    digest_add(&digest, script->path);
+    digest_add_bytes(&digest, script->source.bytes, script->source.length);
+    json_t *declared = recall_find(&loader->recall, &digest);
+    if (!declared) {
+        struct script_call call = {
+            .function = kind, .seconds = SCRIPT_BRIEF, .request = json_object()};
+        script_call(script, loader->interpreter, &call, loader->error);
+        declared = json_incref(call.reply);
+        script_call_free(&call);
+    }
+    recall_note(&loader->recall, &digest, declared);
     return declared;
 }
 
@@ -196,7 +205,9 @@ struct course *course_load(const char *folder, struct error *error) {
     course->folder = absolute;
     struct loader loader = {.course = course, .interpreter = interpreter_new(), .error = error};
     char *lessons = text_format("%s/lessons", absolute);
+    recall_open(&loader.recall, absolute);
     bool loaded = load_chapters(&loader, lessons);
+    recall_close(&loader.recall);
     free(lessons);
     interpreter_free(loader.interpreter);
     if (!loaded) {

@@ -4,11 +4,13 @@
 
 #include "grader/course/course.h"
 #include "grader/course/lua/script.h"
+#include "grader/course/recall.h"
 
 struct loader {
     struct course *course;
     struct interpreter *interpreter;
     const char *root; /* holds the templates/ and kernels/ of the chapter being loaded */
+    struct recall recall;
     struct error *error;
 };
 

@@ -1,9 +1,9 @@
 /* Tries each part of the grader for real. */
 #include "grader/judge/doctor.h"
 
+#include "grader/base/cache.h"
 #include "grader/base/file.h"
 #include "grader/build/build.h"
-#include "grader/build/cache.h"
 #include "grader/judge/check.h"
 #include "grader/run/sandbox.h"
 #include "grader/run/target.h"

@@ -1,10 +1,10 @@
 /* What programs are built for and run on. */
 #include "grader/run/target.h"
 
+#include "grader/base/cache.h"
 #include "grader/base/file.h"
 #include "grader/base/json.h"
 #include "grader/build/build.h"
-#include "grader/build/cache.h"
 #include "grader/run/cancel.h"
 #include "grader/run/process.h"
 

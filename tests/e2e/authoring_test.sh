@@ -38,4 +38,15 @@ test_export_refuses_what_it_cannot_take_out() {
     [[ ! -e theirs ]] || fail "the copy was left"
 }
 
+test_an_edited_lesson_is_read_again() {
+    mkdir -p mine/lessons
+    local title
+    for title in First Other First; do
+        echo "return lesson { title = '$title', page 'Words.' }" >mine/lessons/one.lua
+        touch -d 2020-01-01 mine/lessons/one.lua
+        expect_status 0 hiptutor --course mine show
+        expect_text stdout "$title"
+    done
+}
+
 run_tests "$@"

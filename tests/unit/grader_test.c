@@ -1,6 +1,6 @@
 /* The grader's parts that need no compiler. */
+#include "grader/base/cache.h"
 #include "grader/base/file.h"
-#include "grader/build/cache.h"
 #include "grader/build/encoding.h"
 #include "grader/build/explain.h"
 #include "grader/build/preamble.h"

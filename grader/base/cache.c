@@ -1,6 +1,6 @@
 /* What is kept between runs. An entry is one file: the digest of the rest on a line; a line for
  * each dependency, with its stamp and path; an empty line; and the payload. */
-#include "grader/build/cache.h"
+#include "grader/base/cache.h"
 
 #include "grader/base/file.h"
 #include "grader/base/memory.h"

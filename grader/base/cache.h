@@ -1,7 +1,7 @@
 /* What is kept between runs, under $XDG_CACHE_HOME/hiptutor. It is bounded, safe for any number of
  * processes, and may be deleted at any time. Where it cannot be written, nothing is ever found. */
-#ifndef GRADER_BUILD_CACHE_H
-#define GRADER_BUILD_CACHE_H
+#ifndef GRADER_BASE_CACHE_H
+#define GRADER_BASE_CACHE_H
 
 #include "grader/base/digest.h"
 #include "grader/base/text.h"
