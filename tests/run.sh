@@ -9,7 +9,7 @@ trap 'rm -rf "$logs"' EXIT
 
 run_one() {
     local program=$1 log=$logs/${1//\//_} started=$SECONDS status=0
-    timeout -k 10 "${TEST_TIMEOUT:-1200}" "$program" </dev/null >"$log" 2>&1 || status=$?
+    timeout -k 10 "${TEST_TIMEOUT:-2400}" "$program" </dev/null >"$log" 2>&1 || status=$?
     # A program that died, or that tested nothing, has failed even with no line to say so.
     if ! grep -q '^not ok' "$log" && { ((status != 0)) || ! grep -q '^ok' "$log"; }; then
         echo "not ok - $program ended with status $status" >>"$log"

@@ -9,7 +9,8 @@ mutant() {
     sed -E "$2" "$ROOT/kernels/$id.cpp" >"$id.cpp"
     ! cmp -s "$id.cpp" "$ROOT/kernels/$id.cpp" || fail "nothing was taken out of $id"
     kinds=$(printf '"%s"\n' "${@:3}" | paste -sd,)
-    expect_status 1 hiptutor check "$id" --file "$id.cpp" --seed 1 --json
+    hiptutor check "$id" --file "$id.cpp" --seed 1 --json >stdout || true
+    expect_json stdout '.verdict == (if .findings[0].kind == "wave-synchronous" then "pass" else "fail" end)'
     expect_json stdout ".findings[0] | (.kind | IN($kinds)) and .line > 0"
 }
 
@@ -20,13 +21,14 @@ for id in $(holding "$guard" | head -n 12); do
     run_case "$id without its guard" mutant "$id" "s/$guard//" out-of-bounds
 done
 
+# A block of one wavefront gets by on lock-step.
 barrier='__syncthreads\(\);'
 for id in $(holding "$barrier"); do
-    run_case "$id without barriers" mutant "$id" "s/$barrier/;/" race
+    run_case "$id without barriers" mutant "$id" "s/$barrier/;/" race wave-synchronous
 done
 
 # Elsewhere a copy back does the waiting, so that a wait may be only for an error's sake.
-wait='hip(Device|Stream|Event)Synchronize\([^()]*\)'
+wait='hip((Device|Stream|Event)Synchronize|StreamWaitEvent)\([^()]*\)'
 for id in hares_and_foxes managed_shares staging; do
     run_case "$id without waits" mutant "$id" "s/$wait/hipSuccess/" missing-sync
 done
