@@ -36,7 +36,7 @@ static void read_elf(int fd, struct binary *binary) {
 }
 
 struct binary binary_inspect(const char *path) {
-    struct binary binary = {BINARY_NONE};
+    struct binary binary = {.kind = BINARY_NONE};
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0)
         return binary;

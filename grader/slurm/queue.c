@@ -202,7 +202,7 @@ struct queue_status queue_look(const char *id) {
     struct words command = {0};
     WORDS_ADD(&command, "squeue", "--noheader", "--states=all", "--format=%T|%N|%r", "--jobs", id);
     struct process_outcome outcome = ask(&command, NULL, false);
-    struct queue_status status = {QUEUE_UNKNOWN};
+    struct queue_status status = {.phase = QUEUE_UNKNOWN};
     if (process_succeeded(&outcome) && outcome.output.length) {
         status = queue_parse_status(outcome.output.bytes);
     } else if (process_succeeded(&outcome) ||

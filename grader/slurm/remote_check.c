@@ -131,7 +131,7 @@ static bool never_started(const struct order *order) {
 
 static bool offer(const struct order *order, bool ask_slurm, remote_adopt *adopt, void *context) {
     struct result result;
-    struct queue_status status = {QUEUE_UNKNOWN};
+    struct queue_status status = {.phase = QUEUE_UNKNOWN};
     bool over = order_get_result(order, &result);
     if (!over && ask_slurm && order->id)
         status = queue_look(order->id);

@@ -86,7 +86,7 @@ ALWAYS_INLINE FLOAT NAMED(normalised)(FLOAT value) {
 ALWAYS_INLINE int32_t NAMED(frexp_exponent)(FLOAT value) {
     int32_t exponent = NAMED(exponent)(NAMED(normalised)(value));
     int32_t bias = NAMED(exponent)(value) ? BIAS - 1 : BIAS - 1 + FRACTION_BITS;
-    return (exponent == 0) | (exponent == TOP_EXPONENT) ? 0 : exponent - bias;
+    return ((exponent == 0) | (exponent == TOP_EXPONENT)) ? 0 : exponent - bias;
 }
 
 ALWAYS_INLINE FLOAT NAMED(frexp_fraction)(FLOAT value) {
@@ -103,7 +103,7 @@ ALWAYS_INLINE int32_t NAMED(to_signed)(FLOAT value) {
 }
 
 ALWAYS_INLINE uint32_t NAMED(to_unsigned)(FLOAT value) {
-    uint32_t inside = (uint32_t)((value > 0) & (value < (FLOAT)0x1p32) ? value : 0);
+    uint32_t inside = (uint32_t)(((value > 0) & (value < (FLOAT)0x1p32)) ? value : 0);
     return value >= (FLOAT)0x1p32 ? UINT32_MAX : inside;
 }
 
@@ -117,7 +117,7 @@ ALWAYS_INLINE FLOAT NAMED(divide_scale)(FLOAT value, FLOAT denominator, FLOAT nu
     int32_t of_denominator = value == denominator ? step : 0;
     bool huge = NAMED(abs)(denominator) > NAMED(power)(BIAS - 1);
     int32_t if_small_quotient = huge ? -of_denominator : step - of_denominator;
-    int32_t if_tiny = (below == 0) | (above <= FRACTION_BITS + (BIAS > 127)) ? step : 0;
+    int32_t if_tiny = ((below == 0) | (above <= FRACTION_BITS + (BIAS > 127))) ? step : 0;
     int32_t scale = huge ? -step : if_tiny;
     scale = above - below <= -far ? if_small_quotient : scale;
     scale = above - below >= far ? of_denominator : scale;

@@ -61,7 +61,7 @@ static void read_as_typed(const char *text) {
     for (enum question_kind kind = QUESTION_NUMBER; kind <= QUESTION_CHOICE; kind++) {
         char *choices[] = {"one", "two"};
         struct question question = {.kind = kind,
-                                    .choices = {choices, COUNT_OF(choices)},
+                                    .choices = {.items = choices, .count = COUNT_OF(choices)},
                                     .answer = "1",
                                     .explanation = ""};
         const char *reply = NULL;
@@ -77,7 +77,7 @@ static void read_as_numbers(const char *text) {
         {&parameter, DIRECTION_OUT, .value = {.type = ELEMENT_UINT8, .count = 2}},
         {&parameter, DIRECTION_OUT, .value = {.type = ELEMENT_FLOAT, .count = 2}}};
     struct test_case test_case = {.exercise = &exercise,
-                                  .arguments = {arguments, COUNT_OF(arguments)}};
+                                  .arguments = {.items = arguments, .count = COUNT_OF(arguments)}};
     struct array outputs[COUNT_OF(arguments) + 1] = {0};
     free(numbers_read_output(&test_case, text, outputs));
     for (size_t i = 0; i < COUNT_OF(outputs); i++)

@@ -43,7 +43,7 @@ static void tell(const struct batch *batch, const char *id, const struct queue_s
 static bool await(const struct batch *batch, const struct order *order, const task_list *tasks,
                   struct queue_status *status) {
     double started = process_clock(), next_look = started, heard = started;
-    *status = (struct queue_status){QUEUE_UNKNOWN};
+    *status = (struct queue_status){.phase = QUEUE_UNKNOWN};
     for (; !has_all_results(batch, tasks); usleep(PAUSE_MICROSECONDS)) {
         double now = process_clock();
         bool ended = status->phase == QUEUE_ENDED;
