@@ -63,35 +63,48 @@ oclgrind_seconds() {
 bench_oclgrind() {
     build_kernels
     "${CXX:-c++}" -O2 -DSERIAL "$KERNELS" -o serial
-    local n=$((1 << 20)) kernel product=1 ours strict serial
+    local n=$((1 << 20)) kernel product=1 product_alone=1 alone ours strict serial
     local -A peer
     peer[scale]=$(oclgrind_seconds scale "$n 1 1" "256 1 1" $n $n $n)
     peer[sum]=$(oclgrind_seconds sum "$n 1 1" "256 1 1" $n $((n / 256)) $n)
     peer[product]=$(oclgrind_seconds product "256 256 1" "16 16 1" $((2 * 256 * 256)) $((256 * 256)) 256)
-    printf '\n%-8s %10s %10s %13s %10s %10s\n' kernel oclgrind "ours, -O2" "times faster" serial strict
+    printf '\n%-8s %10s %19s %19s %10s %10s\n' kernel oclgrind "the program" "through run" serial strict
     for kernel in scale sum product; do
-        ours=$(RUNS=21 seconds "hiptutor run ./kernels -- $kernel")
+        alone=$(LD_LIBRARY_PATH=$BUILT/lib/hiptutor/sim RUNS=31 seconds "./kernels $kernel")
+        ours=$(RUNS=31 seconds "hiptutor run ./kernels -- $kernel")
         strict=$(seconds "hiptutor run $KERNELS -- $kernel")
         serial=$(seconds "./serial $kernel")
+        product_alone=$(jq -n "$product_alone * ${peer[$kernel]} / $alone")
         product=$(jq -n "$product * ${peer[$kernel]} / $ours")
-        printf '%-8s %8.2f s %8.4f s %13.0f %8.4f s %8.3f s\n' $kernel "${peer[$kernel]}" "$ours" \
-            "$(quotient "${peer[$kernel]}" "$ours")" "$serial" "$strict"
+        printf '%-8s %8.2f s %8.4f s %7.0fx %8.4f s %7.0fx %8.4f s %8.3f s\n' $kernel "${peer[$kernel]}" \
+            "$alone" "$(quotient "${peer[$kernel]}" "$alone")" "$ours" "$(quotient "${peer[$kernel]}" "$ours")" \
+            "$serial" "$strict"
     done
-    printf 'geometric mean %29.0f\n' "$(jq -n "$product | cbrt")"
+    printf 'geometric mean %23.0fx %18.0fx\n' "$(jq -n "$product_alone | cbrt")" "$(jq -n "$product | cbrt")"
 }
 
-# The median time from launch to completion, which the program prints.
-launch_seconds() {
-    for _ in {1..21}; do hiptutor run ./kernels --threads "$1" -- "$2" 2>/dev/null; done | sort -g | sed -n 11p
+# The program prints the time from its launch to its completion. The two take turns, so that a
+# change in the machine's speed reaches both.
+compare_cores() {
+    local cores
+    rm -f on1 on2
+    for _ in {1..15}; do
+        for cores in 1 2; do
+            hiptutor run ./kernels --threads $cores -- "$@" 2>/dev/null >>on$cores
+        done
+    done
+    row "$*" "$(sort -g on1 | sed -n 8p)" "$(sort -g on2 | sed -n 8p)" s
 }
 
 bench_cores() {
     build_kernels
     heading "the launch on 1 core, against 2" "1 core" "2 cores" speed-up
-    local kernel
-    for kernel in scale sum product; do
-        row $kernel "$(launch_seconds 1 $kernel)" "$(launch_seconds 2 $kernel)" s
-    done
+    compare_cores scale
+    compare_cores sum
+    compare_cores product
+    compare_cores scale $((1 << 23))
+    compare_cores sum $((1 << 23))
+    compare_cores product 512
 }
 
 bench_memory() {
@@ -99,8 +112,8 @@ bench_memory() {
     heading "doubles: peak memory less the host's arrays" ours allocated ratio
     local power time peak
     for power in 21 24 27; do
-        /usr/bin/time -f '%e %M' -o used hiptutor run ./kernels -- doubles $((1 << power)) >/dev/null 2>&1
-        read -r time peak <used
+        /usr/bin/time -f '%e %M' -o resources hiptutor run ./kernels -- doubles $((1 << power)) >/dev/null 2>&1
+        read -r time peak <resources
         row "2^$power, in $time s" $(((peak >> 10) - (1 << (power - 16)))) $((1 << (power - 16))) MiB
     done
 }
