@@ -4,6 +4,9 @@
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 BUILT=$(cd "$ROOT" && realpath -m "${BUILD:-build}")
+# Set here, since bash expands $'\u…' by the locale as it reads a test.
+unset LC_ALL
+export LANG=C.UTF-8
 export ROOT BUILT PATH=$BUILT/bin:$PATH
 
 fail() {
@@ -34,8 +37,8 @@ expect_json() {
 }
 
 move_in() {
-    export HOME=$1 GIT_CONFIG_NOSYSTEM=1 LANG=C.UTF-8 XDG_CACHE_HOME=$BUILT/test-cache
-    unset XDG_CONFIG_HOME XDG_STATE_HOME VISUAL EDITOR NO_COLOR LC_ALL TMUX
+    export HOME=$1 GIT_CONFIG_NOSYSTEM=1 XDG_CACHE_HOME=$BUILT/test-cache
+    unset XDG_CONFIG_HOME XDG_STATE_HOME VISUAL EDITOR NO_COLOR TMUX
 }
 
 # run_case NAME COMMAND...: one test, reported as one TAP line.

@@ -186,10 +186,14 @@ static bool work_on(const struct order *order, const struct folder *folder, cons
     bool sandboxed = !json_is_false(json_object_get(order->details, "sandbox"));
     struct sandbox *sandbox =
         sandboxed ? sandbox_open(&settings, (const char *const *)hidden.items, error) : NULL;
+    /* Slurm ends a job by signalling its processes one by one, and the trial may be the first. */
+    if (sandboxed && !sandbox && !cancel_requested())
+        sandbox = sandbox_open(&settings, (const char *const *)hidden.items, error);
     struct batch batch = {
         .folder = folder, .settings = &settings, .sandbox = sandbox, .in_job = true};
     bool done =
-        sandboxed && !sandbox
+        cancel_requested() ? error_trouble(error, "The job was ended.")
+        : sandboxed && !sandbox
             ? folder_put_result(
                   folder, task,
                   &(struct result){.backend = BACKEND_SLURM, .reason = error->message}, error)
