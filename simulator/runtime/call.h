@@ -1,4 +1,4 @@
-/* The frame around every HIP function: the one lock, the caller's line and the last error. */
+/* The frame around every HIP function: the one lock, and the caller's line. */
 #ifndef SIMULATOR_RUNTIME_CALL_H
 #define SIMULATOR_RUNTIME_CALL_H
 
@@ -14,11 +14,15 @@
 #define CALL(expression) (call_begin(__func__), call_end(expression))
 void call_begin(const char *name);
 enum hip_error call_end(enum hip_error status);
+/* The same, for the functions that leave the last error alone. */
+void call_enter(const char *name);
+enum hip_error call_leave(enum hip_error status);
 
 /* Writes a result through the program's pointer, or refuses a null one. */
 #define GIVE(pointer, ...) \
     ((pointer) ? (*(pointer) = (__VA_ARGS__), hipSuccess) : hipErrorInvalidValue)
 
+bool call_is_under_way(void);
 /* Of the call that this thread is in. */
 const char *call_name(void);
 const struct host_site *call_site(void);
@@ -36,8 +40,6 @@ void call_unlock(void);
 void call_pause(long microseconds);
 void call_wake(void);
 
-/* Reports a failed call that the program has not asked about, if there is one. */
-void call_report_unchecked(void);
 void call_report_counts(void);
 
 /* Ends the program with an `unsupported` finding. */

@@ -3,6 +3,7 @@
 
 #include "simulator/runtime/buffer.h"
 #include "simulator/runtime/call.h"
+#include "simulator/runtime/error.h"
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/host_heap.h"
 #include "simulator/runtime/queue.h"
@@ -147,7 +148,7 @@ void crash_report(const struct crash *crash) {
             FINDING_CRASH, NULL,
             (struct phrase){"The host reached a place that the compiler took to be unreachable."},
             "Does a function end without returning its value?");
-    call_report_unchecked();
+    error_report_unchecked();
 }
 
 void crash_report_endless(void) {

@@ -1,5 +1,5 @@
-/* Stands in front of malloc() and its relatives. The table is small and takes no lock: where two
- * blocks meet in one slot, the larger is kept. */
+/* Stands in front of malloc() and its relatives. The table takes no lock and never grows: a full
+ * bucket keeps its largest blocks. What the simulator allocates during a call stays out of it. */
 #include "simulator/runtime/host_heap.h"
 
 #include "simulator/runtime/call.h"
@@ -9,12 +9,12 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
-enum { SLOT_BITS = 10, CLAIMED = 1, LENGTH_OF_FREE = 256 };
+enum { BUCKET_BITS = 9, SLOTS_IN_BUCKET = 8, CLAIMED = 1, LENGTH_OF_FREE = 256 };
 
 static struct slot {
     _Atomic uintptr_t start;
     _Atomic size_t size;
-} slots[1 << SLOT_BITS];
+} slots[SLOTS_IN_BUCKET << BUCKET_BITS];
 
 static struct {
     void *(*malloc)(size_t);
@@ -36,8 +36,20 @@ static bool find_next(void) {
     return true;
 }
 
-static struct slot *slot_of(const void *block) {
-    return &slots[(uintptr_t)block * 0x9e3779b97f4a7c15 >> (64 - SLOT_BITS)];
+static struct slot *bucket_of(uintptr_t start) {
+    return &slots[(start * 0x9e3779b97f4a7c15 >> (64 - BUCKET_BITS)) * SLOTS_IN_BUCKET];
+}
+
+/* An empty slot, or else that of the smallest block. */
+static struct slot *least_needed(struct slot *bucket) {
+    struct slot *least = bucket;
+    for (struct slot *slot = bucket; slot < bucket + SLOTS_IN_BUCKET; slot++) {
+        if (!slot->start)
+            return slot;
+        if (slot->size < least->size)
+            least = slot;
+    }
+    return least;
 }
 
 /* A program's large arrays are about to be filled, and their page faults would cost more than a
@@ -53,9 +65,11 @@ static void ask_for_huge_pages(void *block, size_t size) {
 
 static void *remember(void *block, size_t size) {
     ask_for_huge_pages(block, size);
-    struct slot *slot = slot_of(block);
+    if (!block || call_is_under_way())
+        return block;
+    struct slot *slot = least_needed(bucket_of((uintptr_t)block));
     uintptr_t old = slot->start;
-    if (block && old != CLAIMED && (!old || size >= slot->size) &&
+    if (old != CLAIMED && (!old || size >= slot->size) &&
         atomic_compare_exchange_strong(&slot->start, &old, CLAIMED)) {
         atomic_store_explicit(&slot->size, size, memory_order_release);
         atomic_store_explicit(&slot->start, (uintptr_t)block, memory_order_release);
@@ -64,10 +78,12 @@ static void *remember(void *block, size_t size) {
 }
 
 static void forget(void *block) {
-    struct slot *slot = slot_of(block);
-    uintptr_t start = (uintptr_t)block;
-    if (block && slot->start == start)
-        atomic_compare_exchange_strong(&slot->start, &start, 0);
+    struct slot *bucket = bucket_of((uintptr_t)block);
+    for (size_t i = 0; block && i < SLOTS_IN_BUCKET; i++) {
+        uintptr_t start = (uintptr_t)block;
+        if (bucket[i].start == start)
+            atomic_compare_exchange_strong(&bucket[i].start, &start, 0);
+    }
 }
 
 EXPORT void *malloc(size_t size) {
@@ -89,14 +105,26 @@ EXPORT void free(void *ptr) {
         next.free(ptr);
 }
 
-bool host_heap_block(uint64_t address, uint64_t *start, uint64_t *size) {
-    for (size_t i = 0; i < sizeof slots / sizeof *slots; i++) {
-        *start = slots[i].start;
-        *size = slots[i].size;
-        if (*start > CLAIMED && address - *start < *size && slots[i].start == *start)
+static bool search(const struct slot *among, size_t count, uint64_t address, uint64_t *start,
+                   uint64_t *size) {
+    for (const struct slot *slot = among; slot < among + count; slot++) {
+        uintptr_t first = slot->start;
+        if (first <= CLAIMED)
+            continue;
+        size_t length = slot->size;
+        if (address - first < length && slot->start == first) {
+            *start = first;
+            *size = length;
             return true;
+        }
     }
     return false;
+}
+
+/* Most copies begin at the start of a block. */
+bool host_heap_block(uint64_t address, uint64_t *start, uint64_t *size) {
+    return search(bucket_of(address), SLOTS_IN_BUCKET, address, start, size) ||
+           search(slots, sizeof slots / sizeof *slots, address, start, size);
 }
 
 bool host_heap_is_in_free(uint64_t instruction) {

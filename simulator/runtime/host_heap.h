@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Finds the block that holds the address. Not every block is remembered. */
+/* Finds the block that holds the address. Among thousands, the smaller may be forgotten. */
 bool host_heap_block(uint64_t address, uint64_t *start, uint64_t *size);
 
 /* Whether this instruction is at the start of the C library's free(). */

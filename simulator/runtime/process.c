@@ -1,6 +1,7 @@
 /* The start and the end of the program. */
 #include "simulator/runtime/buffer.h"
 #include "simulator/runtime/call.h"
+#include "simulator/runtime/error.h"
 #include "simulator/runtime/signals.h"
 #include "simulator/support/options.h"
 
@@ -19,7 +20,7 @@ __attribute__((destructor)) static void end(void) {
     if (getpid() != first_process)
         return;
     call_lock();
-    call_report_unchecked();
+    error_report_unchecked();
     if (options_get()->checks)
         buffer_report_leaks();
     call_report_counts();

@@ -1,0 +1,113 @@
+/* HIP's functions about errors, and `unchecked-error`. */
+#include "simulator/runtime/error.h"
+
+#include "simulator/runtime/call.h"
+#include "simulator/runtime/finding.h"
+#include "simulator/runtime/result_use.h"
+
+#include <pthread.h>
+
+static _Thread_local enum hip_error last_error, last_result;
+
+/* A failure whose result was dropped. The program may still ask hipGetLastError. */
+static struct failure {
+    const char *name;
+    const struct host_site *site;
+    enum hip_error status;
+    pthread_t thread;
+} unchecked;
+
+static const struct error_words {
+    enum hip_error status;
+    const char *name, *text;
+} ERRORS[] = {
+#define X(name, value, text) {name, #name, text},
+    HIP_ERRORS(X)
+#undef X
+};
+
+static const struct error_words *words_for(enum hip_error status) {
+    static const struct error_words unknown = {hipErrorUnknown, "hipErrorUnknown", "unknown error"};
+    for (size_t i = 0; i < sizeof ERRORS / sizeof *ERRORS; i++)
+        if (ERRORS[i].status == status)
+            return &ERRORS[i];
+    return &unknown;
+}
+
+void error_report_unchecked(void) {
+    struct failure failure = unchecked;
+    unchecked.name = NULL;
+    if (!failure.name || !finding_is_new(FINDING_UNCHECKED_ERROR, failure.site))
+        return;
+    const struct error_words *words = words_for(failure.status);
+    finding_send(report_finding(FINDING_UNCHECKED_ERROR, host_site_place(failure.site),
+                                "%s failed with %s (%s), and the program went on without looking.",
+                                failure.name, words->name, words->text),
+                 "Every HIP call returns a status. What should happen when it is not hipSuccess?");
+}
+
+/* Before ROCm 7 the last error is that of the last call, even if it succeeded. */
+static bool success_clears_error(void) {
+    return hip_generation < 7;
+}
+
+/* This does not wait for the call's end, as a kernel that the failure has doomed may never end. */
+void error_before_call(void) {
+    if (unchecked.name && success_clears_error() && pthread_equal(unchecked.thread, pthread_self()))
+        error_report_unchecked();
+}
+
+void error_after_call(enum hip_error status, bool explained) {
+    bool failed = status != hipSuccess && status != hipErrorNotReady;
+    last_result = status;
+    if (failed || success_clears_error())
+        last_error = status;
+    if (!failed)
+        return;
+    error_report_unchecked();
+    if (!explained && result_is_dropped(call_site()))
+        unchecked = (struct failure){call_name(), call_site(), status, pthread_self()};
+}
+
+static enum hip_error look(const char *name, const enum hip_error *error, bool clear) {
+    call_enter(name);
+    enum hip_error status = *error;
+    if (unchecked.status == status)
+        unchecked.name = NULL;
+    if (clear)
+        last_error = last_result = hipSuccess;
+    return call_leave(status);
+}
+
+HIP_API hipGetLastError(void) {
+    return look(__func__, &last_error, true);
+}
+
+HIP_API hipExtGetLastError(void) {
+    return look(__func__, &last_result, true);
+}
+
+HIP_API hipPeekAtLastError(void) {
+    return look(__func__, &last_error, false);
+}
+
+EXPORT const char *hipGetErrorName(enum hip_error status) {
+    call_enter(__func__);
+    return words_for(call_leave(status))->name;
+}
+
+EXPORT const char *hipGetErrorString(enum hip_error status) {
+    call_enter(__func__);
+    const struct error_words *words = words_for(call_leave(status));
+    return hip_generation == 5 ? words->name : words->text;
+}
+
+HIP_API hipDrvGetErrorName(enum hip_error status, const char **name) {
+    return words_for(status)->status == status ? GIVE(name, words_for(status)->name)
+                                               : hipErrorInvalidValue;
+}
+
+HIP_API hipDrvGetErrorString(enum hip_error status, const char **text) {
+    return words_for(status)->status == status ? GIVE(text, words_for(status)->text)
+                                               : hipErrorInvalidValue;
+}
