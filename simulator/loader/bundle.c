@@ -52,7 +52,8 @@ static struct code_object *refuse(char **problem, const char *why) {
 
 /* An MI210 usually has sramecc on and xnack off, but the other settings simulate just as well. */
 static int preference(const char *target) {
-    if (strcspn(target, ":") != strlen("gfx90a") || strncmp(target, "gfx90a", 6) != 0)
+    if (strcspn(target, ":") != strlen("gfx90a") ||
+        strncmp(target, "gfx90a", strlen("gfx90a")) != 0)
         return 0;
     return 1 + !strstr(target, "xnack+") + !strstr(target, "sramecc-");
 }

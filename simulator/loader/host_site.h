@@ -20,10 +20,4 @@ struct place host_site_place(const struct host_site *site);
 /* The return addresses on it, innermost first, from the first one outside the simulator. */
 const uint8_t *host_site_return_address(const struct host_site *site, size_t depth);
 
-/* The global or static variable that holds the address, from the symbol table. */
-bool host_site_variable(uint64_t address, uint64_t *start, uint64_t *size);
-/* Where the local variables end in the frame of this thread's stack that holds the address; or 0.
- */
-uint64_t host_site_frame_end(uint64_t address);
-
 #endif

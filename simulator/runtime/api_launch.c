@@ -6,7 +6,7 @@
 #include "simulator/runtime/kernel_call.h"
 #include "simulator/runtime/stream.h"
 
-enum { DEEPEST_CONFIGURATIONS = 16, WAVE_SIZE = 64 };
+enum { DEEPEST_CONFIGURATIONS = 16 };
 
 /* What stands between <<< and >>>. The arguments that follow may launch kernels themselves. */
 static _Thread_local struct configuration {
@@ -165,11 +165,11 @@ HIP_API hipFuncSetAttribute(const void *host, int attribute, int value) {
 }
 
 HIP_API hipFuncSetCacheConfig(const void *host, unsigned choice) {
-    return CALL(check_setting(host, choice <= 3));
+    return CALL(check_setting(host, choice <= HIP_LAST_CACHE_CONFIG));
 }
 
 HIP_API hipFuncSetSharedMemConfig(const void *host, unsigned choice) {
-    return CALL(check_setting(host, choice <= 2));
+    return CALL(check_setting(host, choice <= HIP_LAST_SHARED_CONFIG));
 }
 
 EXPORT const char *hipKernelNameRef(hip_handle handle) {
@@ -202,7 +202,7 @@ static enum hip_error best_shape(int *grid, int *block, const struct function *f
     if (limit <= 0 || limit > (int)function->kernel->max_block_size)
         limit = (int)function->kernel->max_block_size;
     int best_size = 0, best_blocks = 0;
-    for (int size = limit; size > 0; size = (size - 1) / WAVE_SIZE * WAVE_SIZE) {
+    for (int size = limit; size > 0; size = (size - 1) / HIP_WAVE_SIZE * HIP_WAVE_SIZE) {
         int blocks = active_blocks(function->kernel, size, shared_bytes);
         if (blocks * size > best_blocks * best_size) {
             best_size = size;

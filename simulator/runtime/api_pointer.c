@@ -15,9 +15,12 @@ struct hip_pointer_attributes {
 
 /* ROCm 6 renumbered hipMemoryType, and gave managed memory a number of its own. */
 static int memory_type(const struct allocation *allocation) {
+    enum { OLD_HOST, OLD_DEVICE };
+    enum { HOST = 1, DEVICE, MANAGED };
+    bool on_host = buffer_is_host_visible(allocation);
     if (hip_generation == 5)
-        return !buffer_is_host_visible(allocation);
-    return allocation->kind == MEMORY_MANAGED ? 3 : buffer_is_host_visible(allocation) ? 1 : 2;
+        return on_host ? OLD_HOST : OLD_DEVICE;
+    return allocation->kind == MEMORY_MANAGED ? MANAGED : on_host ? HOST : DEVICE;
 }
 
 static enum hip_error describe(struct hip_pointer_attributes *attributes, uint64_t address) {

@@ -21,6 +21,7 @@ struct actor {
     const char *call;
     uint64_t stream_number;
     struct place place; /* in the kernel */
+    bool frees;
 };
 
 struct access {
@@ -105,8 +106,9 @@ static struct track *track_for(struct buffer *buffer, struct track wanted) {
 
 static struct actor actor_of(const struct operation *operation, const struct footprint *range) {
     const struct work *work = &operation->work;
-    return (struct actor){work->site, work->kind == WORK_LAUNCH ? work->launch.kernel : NULL,
-                          work->call, operation->stream_number, range->place};
+    return (struct actor){work->site,   work->kind == WORK_LAUNCH ? work->launch.kernel : NULL,
+                          work->call,   operation->stream_number,
+                          range->place, work->kind == WORK_FREE};
 }
 
 static uint64_t value_of(const struct footprint *range) {
@@ -170,13 +172,12 @@ static void report(const struct actor *actor, const struct footprint *range,
     const struct host_site *site = actor ? actor->site : host_site_capture();
     if (!finding_is_new(FINDING_MISSING_SYNC, site))
         return;
-    bool frees = actor && !actor->kernel && strstr(actor->call, "Free");
     json_t *finding = report_finding(
         FINDING_MISSING_SYNC, host_site_place(site), "%s %s %s while %s may still be %s there.",
         actor ? describe(actor).text : "The host",
-        frees            ? "frees"
-        : range->written ? "writes"
-                         : "reads",
+        actor && actor->frees ? "frees"
+        : range->written      ? "writes"
+                              : "reads",
         describe_overlap(range, other).text, describe(&other->actor).text,
         track->written ? "writing" : "reading");
     if (actor && actor->kernel) {

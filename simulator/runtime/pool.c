@@ -8,7 +8,15 @@
 #include <string.h>
 
 /* As hipMemPoolAttr. Three flags, which are ints, come first. */
-enum attribute { LAST_FLAG = 3, THRESHOLD, RESERVED, MOST_RESERVED, USED, MOST_USED };
+enum attribute {
+    FIRST_FLAG = 1,
+    LAST_FLAG = 3,
+    THRESHOLD,
+    RESERVED,
+    MOST_RESERVED,
+    USED,
+    MOST_USED
+};
 
 /* It outlives its handle, as its buffers may. */
 struct pool {
@@ -19,7 +27,8 @@ static hip_handle chosen;
 
 static hip_handle new_pool(void) {
     struct pool *pool = HEAP_NEW(struct pool);
-    *pool = (struct pool){{0, 1, 1, 1}};
+    for (enum attribute flag = FIRST_FLAG; flag <= LAST_FLAG; flag++)
+        pool->values[flag] = true;
     return handle_new(HANDLE_POOL, pool);
 }
 
@@ -96,7 +105,7 @@ HIP_API hipMemPoolTrimTo(hip_handle pool, size_t bytes) {
 
 static enum hip_error use(hip_handle handle, enum attribute attribute, void *value, bool set) {
     struct pool *pool = handle_get(HANDLE_POOL, handle);
-    if (!pool || !value || !attribute || attribute > MOST_USED ||
+    if (!pool || !value || attribute < FIRST_FLAG || attribute > MOST_USED ||
         (set && (attribute == RESERVED || attribute == USED)))
         return hipErrorInvalidValue;
     uint64_t *kept = &pool->values[attribute];

@@ -1,24 +1,16 @@
-/* What the compiler's start-up code registers, and HIP's functions for symbols and modules. */
+/* What the compiler's start-up code registers, and HIP's functions for symbols. */
 #include "simulator/runtime/program.h"
 
 #include "simulator/loader/bundle.h"
+#include "simulator/loader/host_memory.h"
 #include "simulator/loader/name.h"
 #include "simulator/runtime/buffer.h"
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/handle.h"
-#include "simulator/runtime/stream.h"
 #include "simulator/support/heap.h"
 
-#include <fcntl.h>
-#include <inttypes.h>
-#include <link.h>
 #include <search.h>
-#include <stdio.h>
-#include <string.h>
-#include <sys/mman.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 enum { WRAPPER_MAGIC = 0x48495046 };
 
@@ -69,40 +61,6 @@ static struct symbol *add_symbol(struct symbol symbol) {
     return kept;
 }
 
-struct mapping {
-    uintptr_t address;
-    size_t size;
-};
-
-static int measure_segment(struct dl_phdr_info *info, size_t info_size, void *data) {
-    struct mapping *mapping = data;
-    (void)info_size;
-    for (size_t i = 0; i < info->dlpi_phnum; i++) {
-        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
-        uintptr_t offset = mapping->address - info->dlpi_addr - segment->p_vaddr;
-        if (segment->p_type == PT_LOAD && offset < segment->p_memsz)
-            mapping->size = segment->p_memsz - offset;
-    }
-    return mapping->size != 0;
-}
-
-/* HIP is given no size with an image. This is how far reading can go without a fault. */
-static size_t readable_size(const uint8_t *bytes) {
-    struct mapping mapping = {(uintptr_t)bytes, 0};
-    if (dl_iterate_phdr(measure_segment, &mapping))
-        return mapping.size;
-    FILE *maps = fopen("/proc/self/maps", "re");
-    if (!maps)
-        return PTRDIFF_MAX - mapping.address;
-    uintptr_t reached = mapping.address, start, end;
-    char access;
-    while (fscanf(maps, "%" SCNxPTR "-%" SCNxPTR " %c%*[^\n]", &start, &end, &access) == 3)
-        if (start <= reached && reached < end && access == 'r')
-            reached = end;
-    fclose(maps);
-    return reached - mapping.address;
-}
-
 static _Noreturn void refuse(const char *why) {
     finding_send(report_finding(FINDING_UNSUPPORTED, host_site_place(call_site()),
                                 "The simulator cannot run this program's GPU code: %s.", why),
@@ -119,9 +77,9 @@ static void bind_managed(const struct symbol *variable) {
                      (const uint8_t *)&variable->host, sizeof variable->host);
 }
 
-static void load(struct binary *binary, size_t size) {
+static void load(struct binary *binary, const uint8_t *image, size_t size) {
     char *problem = NULL;
-    binary->object = bundle_open(binary->bundle, size, &problem);
+    binary->object = bundle_open(image, size, &problem);
     if (!binary->object)
         refuse(problem);
     binary->module = module_load(binary->object);
@@ -134,7 +92,13 @@ static struct binary *loaded(struct binary *binary) {
     if (!binary->object && !binary->bundle)
         refuse("its fat binary is missing or damaged");
     if (!binary->object)
-        load(binary, readable_size(binary->bundle));
+        load(binary, binary->bundle, host_memory_readable(binary->bundle));
+    return binary;
+}
+
+struct binary *program_load(const uint8_t *image, size_t size) {
+    struct binary *binary = HEAP_NEW(struct binary);
+    load(binary, image, size);
     return binary;
 }
 
@@ -186,8 +150,12 @@ EXPORT void __hipRegisterManagedVar(struct binary *binary, uint64_t *pointer,
     buffer->allocation->name = name_of_symbol(name);
     memory_write(buffer->allocation, 0, initial, size);
     *pointer = buffer->allocation->address;
-    struct symbol *variable =
-        add_symbol((struct symbol){*pointer, binary, name, size, true, true, {0}});
+    struct symbol *variable = add_symbol((struct symbol){.host = *pointer,
+                                                         .binary = binary,
+                                                         .name = name,
+                                                         .size = size,
+                                                         .is_variable = true,
+                                                         .is_managed = true});
     LIST_ADD(binary->managed, variable);
     if (binary->object)
         bind_managed(variable);
@@ -198,15 +166,17 @@ EXPORT void __hipRegisterManagedVar(struct binary *binary, uint64_t *pointer,
 EXPORT void __hipRegisterTexture(void) {}
 EXPORT void __hipRegisterSurface(void) {}
 
+struct function program_kernel(struct binary *binary, const char *name) {
+    const struct kernel *kernel = code_object_kernel(loaded(binary)->object, name);
+    return (struct function){binary->module, kernel};
+}
+
 const struct function *program_function(const void *host) {
     struct symbol *symbol = find_symbol((uintptr_t)host);
     if (!symbol || symbol->is_variable)
         return NULL;
-    if (!symbol->function.kernel) {
-        const struct binary *binary = loaded(symbol->binary);
-        symbol->function =
-            (struct function){binary->module, code_object_kernel(binary->object, symbol->name)};
-    }
+    if (!symbol->function.kernel)
+        symbol->function = program_kernel(symbol->binary, symbol->name);
     return symbol->function.kernel ? &symbol->function : NULL;
 }
 
@@ -215,8 +185,7 @@ const char *program_variable_name(uint64_t host) {
     return symbol && symbol->is_variable ? name_of_symbol(symbol->name) : NULL;
 }
 
-/* Either result may be NULL. */
-static bool locate_in(struct binary *binary, const char *name, uint64_t *address, size_t *size) {
+bool program_locate(struct binary *binary, const char *name, uint64_t *address, size_t *size) {
     const struct code_symbol *symbol = code_object_symbol(loaded(binary)->object, name);
     if (!symbol || symbol->is_function)
         return false;
@@ -230,8 +199,8 @@ static enum hip_error locate(uint64_t host, uint64_t *address, size_t *size) {
     if (!symbol || !symbol->is_variable)
         return hipErrorInvalidSymbol;
     if (!symbol->is_managed)
-        return locate_in(symbol->binary, symbol->name, address, size) ? hipSuccess
-                                                                      : hipErrorInvalidSymbol;
+        return program_locate(symbol->binary, symbol->name, address, size) ? hipSuccess
+                                                                           : hipErrorInvalidSymbol;
     (void)GIVE(address, host);
     (void)GIVE(size, symbol->size);
     return hipSuccess;
@@ -264,72 +233,4 @@ HIP_API hipGetFuncBySymbol(hip_handle *handle, const void *host) {
     struct function *function = (struct function *)program_function(host);
     return call_end(function ? GIVE(handle, handle_new(HANDLE_FUNCTION, function))
                              : hipErrorInvalidDeviceFunction);
-}
-
-static enum hip_error load_module(hip_handle *handle, const uint8_t *image, size_t size) {
-    if (!handle || !image)
-        return hipErrorInvalidValue;
-    if (!bundle_is_recognised(image, size))
-        return hipErrorInvalidImage;
-    struct binary *binary = HEAP_NEW(struct binary);
-    binary->bundle = image;
-    load(binary, size);
-    return GIVE(handle, handle_new(HANDLE_MODULE, binary));
-}
-
-HIP_API hipModuleLoadData(hip_handle *module, const uint8_t *image) {
-    return CALL(load_module(module, image, readable_size(image)));
-}
-
-/* Its further arguments are options for a compiler, which ROCm ignores too. */
-HIP_API hipModuleLoadDataEx(hip_handle *module, const uint8_t *image) {
-    return CALL(load_module(module, image, readable_size(image)));
-}
-
-static enum hip_error load_file(hip_handle *module, const char *path) {
-    int file = path ? open(path, O_RDONLY | O_CLOEXEC) : -1;
-    if (file < 0)
-        return path ? hipErrorFileNotFound : hipErrorInvalidValue;
-    struct stat status;
-    size_t size = fstat(file, &status) == 0 ? (size_t)status.st_size : 0;
-    uint8_t *image = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
-    close(file);
-    if (image == MAP_FAILED)
-        return hipErrorInvalidImage;
-    enum hip_error result = load_module(module, image, size);
-    munmap(image, size);
-    return result;
-}
-
-HIP_API hipModuleLoad(hip_handle *module, const char *path) {
-    return CALL(load_file(module, path));
-}
-
-/* Its code stays, as findings may yet point into it. */
-HIP_API hipModuleUnload(hip_handle module) {
-    return CALL(handle_take(HANDLE_MODULE, module) ? hipSuccess : hipErrorNotFound);
-}
-
-static enum hip_error find_function(hip_handle *handle, hip_handle module, const char *name) {
-    const struct binary *binary = handle_get(HANDLE_MODULE, module);
-    if (!handle || !name)
-        return hipErrorInvalidValue;
-    const struct kernel *kernel = binary ? code_object_kernel(binary->object, name) : NULL;
-    if (!kernel)
-        return binary ? hipErrorNotFound : hipErrorInvalidHandle;
-    struct function *function = HEAP_NEW(struct function);
-    *function = (struct function){binary->module, kernel};
-    return GIVE(handle, handle_new(HANDLE_FUNCTION, function));
-}
-
-HIP_API hipModuleGetFunction(hip_handle *function, hip_handle module, const char *name) {
-    return CALL(find_function(function, module, name));
-}
-
-HIP_API hipModuleGetGlobal(uint64_t *address, size_t *size, hip_handle module, const char *name) {
-    call_begin(__func__);
-    struct binary *binary = handle_get(HANDLE_MODULE, module);
-    if (!binary || !name)
-        return call_end(name ? hipErrorInvalidHandle : hipErrorInvalidValue);
-    return call_end(locate_in(binary, name, address, size) ? hipSuccess : hipErrorNotFound);
 }

@@ -11,6 +11,15 @@ struct function {
     const struct kernel *kernel;
 };
 
+/* A fat binary or a code object. */
+struct binary;
+/* One that the program loads itself. The image is copied. */
+struct binary *program_load(const uint8_t *image, size_t size);
+/* By mangled name. Its `kernel` is NULL if there is none. */
+struct function program_kernel(struct binary *binary, const char *name);
+/* A variable, by mangled name. Either result may be NULL. */
+bool program_locate(struct binary *binary, const char *name, uint64_t *address, size_t *size);
+
 /* By the address that stands for a kernel on the host. NULL if there is none. */
 const struct function *program_function(const void *host);
 

@@ -14,9 +14,8 @@
 
 enum {
     MAJOR = 9,
-    WAVE_SIZE = 64,
     REGISTERS = 65536,
-    THREADS_PER_UNIT = DEVICE_SIMDS_PER_UNIT * DEVICE_WAVES_PER_SIMD * WAVE_SIZE,
+    THREADS_PER_UNIT = DEVICE_SIMDS_PER_UNIT * DEVICE_WAVES_PER_SIMD * HIP_WAVE_SIZE,
     MEMORY_CLOCK_KHZ = 1600000,
     MEMORY_BUS_BITS = 4096,
     L2_BYTES = 8 << 20,
@@ -30,7 +29,7 @@ enum {
 
 #define COMMON_PROPERTIES                                                                          \
     .name = NAME, .global_bytes = HIP_DEVICE_BYTES, .shared_bytes_per_block = DEVICE_SHARED_BYTES, \
-    .registers_per_block = REGISTERS, .wave_size = WAVE_SIZE,                                      \
+    .registers_per_block = REGISTERS, .wave_size = HIP_WAVE_SIZE,                                  \
     .max_block_size = DEVICE_MAX_BLOCK_SIZE,                                                       \
     .max_block = {DEVICE_MAX_BLOCK_SIZE, DEVICE_MAX_BLOCK_SIZE, DEVICE_MAX_BLOCK_SIZE},            \
     .clock_khz = DEVICE_CLOCK_KHZ, .memory_clock_khz = MEMORY_CLOCK_KHZ,                           \

@@ -104,7 +104,7 @@ HIP_API hipDeviceSetLimit(enum limit limit, size_t value) {
 
 /* The MI210's cache and shared memory are fixed. */
 HIP_API hipDeviceSetCacheConfig(unsigned choice) {
-    return CALL(choice <= 3 ? hipSuccess : hipErrorInvalidValue);
+    return CALL(choice <= HIP_LAST_CACHE_CONFIG ? hipSuccess : hipErrorInvalidValue);
 }
 
 HIP_API hipDeviceGetCacheConfig(unsigned *choice) {
@@ -112,7 +112,7 @@ HIP_API hipDeviceGetCacheConfig(unsigned *choice) {
 }
 
 HIP_API hipDeviceSetSharedMemConfig(unsigned choice) {
-    return CALL(choice <= 2 ? hipSuccess : hipErrorInvalidValue);
+    return CALL(choice <= HIP_LAST_SHARED_CONFIG ? hipSuccess : hipErrorInvalidValue);
 }
 
 HIP_API hipDeviceGetSharedMemConfig(unsigned *choice) {

@@ -1,4 +1,5 @@
 /* The mistakes that a copy or a fill can hold. */
+#include "simulator/loader/host_memory.h"
 #include "simulator/loader/name.h"
 #include "simulator/runtime/buffer.h"
 #include "simulator/runtime/finding.h"
@@ -79,9 +80,9 @@ struct bounds {
 
 static bool find_host_bounds(uint64_t address, struct bounds *bounds) {
     if (host_heap_block(address, &bounds->address, &bounds->size) ||
-        host_site_variable(address, &bounds->address, &bounds->size))
+        host_memory_variable(address, &bounds->address, &bounds->size))
         return true;
-    uint64_t end = host_site_frame_end(address);
+    uint64_t end = host_memory_frame_end(address);
     *bounds = (struct bounds){address, end - address, NULL, true};
     return end;
 }

@@ -75,6 +75,16 @@ test_the_program_outlives_a_device_pointer_on_the_host() {
     expect_text stdout ok
 }
 
+test_every_short_host_block_is_refused() {
+    simulate "" "$PROGRAMS/mistakes" many_short_hosts
+    expect_text stdout ok
+}
+
+test_an_ignored_failure_is_told_before_the_kernel_that_it_dooms() {
+    simulate "" "$PROGRAMS/mistakes" doomed
+    expect_json records 'map(.kind // empty) == ["unchecked-error", "assertion"]'
+}
+
 test_memory_is_limited() {
     simulate '"memory":10000' "$PROGRAMS/correct" pointers
     expect_json records '.[1] | .kind == "limit" and (.message | contains("4000 bytes"))'

@@ -1,0 +1,16 @@
+/* The host program and its libraries, as files. Private to this folder. */
+#ifndef SIMULATOR_LOADER_HOST_BINARY_H
+#define SIMULATOR_LOADER_HOST_BINARY_H
+
+#include "simulator/loader/line_table.h"
+
+struct host_binary {
+    uintptr_t base; /* what is added to the file's addresses */
+    Elf *elf;       /* NULL if there is no file, or it cannot be read */
+    struct line_table *lines;
+};
+
+/* The one that is mapped at the address. Any thread may call it. */
+struct host_binary host_binary_at(uintptr_t address);
+
+#endif

@@ -1,0 +1,90 @@
+/* The extent of the host's variables, stack frames and mappings. */
+#include "simulator/loader/host_memory.h"
+
+#include "simulator/loader/host_binary.h"
+
+#include <gelf.h>
+#include <inttypes.h>
+#include <link.h>
+#include <stdio.h>
+#include <unwind.h>
+
+/* The largest, where one symbol names a part of another. */
+static GElf_Sym find_variable(Elf *elf, uint64_t address) {
+    GElf_Sym found = {0}, symbol;
+    for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+        GElf_Shdr header;
+        if (!gelf_getshdr(section, &header) || header.sh_type != SHT_SYMTAB)
+            continue;
+        Elf_Data *data = elf_getdata(section, NULL);
+        for (int i = 0; gelf_getsym(data, i, &symbol); i++)
+            if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_size > found.st_size &&
+                address - symbol.st_value < symbol.st_size)
+                found = symbol;
+    }
+    return found;
+}
+
+bool host_memory_variable(uint64_t address, uint64_t *start, uint64_t *size) {
+    struct host_binary binary = host_binary_at(address);
+    if (!binary.elf)
+        return false;
+    GElf_Sym symbol = find_variable(binary.elf, address - binary.base);
+    *start = binary.base + symbol.st_value;
+    *size = symbol.st_size;
+    return symbol.st_size;
+}
+
+struct frame_search {
+    uint64_t address, end;
+};
+
+/* The return address is the last word below each frame's canonical address. */
+static _Unwind_Reason_Code pass_frame(struct _Unwind_Context *context, void *data) {
+    struct frame_search *search = data;
+    uint64_t end = _Unwind_GetCFA(context) - sizeof(uintptr_t);
+    if (end <= search->address)
+        return _URC_NO_REASON;
+    search->end = end;
+    return _URC_END_OF_STACK;
+}
+
+uint64_t host_memory_frame_end(uint64_t address) {
+    struct frame_search search = {address, 0};
+    if (address > (uintptr_t)&search)
+        _Unwind_Backtrace(pass_frame, &search);
+    return search.end;
+}
+
+struct mapping {
+    uintptr_t address;
+    size_t size;
+};
+
+static int measure_segment(struct dl_phdr_info *info, size_t info_size, void *data) {
+    struct mapping *mapping = data;
+    (void)info_size;
+    for (size_t i = 0; i < info->dlpi_phnum; i++) {
+        const ElfW(Phdr) *segment = &info->dlpi_phdr[i];
+        uintptr_t offset = mapping->address - info->dlpi_addr - segment->p_vaddr;
+        if (segment->p_type == PT_LOAD && offset < segment->p_memsz)
+            mapping->size = segment->p_memsz - offset;
+    }
+    return mapping->size != 0;
+}
+
+size_t host_memory_readable(const uint8_t *bytes) {
+    struct mapping mapping = {(uintptr_t)bytes, 0};
+    if (dl_iterate_phdr(measure_segment, &mapping))
+        return mapping.size;
+    FILE *maps = fopen("/proc/self/maps", "re");
+    if (!maps)
+        return PTRDIFF_MAX - mapping.address;
+    uintptr_t reached = mapping.address, start, end;
+    char access;
+    while (fscanf(maps, "%" SCNxPTR "-%" SCNxPTR " %c%*[^\n]", &start, &end, &access) == 3)
+        if (start <= reached && reached < end && access == 'r')
+            reached = end;
+    fclose(maps);
+    return reached - mapping.address;
+}

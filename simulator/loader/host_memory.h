@@ -1,0 +1,16 @@
+/* How far a piece of the host program's own memory reaches. */
+#ifndef SIMULATOR_LOADER_HOST_MEMORY_H
+#define SIMULATOR_LOADER_HOST_MEMORY_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* The global or static variable that holds the address, from the symbol table. */
+bool host_memory_variable(uint64_t address, uint64_t *start, uint64_t *size);
+/* Where the locals end in the frame of this thread's stack that holds the address; or 0. */
+uint64_t host_memory_frame_end(uint64_t address);
+/* How many bytes can be read from here without a fault. HIP is given no size with an image. */
+size_t host_memory_readable(const uint8_t *bytes);
+
+#endif
