@@ -37,9 +37,12 @@ enum monitor_mode {
     MONITOR_WATCH, /* every buffer is dumped when it is freed, or at the end */
 };
 
-/* The dump file is a series of these, each followed by its bytes, padded to a multiple of 8. */
+/* The dump file is a series of these, each followed by its bytes, padded. */
 struct exchange_dump {
     uint64_t launch, allocation, bytes;
 };
+
+#define EXCHANGE_PADDED(bytes) \
+    (((bytes) + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t))
 
 #endif

@@ -135,7 +135,7 @@ static bool find_samples(const struct text *dumps, const struct samples *samples
             held += holds_run(&memory, samples->output, samples->starts[i]);
         if (all ? held == samples->count : held > 0)
             return true;
-        at += (found->bytes + 7) / 8 * 8;
+        at += EXCHANGE_PADDED(found->bytes);
     }
     return false;
 }

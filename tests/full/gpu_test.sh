@@ -18,6 +18,18 @@ test_the_guards_find_each_planted_bug() {
     done
 }
 
+test_either_refusal_of_a_free_is_a_finding() {
+    printf '#include <hip/hip_runtime.h>\nint main(int count, char **) {\n hipFree(&count);\n}\n' >p.cpp
+    # The runtime's answer is hipErrorInvalidValue. This one's is hipErrorInvalidDevicePointer.
+    echo 'int hipFree(void *pointer) { return 17; }' | cc -shared -x c - -o refusing.so
+    local runtime
+    for runtime in '' "$PWD/refusing.so"; do
+        expect_status 1 env LD_PRELOAD="$runtime" hiptutor run --on gpu p.cpp --report report.json
+        cp report.json stdout
+        expect_first invalid-free 3
+    done
+}
+
 test_a_right_program_is_left_alone_and_fresh_memory_is_poisoned() {
     expect_status 0 hiptutor run --on gpu "$BUGS" --report report.json -- none
     expect_equal "$(cat stdout)" 0

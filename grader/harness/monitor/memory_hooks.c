@@ -25,13 +25,6 @@ static int really_free(bool host, void *pointer) {
     return host ? NEXT(HOST_FREE)(pointer) : NEXT(API(Free))(pointer);
 }
 
-/* Of a whole program, which has no driver to call us at its end. Registered after the runtime has
- * started, so that it runs before the runtime stops. */
-static void inspect_at_exit(void) {
-    if (monitor.unchecked_launches)
-        guard_inspect(NEXT(API(DeviceSynchronize))(), true);
-}
-
 static int allocate(enum memory_kind kind, void **pointer, size_t bytes, unsigned flags) {
     if (!pointer || bytes == 0 || bytes > SIZE_MAX / 2 || monitor.captures)
         return really_allocate(kind, pointer, bytes, flags);
@@ -47,9 +40,11 @@ static int allocate(enum memory_kind kind, void **pointer, size_t bytes, unsigne
                                       .kind = kind,
                                       .start = (unsigned char *)*pointer + zone(),
                                       .bytes = bytes};
+    /* A whole program has no driver to call us at its end. By now the runtime has started, so this
+     * runs before the runtime stops. */
+    if (allocation->serial == 0)
+        atexit(monitor_last_look);
     if (monitor.mode == MONITOR_GUARD) {
-        if (allocation->serial == 0)
-            atexit(inspect_at_exit);
         allocation->site = monitor_site();
         guard_arm(allocation);
     }
@@ -97,6 +92,18 @@ static int release_guarded(struct allocation *allocation, int status) {
     return status;
 }
 
+static int release_unknown(bool host, void *pointer) {
+    int status = really_free(host, pointer);
+    /* HIP's header promises the second of these, and its runtime gives the first. */
+    if (monitor.mode == MONITOR_GUARD &&
+        (status == API_INVALID_VALUE || status == API_INVALID_DEVICE_POINTER)) {
+        struct site site = monitor_site();
+        monitor_finding("invalid-free", &site, NULL,
+                        "This is not a pointer that the runtime handed out.");
+    }
+    return status;
+}
+
 static int release(bool host, void *pointer) {
     /* A free waits for the device, and must not do so while other threads need the lock. */
     int status = pointer && monitor.mode == MONITOR_GUARD && !monitor.captures
@@ -104,18 +111,14 @@ static int release(bool host, void *pointer) {
                      : API_SUCCESS;
     monitor_lock();
     struct allocation **link = link_to(pointer);
-    if (*link && monitor.mode == MONITOR_WATCH)
-        probe_dump(*link);
+    if (*link)
+        probe_watch(*link);
     if (*link && monitor.mode == MONITOR_GUARD) {
         status = release_guarded(*link, status);
     } else if (*link) {
         status = forget(link);
     } else {
-        status = really_free(host, pointer);
-        struct site site = monitor_site();
-        if (status == API_INVALID_VALUE && monitor.mode == MONITOR_GUARD)
-            monitor_finding("invalid-free", &site, NULL,
-                            "This is not a pointer that the runtime handed out.");
+        status = release_unknown(host, pointer);
     }
     monitor_unlock();
     return status;
@@ -166,7 +169,7 @@ int API(FreeAsync)(void *pointer, struct stream *stream) {
 }
 
 int API(DeviceReset)(void) {
-    inspect_at_exit();
+    monitor_last_look();
     monitor_lock();
     while (monitor.allocations)
         forget(&monitor.allocations);

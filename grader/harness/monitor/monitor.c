@@ -170,15 +170,18 @@ __attribute__((constructor)) static void start(void) {
     monitor_record("{\"record\":\"monitor\"}");
 }
 
-bool hiptutor_monitor_after_call(void) {
-    if (monitor.mode == MONITOR_TIME)
-        return probe_report_time();
+void monitor_last_look(void) {
     if (monitor.mode == MONITOR_GUARD && monitor.unchecked_launches)
         guard_inspect(NEXT(API(DeviceSynchronize))(), true);
     monitor_lock();
     for (struct allocation *at = monitor.allocations; at; at = at->next)
-        if (monitor.mode == MONITOR_WATCH)
-            probe_dump(at);
+        probe_watch(at);
     monitor_unlock();
+}
+
+bool hiptutor_monitor_after_call(void) {
+    if (monitor.mode == MONITOR_TIME)
+        return probe_report_time();
+    monitor_last_look();
     return false;
 }

@@ -23,6 +23,7 @@ enum api_status {
     API_INVALID_VALUE = 1,
     API_OUT_OF_MEMORY = 2,
     API_INVALID_CONFIGURATION = 9,
+    API_INVALID_DEVICE_POINTER = 17,
     API_ILLEGAL_ADDRESS = 700,
     API_OUT_OF_RESOURCES = 701,
     API_ASSERT = 710,
@@ -83,6 +84,7 @@ struct allocation {
     size_t bytes;
     bool freed;    /* by the program; we hold it back to catch later uses */
     bool reported; /* its guards are broken, and we have said so */
+    bool watched;  /* probe_watch() has seen it */
     struct site site;
 };
 
@@ -102,6 +104,8 @@ extern struct monitor monitor;
 void monitor_lock(void);
 void monitor_unlock(void);
 struct site monitor_site(void);
+/* At the buffers that are left when the entry function returns, or the program ends. */
+void monitor_last_look(void);
 void monitor_record(const char *format, ...) __attribute__((format(printf, 1, 2)));
 /* `allocation` may be NULL. The message must need no escaping in JSON. */
 void monitor_finding(const char *kind, const struct site *site, const struct allocation *allocation,
@@ -124,7 +128,8 @@ void guard_launch(int status, const struct site *site, struct dim3 grid, struct 
                   size_t shared_bytes);
 
 /* probe.c */
-void probe_dump(const struct allocation *allocation);
+/* For a buffer that the program is done with. */
+void probe_watch(struct allocation *allocation);
 /* Before a launch. Says whether it is to happen. */
 bool probe_launch(void);
 void probe_time_begin(struct stream *stream);

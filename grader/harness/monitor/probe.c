@@ -15,10 +15,10 @@ static struct span { struct event *start, *end; } spans[MOST_TIMED];
 static size_t span_count;
 static bool too_many_spans;
 
-void probe_dump(const struct allocation *allocation) {
+static void dump(const struct allocation *allocation) {
     static size_t dumped;
     struct exchange_dump header = {monitor.launches, allocation->serial, allocation->bytes};
-    size_t padded = (allocation->bytes + 7) / 8 * 8;
+    size_t padded = EXCHANGE_PADDED(allocation->bytes);
     if (padded > DUMP_BYTES - dumped) {
         monitor_record("{\"record\":\"dump-cut\"}");
         return;
@@ -31,6 +31,12 @@ void probe_dump(const struct allocation *allocation) {
         write(EXCHANGE_DUMP_DESCRIPTOR, copy, padded) >= 0)
         dumped += padded;
     free(copy);
+}
+
+void probe_watch(struct allocation *allocation) {
+    if (monitor.mode == MONITOR_WATCH && !allocation->watched)
+        dump(allocation);
+    allocation->watched = true;
 }
 
 static void spoil(const struct allocation *allocation) {
@@ -50,7 +56,7 @@ bool probe_launch(void) {
         _exit(EXIT_FAILURE);
     for (struct allocation *at = monitor.allocations; at; at = at->next) {
         if (monitor.mode == MONITOR_SKIP && monitor.launches < DUMPED_LAUNCHES)
-            probe_dump(at);
+            dump(at);
         if (monitor.mode == MONITOR_SPOIL && chosen && at->serial == monitor.chosen_allocation)
             spoil(at);
     }
