@@ -264,8 +264,9 @@ static void explain_failure(const struct build *build, const struct process_outc
                      "Compiling this takes more time, memory or output than is allowed.");
     else if (outcome->end == PROCESS_SIGNALED && outcome->code == SIGXFSZ)
         findings_add(&result->findings, FINDING_LIMIT, "This compiles to too large a program.");
-    else if (outcome->end == PROCESS_SIGNALED || diagnose_is_about_machine(printed) ||
-             strstr(printed, "PLEASE submit a bug report"))
+    else if (outcome->end == PROCESS_SIGNALED ||
+             diagnose_is_about_machine(request->stage, printed) ||
+             diagnose_tool_says(request->stage, printed, "PLEASE submit a bug report"))
         result_give_up(result, "The compiler broke down. Check the free disk space and memory, and "
                                "see what it printed.");
     else if (!diagnose_errors(request, printed, result) &&
@@ -285,7 +286,7 @@ static bool fall_back_to_plain(struct build *build, const struct process_outcome
     if (first->ready || request->flavours[0] == FLAVOUR_PLAIN ||
         request->toolchain->compiler != COMPILER_HIPCC || failure->end > PROCESS_SIGNALED ||
         process_was_disturbed(failure) ||
-        diagnose_is_about_machine(text_string(&failure->errors)) ||
+        diagnose_is_about_machine(request->stage, text_string(&failure->errors)) ||
         diagnose_is_about_source(text_string(&failure->errors)))
         return false;
     struct process_outcome outcome = compile_whole(&build->compile, FLAVOUR_PLAIN, first->path);

@@ -13,31 +13,70 @@ char *diagnose_raw_output(const char *printed) {
     return text_printable(printed, strnlen(printed, RAW_BYTES));
 }
 
-bool diagnose_is_about_source(const char *printed) {
-    const char *error = strstr(printed, "error: ");
-    if (!error || strstr(printed, "constraint") || strstr(printed, "in function "))
-        return false;
-    while (error > printed && error[-1] != '\n' && !isdigit((unsigned char)error[-1]))
-        error--;
-    return text_starts_with(error, ": error: ") || text_starts_with(error, ": fatal error: ");
+static const char *line_start(const char *text, const char *at) {
+    while (at > text && at[-1] != '\n')
+        at--;
+    return at;
 }
 
-bool diagnose_is_about_machine(const char *printed) {
+/* Under a line of the source, a compiler draws a line that points into it. */
+static bool is_quoted_source(const char *at) {
+    const char *below = strchr(at, '\n');
+    size_t drawn = below ? strspn(++below, " \t|~^") : 0;
+    return drawn && strchr("\n", below[drawn]) && memchr(below, '^', drawn);
+}
+
+/* The line of the first error if it starts "FILE:LINE:COLUMN:", or else "". */
+static char *placed_error(const char *printed) {
+    const char *error = strstr(printed, "error: ");
+    while (error && is_quoted_source(error))
+        error = strstr(error + 1, "error: ");
+    const char *line = error ? line_start(printed, error) : "";
+    const char *numbers = line + strcspn(line, ":\n"),
+               *rest = numbers + strspn(numbers, ":0123456789");
+    bool placed = rest - numbers > 1 &&
+                  (text_starts_with(rest, " error: ") || text_starts_with(rest, " fatal error: "));
+    return text_format("%.*s", placed ? (int)strcspn(line, "\n") : 0, line);
+}
+
+bool diagnose_is_about_source(const char *printed) {
+    char *error = placed_error(printed);
+    /* The back end places these too, and may well accept the same code once it is optimised. */
+    bool about_source = *error && !strstr(error, "constraint") && !strstr(error, "in function ");
+    free(error);
+    return about_source;
+}
+
+/* A fatal error may be the machine's, as when gcc cannot write its output. */
+static bool has_learners_error(const struct stage *stage, const char *printed) {
+    char *error = placed_error(printed);
+    const char *kind = strstr(error, ": ");
+    bool plain = kind && text_starts_with(kind, ": error: ");
+    error[strcspn(error, ":")] = '\0';
+    bool learners = plain && stage_is_learners(stage, error);
+    free(error);
+    return learners;
+}
+
+bool diagnose_tool_says(const struct stage *stage, const char *printed, const char *phrase) {
+    return strstr(printed, phrase) && !has_learners_error(stage, printed) &&
+           !stage_mentions(stage, phrase);
+}
+
+bool diagnose_is_about_machine(const struct stage *stage, const char *printed) {
     /* The last two are how clang and gcc tell of a pass that ran the machine out of memory. */
     static const char *const signs[] = {
         "No space left on device", "Disk quota exceeded", "Resource temporarily unavailable",
         "unable to execute command: Killed", "Killed signal terminated program"};
     for (size_t i = 0; i < COUNT_OF(signs); i++)
-        if (strstr(printed, signs[i]))
+        if (diagnose_tool_says(stage, printed, signs[i]))
             return true;
     return false;
 }
 
 char *diagnose_first_error(const char *printed) {
     const char *line = strstr(printed, "error");
-    while (line && line > printed && line[-1] != '\n')
-        line--;
-    line = line ? line : *printed ? printed : "it printed nothing";
+    line = line ? line_start(printed, line) : *printed ? printed : "it printed nothing";
     return text_printable(line, strcspn(line, "\n"));
 }
 

@@ -12,8 +12,11 @@ void diagnose_warnings(const struct stage *stage, const char *printed, struct re
 
 /* Whether the source itself was rejected, so that no other flags could help. */
 bool diagnose_is_about_source(const char *printed);
+/* Whether the phrase is there in a tool's own words. Tools also echo the learner's, which must not
+ * pass for trouble of the machine's. */
+bool diagnose_tool_says(const struct stage *stage, const char *printed, const char *phrase);
 /* Whether a tool says that it ran short of disk, memory or processes. */
-bool diagnose_is_about_machine(const char *printed);
+bool diagnose_is_about_machine(const struct stage *stage, const char *printed);
 
 /* The start of it, made printable. */
 char *diagnose_raw_output(const char *printed);

@@ -4,6 +4,7 @@
 #include "grader/base/file.h"
 #include "grader/build/encoding.h"
 
+#include <ctype.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -45,7 +46,8 @@ bool stage_open(struct stage *stage, struct error *error) {
 
 /* Whether the text may reach a file that is neither staged nor found on the system's paths. */
 static bool reaches_out(const char *text, bool quotes_are_staged) {
-    if (strstr(text, "__has_include") || strstr(text, ".incbin") || strstr(text, "__TIME"))
+    if (strstr(text, "__has_include") || strstr(text, ".incbin") || strstr(text, "__TIME") ||
+        strstr(text, "__DATE__"))
         return true;
     for (const char *at = text; !quotes_are_staged && (at = strchr(at, '#')); at++) {
         const char *word = at + 1 + strspn(at + 1, " \t");
@@ -165,8 +167,12 @@ static bool add_source(struct stage *stage, const char *path, const struct text 
     return done;
 }
 
+bool stage_is_object(const char *path) {
+    return has_suffix(path, (const char *const[]){".o", ".a", ".so", NULL});
+}
+
 bool stage_file(struct stage *stage, const char *path, struct error *error) {
-    if (has_suffix(path, (const char *const[]){".o", ".a", ".so", NULL}) && file_exists(path)) {
+    if (stage_is_object(path) && file_exists(path)) {
         char *tame = stage_tame(stage, path);
         words_add(&stage->objects, tame);
         stage->closed = false;
@@ -212,6 +218,38 @@ char *stage_read(const struct stage *stage, const char *seen) {
     file_read(path, SOURCE_LIMIT, &text, &ignored);
     free(path);
     return text_take(&text);
+}
+
+/* Quotes, spaces and joined lines can break a phrase up, and a tool puts it together again. */
+static char *letters_of(const char *bytes, size_t length) {
+    char *letters = memory_zeroed(length + 1, 1), *end = letters;
+    for (size_t i = 0; i < length; i++)
+        if (isalpha((unsigned char)bytes[i]))
+            *end++ = bytes[i];
+    return letters;
+}
+
+static bool path_mentions(const char *path, const char *wanted) {
+    struct snapshot snapshot = {0};
+    struct error ignored;
+    bool found = false;
+    snapshot_read(&snapshot, path, &ignored);
+    ARRAY_EACH(file, snapshot.files) {
+        char *letters = letters_of(file->contents.bytes, file->contents.length);
+        found = found || strstr(letters, wanted);
+        free(letters);
+    }
+    snapshot_free(&snapshot);
+    return found;
+}
+
+bool stage_mentions(const struct stage *stage, const char *phrase) {
+    char *wanted = letters_of(phrase, strlen(phrase));
+    bool found = stage->folder && path_mentions(stage->folder, wanted);
+    ARRAY_EACH(source, stage->sources)
+        found = found || (!stage->folder && path_mentions(*source, wanted));
+    free(wanted);
+    return found;
 }
 
 char *stage_show(const struct stage *stage, const char *seen) {

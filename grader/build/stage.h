@@ -32,6 +32,8 @@ bool stage_open(struct stage *stage, struct error *error);
 /* Copies the snapshot. Its first file, with `ending` added, is the one source. */
 bool stage_snapshot(struct stage *stage, const struct snapshot *snapshot, const char *ending,
                     struct error *error);
+/* Whether the name is of something to link, and not to compile. */
+bool stage_is_object(const char *path);
 /* Adds a source or an object of the user's, which stays where it is if it can. */
 bool stage_file(struct stage *stage, const char *path, struct error *error);
 /* The path itself if it is tame, or else that of a link to it. */
@@ -41,7 +43,9 @@ char *stage_tame(struct stage *stage, const char *path);
 bool stage_is_learners(const struct stage *stage, const char *seen);
 /* The text of such a file, or "". */
 char *stage_read(const struct stage *stage, const char *seen);
-/* The learner's name for it. */
+/* Whether one of the learner's files holds the phrase, going by its letters alone. */
+bool stage_mentions(const struct stage *stage, const char *phrase);
+/* The learner's name for a file. */
 char *stage_show(const struct stage *stage, const char *seen);
 /* Gives the finding's files their learner's names. */
 void stage_rename(const struct stage *stage, struct finding *finding);

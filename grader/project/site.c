@@ -172,7 +172,7 @@ static void find_place(const struct site *site, const char *printed, struct find
 
 static void explain_refusal(const struct site *site, const char *tool, const char *printed) {
     struct error error;
-    if (diagnose_is_about_machine(printed)) {
+    if (diagnose_is_about_machine(&site->stage, printed)) {
         result_give_up(site->result, "%s broke down. Check the free disk space and memory.", tool);
     } else if (!build_is_possible(&site->toolchain, site->request->sandbox, &error)) {
         result_give_up(site->result, "%s", error.message);

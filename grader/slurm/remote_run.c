@@ -4,6 +4,7 @@
 
 #include "grader/base/file.h"
 #include "grader/base/json.h"
+#include "grader/build/stage.h"
 
 #include <fcntl.h>
 #include <poll.h>
@@ -66,7 +67,7 @@ static struct words list_from_json(const json_t *details, const char *key) {
 
 static bool read_file(const char *path, bool built, struct snapshot *snapshot,
                       struct error *error) {
-    if (!built && !text_ends_with(path, ".o") && !text_ends_with(path, ".a"))
+    if (!built && !stage_is_object(path))
         return snapshot_read(snapshot, path, error);
     struct text bytes = {0};
     bool done = file_read(path, PROGRAM_LIMIT, &bytes, error);

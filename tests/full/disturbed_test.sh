@@ -91,4 +91,13 @@ test_the_loaders_words_in_an_answers_mouth_decide_nothing() {
     expect_first wrong-result
 }
 
+test_the_machines_words_in_a_compile_error_decide_nothing() {
+    answer_with '' '#error No space left on device'
+    check_file 1 answer.cpp
+    expect_first compile-error
+    answer_with 'absent();' $'#warning PLEASE submit a bug report\nvoid absent() asm("Disk quota exceeded");'
+    check_file 1 answer.cpp
+    expect_first compile-error
+}
+
 run_tests "$@"

@@ -28,6 +28,7 @@ static void read_as_diagnostics(const char *printed) {
     require(findings_find(&result.findings, FINDING_COMPILE_ERROR));
     diagnose_warnings(&stage, printed, &result);
     diagnose_is_about_source(printed);
+    diagnose_is_about_machine(&stage, printed);
     char *raw = diagnose_raw_output(printed);
     require(input_is_utf8(raw, strlen(raw)) && !strchr(raw, '\033'));
     free(raw);

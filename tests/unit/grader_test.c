@@ -1,6 +1,7 @@
 /* The grader's parts that need no compiler. */
 #include "grader/base/cache.h"
 #include "grader/base/file.h"
+#include "grader/build/diagnose.h"
 #include "grader/build/encoding.h"
 #include "grader/build/explain.h"
 #include "grader/build/preamble.h"
@@ -242,10 +243,36 @@ static void a_thread_that_works_while_the_first_sleeps_is_seen(void **state) {
     assert_true(usage.thread_is_waiting);
 }
 
+static bool blames_machine(const char *source, const char *printed) {
+    struct snapshot files = {0};
+    struct stage stage;
+    struct error error;
+    snapshot_add(&files, "a.cpp", source, strlen(source));
+    assert_true(stage_open(&stage, &error) && stage_snapshot(&stage, &files, "", &error));
+    bool blames = diagnose_is_about_machine(&stage, printed);
+    stage_free(&stage);
+    snapshot_free(&files);
+    return blames;
+}
+
+static void only_a_tools_own_words_blame_the_machine(void **state) {
+    (void)state;
+    assert_true(blames_machine("", "ld: final link failed: No space left on device\n"));
+    assert_true(
+        blames_machine("", "a.cpp:9:1: fatal error: error writing to a.s: Disk quota exceeded\n"));
+    assert_true(blames_machine("", "a.cpp:1:1: warning: unused\n// a.cpp:1:1: error: x\n  ^~~\n"
+                                   "clang: error: unable to execute command: Killed\n"));
+    assert_false(
+        blames_machine("", "a.cpp:1:1: error: static assertion failed: Disk quota exceeded\n"));
+    assert_false(blames_machine("int f() asm(\"No space \" \\\n \"left on device\");",
+                                "ld: undefined reference to `No space left on device'\n"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sources_are_cleaned_on_the_same_lines),
         cmocka_unit_test(a_precompiled_header_is_used_only_where_it_means_the_same),
+        cmocka_unit_test(only_a_tools_own_words_blame_the_machine),
         cmocka_unit_test(cuda_names_get_their_spelling),
         cmocka_unit_test(the_cache_keeps_what_was_used_last),
         cmocka_unit_test(a_result_survives_json_and_cannot_steer_a_terminal),
