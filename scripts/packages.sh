@@ -13,7 +13,7 @@ declare -A groups=(
     [deb]="dpkg-dev binutils"
     [bench]="linux-perf hyperfine oclgrind time g++"
     [fuzz]="clang libclang-rt-dev"
-    [full]="openssh-server openssl socat dpkg-dev zsh man-db environment-modules
+    [full]="openssh-server openssl socat strace dpkg-dev zsh man-db environment-modules
         slurmctld slurmd slurm-client munge
         make cmake gfortran openmpi-bin libopenmpi-dev
         clang-19 clang-tools-19 lld-19 libhiprand-dev librocrand-dev librocprim-dev"

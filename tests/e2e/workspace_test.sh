@@ -211,6 +211,67 @@ test_packs_as_it_grows() {
     expect_equal "$(find .hiptutor/record -mindepth 1 -maxdepth 1 | wc -l)" 3
 }
 
+# standing_is_kept: a command that may use the brief says what one that reads every shelf does.
+standing_is_kept() {
+    hiptutor progress --json >/dev/null
+    hiptutor progress --json | jq -c '.exercises[0] | [.attempts, .first_pass, .last_attempt, .last_verdict]' >"$HOME/brief"
+    expect_equal "$(cat "$HOME/brief")" "$(hiptutor history fill --json |
+        jq -c '[length, map(select(.verdict == "pass"))[0].time, .[-1].time, .[-1].verdict]')"
+}
+
+test_older_shelves_are_summed_up_once() {
+    new_workspace
+    hiptutor hint fill
+    echo '// first' >exercises/fill.cpp && make_attempts 1 fail
+    echo '// later' >exercises/fill.cpp && make_attempts 2 pass
+    make_attempts 126 fail >/dev/null
+    standing_is_kept
+    expect_status 0 hiptutor progress --json
+    expect_json stdout '.attempts == 129 and .hints == 1 and .passed == 1'
+    sed -i 's/\["fill",127,/["fill",1127,/' .git/hiptutor/brief.json
+    expect_equal "$(hiptutor list --json | jq '.[0].attempts')" 1129
+    truncate -s -9 .git/hiptutor/brief.json
+    standing_is_kept
+    hiptutor restore fill 1
+    expect_equal "$(cat exercises/fill.cpp)" '// first'
+    # The same entries on two shelves, and entries that come between older ones.
+    git branch earlier
+    make_attempts 1 error && standing_is_kept
+    git checkout -q --detach HEAD~9
+    make_attempts 1 pass && standing_is_kept
+    git checkout -q main
+    make_attempts 1 fail && standing_is_kept
+    expect_attempts 132
+    expect_clean
+}
+
+test_gits_index_stays_right_in_each_of_its_forms() {
+    new_workspace
+    make_attempts 2 fail
+    echo notes >.hiptutor/zzz && echo notes >.first && echo later >intended
+    git add .hiptutor/zzz .first && learner_git commit -qm 'With a cache of trees'
+    make_attempts 1 fail && expect_equal "$(git write-tree)" "$(git rev-parse 'HEAD^{tree}')"
+    local marked version
+    marked=$(git ls-files .hiptutor/record | head -n 1)
+    git update-index --skip-worktree "$marked"
+    git add --intent-to-add intended
+    for version in 3 4; do
+        git update-index --index-version $version
+        make_attempts 1 fail
+        expect_equal "$(git status --porcelain)" ' A intended'
+        expect_equal "$(git ls-files -t "$marked")" "S $marked"
+        expect_sound
+    done
+    git update-index --split-index
+    make_attempts 1 pass
+    expect_equal "$(git status --porcelain) $(git rev-list --count refs/hiptutor/kept)" ' A intended 1'
+    git update-index --no-split-index --index-version 3
+    truncate -s 500 .git/index
+    make_attempts 1 pass
+    expect_equal "$(stat -c %s .git/index)" 500
+    expect_attempts 7
+}
+
 test_several_writers_at_once() {
     local writer
     for writer in 1 2 3 4; do

@@ -60,6 +60,20 @@ test_kill_9_in_check_reset_and_restore() {
     expect_equal "$(git for-each-ref --format='%(refname)')" refs/heads/main
 }
 
+# No test can cut the power. But a file that was synced before it got its name is whole after a cut.
+test_each_step_of_a_commit_is_synced_before_the_next() {
+    new_workspace
+    make_attempts 1 fail
+    echo '// mine' >>exercises/fill.cpp
+    strace -y -e trace=fsync,/^rename,/^link,/^unlink -o "$HOME/calls" "$BUILT/tests/tools/make_attempts" . 1 fail fill
+    local steps
+    steps=$(sed -nE 's,^fsync.*/tmp_object.*,sync-object,p; s,^(link|rename).*/objects/../.*,object,p
+        s,^fsync.*/(pending|main|index|event.json|fill.cpp)(.lock)?>.*,sync-\1,p
+        s,^(link|rename).*/(refs/heads/main|.git/index)".*,\2,p; s,^unlink.*/pending".* = 0,done,p' "$HOME/calls" | uniq | xargs)
+    local wanted='^(sync-object object )+sync-pending sync-main refs/heads/main '
+    [[ $steps =~ ${wanted}'sync-event.json sync-fill.cpp sync-index .git/index done'$ ]] || fail "$steps"
+}
+
 # With a little more room each time, so that the disk fills at every step of a reset.
 on_a_full_disk() {
     set -e

@@ -4,8 +4,6 @@
 #include "grader/course/settings_file.h"
 
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 const struct flag backend_flags[] = {
     {"--on", "sim|gpu|slurm", "Run on the simulated MI210, this machine's GPU, or through Slurm"},
@@ -22,11 +20,10 @@ const struct flag backend_flags[] = {
 
 /* Settings name programs to run, so those in someone else's work are never obeyed. */
 char *invocation_own_workspace(const struct invocation *invocation) {
-    const char *named = invocation_value(invocation, "-C"), *command = invocation->command->name;
+    const char *named = invocation_value(invocation, "-C");
     char *folder = named ? text_copy(named) : workspace_locate();
-    struct stat status;
-    if (strcmp(command, "grade") == 0 || strcmp(command, "review") == 0 ||
-        !workspace_exists(folder) || stat(folder, &status) != 0 || status.st_uid != geteuid())
+    if (invocation->command->runs_others_work || !workspace_exists(folder) ||
+        !workspace_is_own(folder))
         text_replace(&folder, NULL);
     return folder;
 }

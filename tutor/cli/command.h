@@ -60,8 +60,9 @@ struct command {
     const char *summary;  /* one short line */
     const char *details;  /* Markdown, or NULL */
     const struct flag *flags;
-    bool has_backend;  /* it takes backend_flags too */
-    bool runs_program; /* it takes compiler flags, and arguments after "--" */
+    bool has_backend;      /* it takes backend_flags too */
+    bool runs_program;     /* it takes compiler flags, and arguments after "--" */
+    bool runs_others_work; /* so the workspace around it may be a student's */
     /* Gives the exit status. If it fills in `error`, the message is printed for it. */
     enum status (*run)(const struct invocation *invocation, struct error *error);
 };

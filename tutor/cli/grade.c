@@ -269,5 +269,6 @@ const struct command command_grade = {
             {0},
         },
     .has_backend = true,
+    .runs_others_work = true,
     .run = run,
 };

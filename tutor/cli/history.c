@@ -20,6 +20,8 @@ static json_t *attempt_json(const struct record *record, const struct event *eve
 
 static enum status history(const struct invocation *invocation, struct study *study,
                            struct error *error) {
+    if (!study_read_history(study, error))
+        return error->status;
     const struct record *record = &study->record;
     const char *id = invocation->operands.items[0];
     /* The course may have dropped an exercise that the record still holds. */

@@ -2,66 +2,15 @@
  *
  * Moving the branch is the moment when a change happens. Before it, the file `pending` names the
  * new commit; after it come the index and our working files, and `pending` goes last. Whoever finds
- * that file repeats those later steps. */
+ * that file repeats those later steps. Each step is on the disk before the next begins. */
 #include "tutor/progress/change.h"
 
 #include "grader/base/file.h"
 #include "tutor/progress/lock.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-static void remove_local(const struct workspace *workspace, const char *name) {
-    char *path = workspace_local_path(workspace, name);
-    unlink(path);
-    free(path);
-}
-
-static char *index_path(const struct workspace *workspace) {
-    return text_format("%sindex", git_repository_path(workspace->repository));
-}
-
-/* libgit2 would take index.lock only while it writes, and anonymously. So we hold that lock, and
- * let libgit2 work on a second name for the index. */
-static git_index *open_index(const struct workspace *workspace) {
-    char *real = index_path(workspace), *copy = workspace_local_path(workspace, "index");
-    unlink(copy);
-    remove_local(workspace, "index.lock");
-    struct text bytes = {0};
-    struct error ignored;
-    git_index *index = NULL;
-    if (link(real, copy) == 0 || errno == ENOENT ||
-        (file_read(real, SIZE_MAX, &bytes, &ignored) &&
-         file_write(copy, bytes.bytes, bytes.length, &ignored)))
-        git_index_open(&index, copy);
-    text_free(&bytes);
-    free(real);
-    free(copy);
-    return index;
-}
-
-static bool save_index(const struct workspace *workspace, git_index *index) {
-    char *real = index_path(workspace), *copy = workspace_local_path(workspace, "index");
-    bool done = git_index_write(index) == 0 && rename(copy, real) == 0;
-    free(real);
-    free(copy);
-    return done;
-}
-
-static void stage(git_index *index, const struct difference *difference) {
-    const git_index_entry *staged = git_index_get_bypath(index, difference->path, 0);
-    if (staged && !git_oid_equal(&staged->id, &difference->before))
-        return; /* the learner's own staged version */
-    git_index_entry entry = {
-        .path = difference->path, .id = difference->after, .mode = difference->mode};
-    if (git_oid_is_zero(&difference->after))
-        git_index_remove(index, difference->path, 0);
-    else
-        git_index_add(index, &entry);
-}
 
 static bool write_own_file(const struct workspace *workspace, const struct difference *difference) {
     if (!text_starts_with(difference->path, OWN_FOLDER "/") || strstr(difference->path, "/../") ||
@@ -73,7 +22,8 @@ static bool write_own_file(const struct workspace *workspace, const struct diffe
     struct error ignored;
     bool done = git_blob_lookup(&blob, workspace->repository, &difference->after) == 0 &&
                 file_make_folder(folder, &ignored) &&
-                file_write(path, git_blob_rawcontent(blob), git_blob_rawsize(blob), &ignored);
+                file_write(path, git_blob_rawcontent(blob), git_blob_rawsize(blob), &ignored) &&
+                (git_blob_rawsize(blob) == 0 || repository_sync_file(path));
     git_blob_free(blob);
     free(folder);
     free(path);
@@ -81,7 +31,7 @@ static bool write_own_file(const struct workspace *workspace, const struct diffe
 }
 
 /* The steps after the branch has moved to `id`. They can be repeated. */
-static bool settle(const struct workspace *workspace, git_index *index, const git_oid *id) {
+static bool settle(const struct workspace *workspace, struct staging *staging, const git_oid *id) {
     git_commit *commit = NULL;
     if (git_commit_lookup(&commit, workspace->repository, id) != 0)
         return false;
@@ -92,10 +42,10 @@ static bool settle(const struct workspace *workspace, git_index *index, const gi
     repository_compare(before, after, "", &differences);
     bool done = true;
     ARRAY_EACH(difference, differences) {
-        stage(index, difference);
+        staging_follow(staging, difference);
         done = write_own_file(workspace, difference) && done;
     }
-    done = save_index(workspace, index) && done;
+    done = staging_save(staging) && done;
     differences_free(&differences);
     git_tree_free(before);
     git_tree_free(after);
@@ -114,9 +64,9 @@ static bool finish_pending(const struct workspace *workspace) {
         git_oid_fromstrn(&id, pending.bytes, pending.length) == 0 &&
         git_reference_name_to_id(&head, workspace->repository, "HEAD") == 0 &&
         git_oid_equal(&id, &head)) {
-        git_index *index = open_index(workspace);
-        done = index && settle(workspace, index, &id);
-        git_index_free(index);
+        struct staging *staging = staging_open(workspace);
+        done = staging && settle(workspace, staging, &id);
+        staging_free(staging);
     }
     if (done)
         unlink(path);
@@ -134,10 +84,10 @@ static const char *claim_branch(struct change *change) {
         return "git's index cannot be written";
     if (git_repository_state(repository) != GIT_REPOSITORY_STATE_NONE)
         return "git is in the middle of a merge or a rebase";
-    change->index = open_index(change->workspace);
-    if (!change->index)
+    change->staging = staging_open(change->workspace);
+    if (!change->staging)
         return "git's index is in a form that hiptutor cannot read";
-    if (git_index_has_conflicts(change->index))
+    if (staging_has_conflicts(change->staging))
         return "git has unresolved conflicts";
     git_reference *head = NULL;
     if (git_reference_lookup(&head, repository, "HEAD") == 0)
@@ -290,6 +240,12 @@ static bool move_ref(const struct change *change, const git_oid *id) {
     return !failed;
 }
 
+static bool announce(const char *pending, const git_oid *id, struct error *error) {
+    return file_write(pending, git_oid_tostr_s(id), GIT_OID_HEXSZ, error) &&
+           (repository_sync_file(pending) ||
+            error_trouble(error, "Cannot write %s: %m. Check the disk's free space.", pending));
+}
+
 bool change_commit(struct change *change, const char *message, struct error *error) {
     if (!change->detour)
         adopt_kept(change);
@@ -299,9 +255,9 @@ bool change_commit(struct change *change, const char *message, struct error *err
     if (!write_commit(change, message, &id))
         return repository_trouble(error, "write to the workspace's repository");
     char *pending = workspace_local_path(change->workspace, "pending");
-    bool done = change->detour || file_write(pending, git_oid_tostr_s(&id), GIT_OID_HEXSZ, error);
+    bool done = change->detour || announce(pending, &id, error);
     done = done && (move_ref(change, &id) || repository_trouble(error, "move the branch"));
-    if (!change->detour && (!done || settle(change->workspace, change->index, &id)))
+    if (!change->detour && (!done || settle(change->workspace, change->staging, &id)))
         unlink(pending);
     free(pending);
     return done;
@@ -315,7 +271,7 @@ void change_end(struct change *change) {
     ARRAY_EACH(update, change->updates)
         free((char *)update->path);
     ARRAY_FREE(change->updates);
-    git_index_free(change->index);
+    staging_free(change->staging);
     git_tree_free(change->tree);
     git_commit_free(change->parent);
     free(change->ref);

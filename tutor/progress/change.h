@@ -3,7 +3,7 @@
 #ifndef TUTOR_PROGRESS_CHANGE_H
 #define TUTOR_PROGRESS_CHANGE_H
 
-#include "tutor/progress/repository.h"
+#include "tutor/progress/staging.h"
 #include "tutor/progress/workspace.h"
 
 #include <signal.h>
@@ -15,7 +15,7 @@ struct change {
 
     char *ref;
     git_commit *parent;
-    git_index *index; /* a copy of git's, while we hold its lock */
+    struct staging *staging; /* while we hold git's lock on it */
     ARRAY(git_tree_update) updates;
     int lock;
     sigset_t signals;

@@ -243,13 +243,8 @@ static bool save_and_write(struct workspace *workspace, const struct work *wante
                 read_present(workspace, wanted, &present.files, error);
     bool would_lose = !holds_all(&wanted->files, &present.files);
     *changed = would_lose || !holds_all(&present.files, &wanted->files);
-    if (done && would_lose) {
-        /* This commit is about to be the only copy, so it has to outlive a power cut too. */
-        git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
-        done = commit_entry(&change, &entry, saved, error);
-        git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 0);
-    }
-    done = done && write_files(workspace, wanted, &present.files, error);
+    done = done && (!would_lose || commit_entry(&change, &entry, saved, error)) &&
+           write_files(workspace, wanted, &present.files, error);
     change_end(&change);
     snapshot_free(&present.files);
     return done;

@@ -121,9 +121,7 @@ static void pack(struct packing *packing) {
     remove_unfinished_packs(packing->objects);
     add_loose(packing);
     add_small_packs(packing);
-    git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
     bool written = git_packbuilder_write(packing->builder, NULL, 0, NULL, NULL) == 0;
-    git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 0);
     ARRAY_EACH(file, packing->replaced) {
         /* After a crash between writing and removing, the new pack can be an old one again. */
         if (written && !strstr(file_name(*file), git_packbuilder_name(packing->builder)))

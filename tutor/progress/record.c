@@ -2,6 +2,7 @@
 #include "tutor/progress/record.h"
 
 #include "tutor/progress/blob.h"
+#include "tutor/progress/brief.h"
 
 #include <limits.h>
 #include <string.h>
@@ -10,12 +11,14 @@ typedef ARRAY(git_oid) id_list;
 
 struct reading {
     struct record *record;
-    const char *where;
-    id_list commits, shelves; /* those already read */
-    size_t recent;            /* the tally that the last event belonged to */
+    const char *where; /* names it in messages */
+    id_list commits;
+    id_list shelves; /* each once, HEAD's newest first */
+    size_t recent;   /* the tally that the last event belonged to */
 };
 
-static bool is_first_sight(id_list *seen, const git_oid *id) {
+/* False if it was there already. */
+static bool add_once(id_list *seen, const git_oid *id) {
     ARRAY_EACH(earlier, *seen)
         if (git_oid_equal(earlier, id))
             return false;
@@ -58,16 +61,13 @@ static bool damaged(const struct reading *reading, struct error *error) {
                          reading->where, repository_last_cause());
 }
 
-static bool read_shelves(struct reading *reading, const git_tree *shelves, struct error *error) {
+/* Adds the events of reading->shelves from `first` up to `end`, the last of those first. */
+static bool read_shelves(struct reading *reading, size_t first, size_t end, struct error *error) {
     enum { MOST_EVENTS = 1000000, MOST_EXERCISES = 5000 };
     const struct record *record = reading->record;
-    for (size_t i = 0; i < git_tree_entrycount(shelves); i++) {
-        const git_tree_entry *entry = git_tree_entry_byindex(shelves, i);
-        if (git_tree_entry_type(entry) != GIT_OBJECT_TREE ||
-            !is_first_sight(&reading->shelves, git_tree_entry_id(entry)))
-            continue;
+    for (size_t i = end; i > first; i--) {
         git_tree *shelf = NULL;
-        if (git_tree_lookup(&shelf, record->repository, git_tree_entry_id(entry)) != 0)
+        if (git_tree_lookup(&shelf, record->repository, &reading->shelves.items[i - 1]) != 0)
             return damaged(reading, error);
         read_shelf(reading, shelf);
         git_tree_free(shelf);
@@ -92,10 +92,10 @@ static bool format_is_known(const struct reading *reading, const git_tree *own,
     return known;
 }
 
-static bool read_ref(struct reading *reading, const char *ref, struct error *error) {
+static bool find_shelves_at(struct reading *reading, const char *ref, struct error *error) {
     git_oid commit;
     if (git_reference_name_to_id(&commit, reading->record->repository, ref) != 0 ||
-        !is_first_sight(&reading->commits, &commit))
+        !add_once(&reading->commits, &commit))
         return true;
     git_tree *root = repository_tree_of(reading->record->repository, &commit);
     if (!root)
@@ -103,10 +103,26 @@ static bool read_ref(struct reading *reading, const char *ref, struct error *err
     git_tree *own = repository_subtree(root, OWN_FOLDER);
     git_tree *shelves = repository_subtree(own, "record");
     bool done = !own || format_is_known(reading, own, error);
-    done = done && (!shelves || read_shelves(reading, shelves, error));
+    for (size_t i = shelves ? git_tree_entrycount(shelves) : 0; i > 0; i--) {
+        const git_tree_entry *entry = git_tree_entry_byindex(shelves, i - 1);
+        if (git_tree_entry_type(entry) == GIT_OBJECT_TREE)
+            add_once(&reading->shelves, git_tree_entry_id(entry));
+    }
     git_tree_free(shelves);
     git_tree_free(own);
     git_tree_free(root);
+    return done;
+}
+
+static bool find_shelves(struct reading *reading, struct error *error) {
+    git_strarray refs = {0};
+    bool done =
+        find_shelves_at(reading, "HEAD", error) &&
+        (git_reference_list(&refs, reading->record->repository) == 0 || damaged(reading, error));
+    for (size_t i = 0; done && i < refs.count; i++)
+        if (repository_ref_holds_record(refs.strings[i]))
+            done = find_shelves_at(reading, refs.strings[i], error);
+    git_strarray_dispose(&refs);
     return done;
 }
 
@@ -137,42 +153,102 @@ static void count_event(struct tally *tally, struct event *event) {
     tally->saw_solution |= event->kind == EVENT_SOLUTION;
     if (event->kind != EVENT_ATTEMPT)
         return;
-    event->number = ++tally->attempts;
+    /* One that has its number is in the counts already. */
+    if (!event->number) {
+        event->number = ++tally->attempts;
+        tally->fails += event->verdict == VERDICT_FAIL;
+        tally->passes += event->verdict == VERDICT_PASS;
+    }
     tally->last_attempt = event;
-    tally->fails += event->verdict == VERDICT_FAIL;
-    if (event->verdict == VERDICT_PASS && tally->passes++ == 0)
+    if (event->verdict == VERDICT_PASS && !tally->first_pass)
         tally->first_pass = event;
 }
 
-/* `where` names it in messages. */
-static bool read_repository(git_repository *repository, const char *where, struct record *record,
+/* It may be called again, once later events have been added. */
+static void count_events(struct reading *reading) {
+    put_in_order(reading->record);
+    ARRAY_EACH(tally, reading->record->tallies)
+        tally->first_pass = NULL;
+    ARRAY_EACH(event, reading->record->events)
+        count_event(tally_for(reading, event->exercise), event);
+}
+
+static void start_again(struct reading *reading) {
+    git_repository *repository = reading->record->repository;
+    record_free(reading->record);
+    reading->record->repository = repository;
+    reading->recent = 0;
+}
+
+/* Counts all shelves but HEAD's newest, and gives the stamp of their last event. */
+static bool read_older_shelves(struct reading *reading, const struct workspace *workspace,
+                               uint64_t *newest, struct error *error) {
+    struct record *record = reading->record;
+    const id_list *shelves = &reading->shelves;
+    struct digest key = {0};
+    digest_add(&key, HIPTUTOR_VERSION); /* a later one may know more kinds of entry */
+    digest_add_bytes(&key, (const char *)&shelves->items[1],
+                     (shelves->count - 1) * sizeof *shelves->items);
+    char *path = workspace_local_path(workspace, "brief.json");
+    bool done = brief_load(path, &key, record, newest);
+    if (!done) {
+        start_again(reading);
+        done = read_shelves(reading, 1, shelves->count, error);
+        count_events(reading);
+        *newest = record->events.count ? record->events.items[record->events.count - 1].stamp : 0;
+        if (done && workspace_is_own(workspace->folder))
+            brief_save(path, &key, record, *newest);
+    }
+    free(path);
+    return done;
+}
+
+/* False as well if the newest shelf does not simply follow the others, as it may not after a merge:
+ * its events then change the others' numbers, or are among them. */
+static bool read_briefly(struct reading *reading, const struct workspace *workspace) {
+    struct record *record = reading->record;
+    struct error ignored;
+    uint64_t newest = 0;
+    bool done =
+        reading->shelves.count > 1 && read_older_shelves(reading, workspace, &newest, &ignored);
+    size_t older = record->events.count;
+    done = done && read_shelves(reading, 0, 1, &ignored);
+    for (size_t i = older; done && i < record->events.count; i++)
+        done = record->events.items[i].stamp > newest;
+    if (!done)
+        start_again(reading);
+    return done;
+}
+
+/* With `briefed`, that workspace's brief stands in for its older shelves where it can. */
+static bool read_repository(git_repository *repository, const char *where,
+                            const struct workspace *briefed, struct record *record,
                             struct error *error) {
     *record = (struct record){.repository = repository};
     struct reading reading = {.record = record, .where = where};
-    git_strarray refs = {0};
-    bool done = read_ref(&reading, "HEAD", error) &&
-                (git_reference_list(&refs, repository) == 0 || damaged(&reading, error));
-    for (size_t i = 0; done && i < refs.count; i++)
-        if (repository_ref_holds_record(refs.strings[i]))
-            done = read_ref(&reading, refs.strings[i], error);
-    git_strarray_dispose(&refs);
-    put_in_order(record);
-    ARRAY_EACH(event, record->events)
-        count_event(tally_for(&reading, event->exercise), event);
+    bool done =
+        find_shelves(&reading, error) && ((briefed && read_briefly(&reading, briefed)) ||
+                                          read_shelves(&reading, 0, reading.shelves.count, error));
+    if (done)
+        count_events(&reading);
+    else
+        record_free(record);
     ARRAY_FREE(reading.commits);
     ARRAY_FREE(reading.shelves);
-    if (!done)
-        record_free(record);
     return done;
 }
 
 bool record_read(struct workspace *workspace, struct record *record, struct error *error) {
-    return read_repository(workspace->repository, workspace->folder, record, error);
+    return read_repository(workspace->repository, workspace->folder, NULL, record, error);
+}
+
+bool record_read_brief(struct workspace *workspace, struct record *record, struct error *error) {
+    return read_repository(workspace->repository, workspace->folder, workspace, record, error);
 }
 
 bool record_read_foreign(const char *path, struct record *record, struct error *error) {
     git_repository *repository = repository_open_foreign(path, error);
-    if (!repository || !read_repository(repository, path, record, error)) {
+    if (!repository || !read_repository(repository, path, NULL, record, error)) {
         git_repository_free(repository);
         return false;
     }

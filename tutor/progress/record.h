@@ -18,7 +18,7 @@ struct tally {
 
 /* Empty when zeroed. It gathers HEAD, every branch and our own refs, each event once. */
 struct record {
-    ARRAY(struct event) events; /* oldest first */
+    ARRAY(struct event) events; /* oldest first; of a brief record, only some */
     ARRAY(struct tally) tallies;
     struct git_repository *repository;
     bool owns_repository;
@@ -26,6 +26,9 @@ struct record {
 
 /* The record must be freed before the workspace is closed. */
 bool record_read(struct workspace *workspace, struct record *record, struct error *error);
+/* The same tallies, in a time that does not grow with the record. Its events may be only the latest
+ * few, and those that the tallies point to. */
+bool record_read_brief(struct workspace *workspace, struct record *record, struct error *error);
 /* Reads a workspace or a bare repository, whoever owns it. It writes nothing there and obeys none
  * of its settings. The record keeps a few files open until it is freed. */
 bool record_read_foreign(const char *path, struct record *record, struct error *error);

@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 
+#include <fcntl.h>
 #include <git2/sys/repository.h>
 #include <pthread.h>
 #include <pwd.h>
@@ -25,6 +26,18 @@ static void start(void) {
 void repository_start(void) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, start);
+}
+
+void repository_write_durably(void) {
+    git_libgit2_opts(GIT_OPT_ENABLE_FSYNC_GITDIR, 1);
+}
+
+bool repository_sync_file(const char *path) {
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    bool done = fd >= 0 && fsync(fd) == 0;
+    if (fd >= 0)
+        close(fd);
+    return done;
 }
 
 const char *repository_last_cause(void) {

@@ -22,6 +22,11 @@ struct workspace {
 
 /* Readies libgit2, once. From then on it reads no settings of the user's or the machine's. */
 void repository_start(void);
+/* From now on libgit2 waits until each object, pack and ref that it writes is on the disk. Call it
+ * before opening the repository, whose refs read the setting once. */
+void repository_write_durably(void);
+/* Waits until a file of our own is on the disk. */
+bool repository_sync_file(const char *path);
 /* What libgit2 said of its last failure. */
 const char *repository_last_cause(void);
 /* Reports libgit2's last error as the reason why we cannot do `what`. Returns false. */

@@ -84,6 +84,7 @@ static bool format_is_known(const char *folder, struct error *error) {
 
 static struct workspace *open_repository(const char *folder, struct error *error) {
     repository_start();
+    repository_write_durably();
     struct workspace *workspace = NEW(struct workspace);
     workspace->folder = realpath(folder, NULL);
     if (!workspace->folder || !holds(folder, ".git")) {
@@ -159,6 +160,11 @@ void workspace_close(struct workspace *workspace) {
 
 const char *workspace_folder(const struct workspace *workspace) {
     return workspace->folder;
+}
+
+bool workspace_is_own(const char *folder) {
+    struct stat status;
+    return stat(folder, &status) == 0 && status.st_uid == geteuid();
 }
 
 char *workspace_path(const struct workspace *workspace, const char *relative) {

@@ -21,6 +21,8 @@ char *work_file_path(const struct work *work, const char *name);
 /* The workspace around the current folder, or else the usual one, which may not exist yet. */
 char *workspace_locate(void);
 bool workspace_exists(const char *folder);
+/* Whether the folder belongs to the user. Another's workspace is only read, and never obeyed. */
+bool workspace_is_own(const char *folder);
 /* Whether nothing of the user's is there. */
 bool workspace_place_is_free(const char *folder);
 

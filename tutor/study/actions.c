@@ -69,7 +69,7 @@ static bool read_version(const struct study *study, const char *key, struct work
 bool action_restore(struct study *study, const struct exercise *exercise, const char *key,
                     struct receipt *saved, struct error *error) {
     struct work work = study_work(exercise);
-    bool done = read_version(study, key, &work, error) &&
+    bool done = study_read_history(study, error) && read_version(study, key, &work, error) &&
                 journal_replace(study->workspace, &work, EVENT_RESTORE, saved, error) &&
                 study_refresh(study, error);
     snapshot_free(&work.files);

@@ -4,9 +4,6 @@
 #include "grader/slurm/remote.h"
 #include "tutor/study/actions.h"
 
-#include <sys/stat.h>
-#include <unistd.h>
-
 struct collection {
     struct study *study;
     struct words *news;
@@ -36,8 +33,7 @@ static bool adopt(void *context, const struct orphan *orphan) {
 
 void orphans_collect(struct study *study, bool ask_slurm, struct words *news) {
     char *tickets = orphans_tickets(study);
-    struct stat status;
-    if (tickets && stat(tickets, &status) == 0 && status.st_uid == geteuid())
+    if (tickets && workspace_is_own(tickets))
         remote_collect(tickets, ask_slurm, adopt, &(struct collection){study, news});
     free(tickets);
 }

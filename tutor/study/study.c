@@ -7,7 +7,6 @@
 #include <limits.h>
 #include <string.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 struct work study_work(const struct exercise *exercise) {
     return (struct work){.id = exercise->id, .is_folder = exercise->project != NULL};
@@ -102,8 +101,7 @@ static bool open_at(struct study *study, const char *folder, const char *course,
         return false;
     /* A workspace that cannot be written to can still be read, and another's is only read. */
     struct error ignored;
-    struct stat status;
-    if (!making && stat(folder, &status) == 0 && status.st_uid == geteuid())
+    if (!making && workspace_is_own(folder))
         provide_templates(study, &ignored);
     if (making && !provide_templates(study, error))
         return false;
@@ -133,11 +131,18 @@ bool study_open(struct study *study, const char *workspace, const char *course,
 
 bool study_refresh(struct study *study, struct error *error) {
     struct record fresh;
-    if (!record_read(study->workspace, &fresh, error))
+    if (!(study->has_history ? record_read : record_read_brief)(study->workspace, &fresh, error))
         return false;
     record_free(&study->record);
     study->record = fresh;
     return true;
+}
+
+bool study_read_history(struct study *study, struct error *error) {
+    if (study->has_history)
+        return true;
+    study->has_history = true;
+    return study->has_history = study_refresh(study, error);
 }
 
 void study_close(struct study *study) {

@@ -18,7 +18,8 @@ enum standing { STANDING_TODO, STANDING_FAIL, STANDING_PASS, STANDING_UNAVAILABL
 struct study {
     struct course *course;
     struct workspace *workspace; /* NULL if it goes without */
-    struct record record;
+    struct record record;        /* a brief one, until study_read_history() */
+    bool has_history;
     ARRAY(struct lack {
         const struct exercise *exercise;
         char *missing;
@@ -32,6 +33,8 @@ bool study_open(struct study *study, const char *workspace, const char *course,
                 enum study_need need, struct error *error);
 /* Reads the record again. Pointers into the old one end. */
 bool study_refresh(struct study *study, struct error *error);
+/* Makes study->record hold every event from now on. Pointers into a brief one end. */
+bool study_read_history(struct study *study, struct error *error);
 void study_close(struct study *study);
 
 /* By its id or its file's path. Refuses others, with the nearest id. */

@@ -113,14 +113,18 @@ static void show_progress(struct ui *ui) {
     line_add(busy, ROLE_TEXT, ui->job.cancelled ? "Stopping" : ui->job.news ? ui->job.news : "");
 }
 
+static int attempts_so_far(const struct ui *ui) {
+    return ui->exercise ? record_tally(&ui->study->record, ui->exercise->id)->attempts : 0;
+}
+
 /* Slurm is asked once, at the start. After that a job's result shows in its folder. */
 static void collect_jobs(struct ui *ui) {
     struct words news = {0};
-    size_t events = ui->study->record.events.count;
+    int attempts = attempts_so_far(ui);
     orphans_collect(ui->study, ui->collected_at == 0, &news);
     ui->collected_at = milliseconds();
-    const struct exercise *exercise = ui->exercise;
-    if (exercise && events != ui->study->record.events.count) {
+    if (attempts != attempts_so_far(ui)) {
+        const struct exercise *exercise = ui->exercise;
         ui->exercise = NULL;
         ui_take_up(ui, exercise);
     }

@@ -121,6 +121,11 @@ void history_view_open(struct ui *ui) {
         display_say(&ui->display, ROLE_TEXT, "There are no attempts yet. Press c to make one.");
         return;
     }
+    struct error error;
+    if (!study_read_history(ui->study, &error)) {
+        trouble_view_open(&ui->display, error.message);
+        return;
+    }
     struct history_view *self = NEW(struct history_view);
     self->view =
         (struct view){.kind = &kind, .title = text_format("Attempts at %s", ui->exercise->id)};
