@@ -99,7 +99,8 @@ return lesson {
     ]],
     right = { "first_hit_leads" },
     wrong = {
-      ticket_each = "rule",
+      ticket_each = { "rule", edit { "atomicAdd(count, (int)__popcll(votes))", "0" },
+        edit { "first + __popcll(votes & below)", "atomicAdd(count, 1)" } },
       votes_in_32_bits = { "race", "wrong-result", edit { "unsigned long long votes", "unsigned votes" } },
       not_passed_on = { "race", "wrong-result", edit { "first = __shfl(first, 0);", "" } },
     },

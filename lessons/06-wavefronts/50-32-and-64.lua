@@ -83,7 +83,11 @@ return lesson {
       the worst case. Round 2 pads with the identity, so it does not care how
       many wavefronts there were.
     ]],
-    right = { "short_loop", blocks_of_64 = edit { "BLOCK = 256", "BLOCK = 64" } },
+    right = {
+      short_loop = edit { "best = wave_max(lane < BLOCK / LANES ? of_wave[lane] : INT_MIN);",
+        "for (int other = 1; other * LANES < BLOCK; other++) best = max(best, of_wave[other]);" },
+      blocks_of_64 = edit { "BLOCK = 256", "BLOCK = 64" },
+    },
     wrong = {
       four_cells = { "out-of-bounds", edit { "of_wave[BLOCK / 32]", "of_wave[4]" } },
       reads_four = { "wrong-result", edit { "lane < BLOCK / LANES", "lane < 4" } },

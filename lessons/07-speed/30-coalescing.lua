@@ -92,7 +92,10 @@ return lesson {
       own. Dealt out in turn, 64 lanes fill 8 segments. This is why a grid-stride
       loop strides by the grid.
     ]],
-    right = { "block_by_block", one_each = edit { "EACH = 16", "EACH = 1" } },
+    right = {
+      block_by_block = edit { "k * threads + thread", "(thread - threadIdx.x) * EACH + k * blockDim.x + threadIdx.x" },
+      one_each = edit { "EACH = 16", "EACH = 1" },
+    },
     wrong = {
       shorter_runs = { "rule", from = "template", edit { "EACH = 16", "EACH = 4" } },
       strides_by_block = { "race", "wrong-result", edit { "= gridDim.x * blockDim.x", "= blockDim.x" } },

@@ -79,7 +79,8 @@ return lesson {
     ]],
     right = { "turned_on_entry", tile_of_32 = edit { "TILE = 16", "TILE = 32" } },
     wrong = {
-      strided_reads = "rule",
+      strided_reads = { "rule", edit { "tile[y][x] = in[(top + y) * cols + left + x];", "{}" },
+        edit { "= tile[x][y];", "= in[(top + x) * cols + left + y];" } },
       no_barrier = { "race", edit { "__syncthreads();", "" } },
       same_guard = {
         "out-of-bounds",

@@ -101,7 +101,12 @@ return lesson {
       copying loops vary `s` across the lanes and the smoothing loop varies `t`,
       and either way 32 lanes meet 32 banks. The price is 256 bytes.
     ]],
-    right = { "rotated_rows" },
+    right = {
+      rotated_rows = {
+        edit { "signal * (LENGTH + 1) + sample", "signal * LENGTH + (sample + signal) % LENGTH" },
+        edit { "SIGNALS * (LENGTH + 1)", "SIGNALS * LENGTH" },
+      },
+    },
     wrong = {
       conflict_moved = { "rule", edit { "signal * (LENGTH + 1) + sample", "sample * SIGNALS + signal" } },
       tile_not_grown = { "out-of-bounds", edit { "SIGNALS * (LENGTH + 1)", "SIGNALS * LENGTH" } },

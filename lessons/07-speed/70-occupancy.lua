@@ -122,7 +122,7 @@ return lesson {
       compute unit. While one waits for its loads or at its barrier, the others
       run. Long delays still get their large window, and only they pay for it.
     ]],
-    right = { "bigger_blocks" },
+    right = { bigger_blocks = edit { "BLOCK = 256", "BLOCK = 512" } },
     wrong = {
       short_delays_only = { "out-of-bounds", from = "template", edit { "MAX_DELAY = 3000", "MAX_DELAY = 100" } },
       still_the_worst_case = { "rule", edit { "(BLOCK + 3 * delay)", "(BLOCK + 3 * 3000)" } },

@@ -69,7 +69,12 @@ return lesson {
       nothing. `exp` and `sqrt` are overloaded and follow their argument: it was
       the constants that chose the slow versions.
     ]],
-    right = { "folded_constant" },
+    right = {
+      folded_constant = {
+        edit { "sqrtf(2 * (float)M_PI)", "2.50662827f" },
+        edit { "expf(-0.5f * z * z)", "exp(-z * z / 2)" },
+      },
+    },
     wrong = {
       pi_is_a_double = { "rule", edit { "sqrtf(2 * (float)M_PI)", "sqrt(2.0f * M_PI)" } },
       integer_half = { "wrong-result", edit { "-0.5f", "-1 / 2" } },
