@@ -102,6 +102,10 @@ return lesson {
       Within a step, threads write only the lower half and read others' cells
       only in the upper, so one barrier a step is enough. Eight steps replace
       a queue of 256, and the global cell sees one atomic for each block.
+
+      Here a barrier inside the `if` passes too: the threads that skip it never
+      touch shared memory again, and the MI210 does not wait for wavefronts that
+      have ended. HIP does not promise that, so keep it outside.
     ]],
     right = { "neighbours_first" },
     wrong = {

@@ -22,7 +22,8 @@ return lesson {
   page [[
     Is 2 ms fast? Compare it with what the hardware could do. An MI210 moves at
     most 1.6 TB/s to and from its memory, and does at most 22.6 trillion
-    floating-point operations, or **flops**, a second on doubles.
+    floating-point operations, or **flops**, a second on doubles. (Its matrix
+    cores do twice that, but only for matrix products.)
 
     Count what one element of `y[i] = a * x[i] + y[i]` needs:
 
