@@ -178,6 +178,7 @@ bool case_apply_rules(const struct test_case *test_case, const json_t *records,
     struct script_call call = call_on(exercise, "rules");
     json_object_set_new(call.request, "records",
                         records ? json_incref((json_t *)records) : json_array());
+    json_object_set_new(call.request, "index", json_integer((json_int_t)test_case->index + 1));
     json_object_set_new(call.request, "variant", json_string(test_case->variant));
     add_inputs(&call, test_case);
     bool done = script_call(exercise->lesson->script, NULL, &call, error);

@@ -65,27 +65,39 @@ static void read_answers(struct exercise *exercise, const char *root, const json
         add_answer(exercise, root, answer);
 }
 
+static struct case_plan read_plan(const json_t *declared) {
+    const json_t *gpu = json_object_get(declared, "gpu");
+    return (struct case_plan){
+        .large = reply_flag(declared, "large"),
+        .hidden = reply_flag(declared, "hidden"),
+        .compute_units = (int)json_integer_value(json_object_get(gpu, "compute_units")),
+        .warp_size = (int)json_integer_value(json_object_get(gpu, "warp_size"))};
+}
+
+static char *read_folder(const char *root, const json_t *declared, const char *key) {
+    const char *name = json_string_value(json_object_get(declared, key));
+    return name ? text_format("%s/kernels/%s", root, name) : NULL;
+}
+
 static struct need read_need(const char *root, const json_t *declared) {
-    const char *stand_in = json_string_value(json_object_get(declared, "stand_in"));
     return (struct need){.program = reply_string(declared, "program"),
                          .header = reply_string(declared, "header"),
                          .library = reply_string(declared, "library"),
                          .install = reply_prose(json_object_get(declared, "install")),
-                         .stand_in =
-                             stand_in ? text_format("%s/kernels/%s", root, stand_in) : NULL};
+                         .stand_in = read_folder(root, declared, "stand_in")};
 }
 
 static void read_grading(struct exercise *exercise, const char *root, const json_t *declared) {
     const json_t *item, *variants = json_object_get(declared, "variants");
     REPLY_EACH(item, json_object_get(declared, "cases"))
-        ARRAY_PUSH(exercise->cases,
-                   (struct case_plan){reply_flag(item, "large"), reply_flag(item, "hidden")});
+        ARRAY_PUSH(exercise->cases, read_plan(item));
     REPLY_EACH(item, json_object_get(declared, "rules"))
         ARRAY_PUSH(exercise->rules,
                    (struct rule){reply_text(item, "statement"), reply_flag(item, "budget"),
                                  reply_text(item, "bound")});
     REPLY_EACH(item, json_object_get(declared, "needs"))
         ARRAY_PUSH(exercise->needs, read_need(root, item));
+    exercise->headers = read_folder(root, declared, "headers");
     exercise->raised = reply_kinds(declared, "raise");
     exercise->on_gpu = reply_flag(declared, "on_gpu");
     exercise->parallel = reply_flag(declared, "parallel");
@@ -117,6 +129,9 @@ static bool admit(struct loader *loader, struct exercise *exercise, const json_t
     if (!file_exists(exercise->template.path))
         return error_refuse(loader->error, "%s needs the file %s", exercise->id,
                             exercise->template.path);
+    if (exercise->headers && !file_is_folder(exercise->headers))
+        return error_refuse(loader->error, "%s needs the folder %s", exercise->id,
+                            exercise->headers);
     if (exercise->graded)
         ARRAY_PUSH(loader->course->exercises, exercise);
     else
@@ -200,6 +215,7 @@ void exercise_free(struct exercise *exercise) {
     signature_free(&exercise->entry);
     string_list_free(&exercise->hints);
     string_list_free(&exercise->variants);
+    free(exercise->headers);
     free(exercise->variant_macro);
     free(exercise->id);
     free(exercise->title);

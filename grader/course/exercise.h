@@ -45,6 +45,8 @@ struct need {
 struct case_plan {
     bool large;  /* runs on the plain build, and rules apply to it; else on the strict build */
     bool hidden; /* its values are not to be shown, and it is left out of an exported course */
+    /* Unless 0: the simulated device claims these, as another GPU would, and runs no kernel. */
+    int compute_units, warp_size;
 };
 
 struct rule {
@@ -78,6 +80,7 @@ struct exercise {
     bool parallel;      /* one thread, or a few, must not do all the work */
     bool amd_only;
     ARRAY(struct need) needs;
+    char *headers; /* NULL, or a folder that is searched before the system's */
 
     /* The answer must pass when built with -D`variant_macro`=VALUE for each of `variants`. */
     char *variant_macro; /* NULL when there are none */

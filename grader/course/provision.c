@@ -95,6 +95,8 @@ void need_provide(const struct need *need, struct provision *provision) {
 
 struct provision exercise_provision(const struct exercise *exercise) {
     struct provision provision = {0};
+    if (exercise->headers)
+        ARRAY_PUSH(provision.compile_flags, text_format("-I%s", exercise->headers));
     ARRAY_EACH(need, exercise->needs)
         need_provide(need, &provision);
     return provision;

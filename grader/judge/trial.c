@@ -122,6 +122,11 @@ static json_t *simulator_options(const struct trial_request *request) {
         mode == MONITOR_OFF, "checks", mode == MONITOR_OFF, "skip_launches", mode == MONITOR_SKIP);
     if (!request->test_case->plan.large)
         json_object_set_new(options, "threads", json_integer(1));
+    const struct case_plan *plan = &request->test_case->plan;
+    if (plan->warp_size)
+        json_object_update_new(options,
+                               json_pack("{sisisb}", "compute_units", plan->compute_units,
+                                         "warp_size", plan->warp_size, "skip_launches", true));
     if (request->options)
         json_object_update(options, (json_t *)request->options);
     return options;

@@ -1,4 +1,6 @@
 local INVALID_DEVICE, OUT_OF_MEMORY = 101, 2
+local COPY_IN = "hipMemcpy(d_in, values, bytes, hipMemcpyHostToDevice)"
+local COPY_BACK = "hipMemcpy(values, d_work, bytes, hipMemcpyDeviceToHost)"
 
 return lesson {
   title = "Check every call",
@@ -98,6 +100,17 @@ return lesson {
         end,
       },
       rule {
+        "Every allocation and copy must have its result looked at.",
+        check = function(run)
+          for _, dropped in ipairs(run.ignored) do
+            if dropped.call:find("^hipMalloc") or dropped.call:find("^hipMemcpy") then
+              return false, ("If this %s failed, nothing would notice."):format(dropped.call), dropped
+            end
+          end
+          return true
+        end,
+      },
+      rule {
         "TRY must make its call only once.",
         check = function(run)
           local count = run.calls.hipSetDevice or 0
@@ -119,10 +132,15 @@ return lesson {
     ]],
     right = {
       peek_and_wait = edit { "TRY(hipGetLastError());", "TRY(hipPeekAtLastError());\nTRY(hipDeviceSynchronize());" },
+      last_copy_returned = edit { "TRY(" .. COPY_BACK .. ");", "return " .. COPY_BACK .. ";" },
+      asks_afterwards = edit { "TRY(hipMalloc(&d_in, bytes));", "hipMalloc(&d_in, bytes);\nTRY(hipGetLastError());" },
     },
     wrong = {
       launch_unchecked = { "rule", edit { "TRY(hipGetLastError());", "" } },
       device_unchecked = { "unchecked-error", edit { "TRY(hipSetDevice(device));", "hipSetDevice(device);" } },
+      allocation_unchecked = { "rule", edit { "TRY(hipMalloc(&d_in, bytes));", "hipMalloc(&d_in, bytes);" } },
+      copy_in_unchecked = { "rule", edit { "TRY(" .. COPY_IN .. ");", COPY_IN .. ";" } },
+      copy_back_unchecked = { "rule", edit { "TRY(" .. COPY_BACK .. ");", COPY_BACK .. ";" } },
       calls_twice = { "rule", edit { "return status_;", "return (call);" } },
       own_code = { "wrong-result", edit { "return status_;", "return hipErrorUnknown;" } },
     },

@@ -1,4 +1,4 @@
-local ROOM = 40000
+local ROOM, OTHER_ROOM = 40000, 30000
 
 local function product(sides)
   return sides[1] * sides[2] * sides[3]
@@ -64,12 +64,16 @@ return lesson {
       one wavefront in each block, whatever the GPU. Each thread writes down
       its block's number. Return the number of threads.
 
-      `blocks_seen` has `room` elements, which is enough for any GPU.
+      `blocks_seen` has `room` elements, which is enough for any GPU. On one case
+      the simulator answers your questions as a different GPU would.
     ]],
     entry = "int roll_call(int *blocks_seen, int room)",
-    sizes = { large(ROOM) },
+    sizes = { large(ROOM), other_gpu(OTHER_ROOM, { compute_units = 60, warp_size = 32 }) },
     case = function(room) return { room = room }, { blocks_seen = expect { room = room } } end,
-    verify = function(output)
+    verify = function(output, input)
+      if input.room == OTHER_ROOM then
+        return true
+      end
       local count, seen = output.returns, output.blocks_seen
       if count < 32 or count > ROOM or count % 32 ~= 0 then
         return false, ("It returned %d, which is not the threads of a whole number of wavefronts."):format(count)
@@ -92,8 +96,9 @@ return lesson {
             return false, "Nothing was launched."
           end
           local blocks, threads = product(launch.grid), product(launch.block)
-          return blocks == 104 and threads == 64,
-            ("On the MI210 it had %d blocks of %d threads."):format(blocks, threads), launch
+          return blocks == run.gpu.compute_units and threads == run.gpu.warp_size,
+            ("With %d compute units and wavefronts of %d, it had %d blocks of %d threads."):format(
+              run.gpu.compute_units, run.gpu.warp_size, blocks, threads), launch
         end,
       },
       rule {
@@ -119,6 +124,7 @@ return lesson {
       beside a launch, so real programs make it once, at the start.
     ]],
     right = {
+      warp_size_in_the_kernel = edit { "blockDim.x", "warpSize" },
       attributes = {
         edit { "hipGetDeviceProperties(&p, device);",
           "hipDeviceGetAttribute(&p.multiProcessorCount, hipDeviceAttributeMultiprocessorCount, device);\n"
@@ -128,13 +134,12 @@ return lesson {
     wrong = {
       from_memory = { "rule", edit { "hipGetDeviceProperties(&p, device);",
         "p.multiProcessorCount = 104, p.warpSize = 64;" } },
+      typed_wavefront = { "rule", edit { "p.warpSize", "64" } },
+      typed_units = { "rule", edit { "p.multiProcessorCount", "104" } },
       cuda_habit = { "rule", edit { "p.warpSize", "32" } },
     },
   },
   page [[
-    The check runs on one GPU, so it cannot tell `p.warpSize` from a 64 that you
-    typed. The next card will.
-
     One wavefront for each compute unit is too few for real work: nothing can
     run while it waits. A useful grid has several blocks for each, and the next
     chapter shows how a grid of such a fixed size can cover any `n`.

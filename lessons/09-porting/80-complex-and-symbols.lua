@@ -51,8 +51,8 @@ return lesson {
       Port this miniature event generator. Each event's weight is `|A|^2`, where `A`
       is a polynomial in the event's complex `z`, with couplings in constant memory.
 
-      Do not rely on HIP's own `*`. A check has only the ROCm that is installed, and
-      cannot tell you what another version would make of it.
+      Do not rely on HIP's own `*` between complex numbers. The check refuses it,
+      even where the installed ROCm would let it pass.
     ]],
     entry = "void event_weights(const double *parts, const double *re, const double *im, double *weight, int n)",
     sizes = { 300, 1, 257, 50021 },
@@ -68,6 +68,7 @@ return lesson {
         end),
       }
     end,
+    headers = "port_amplitude/headers",
     template_fails = "compile-error",
     hints = {
       "Rename first. The compiler then objects to your `*` and `+`: who else defines them?",
@@ -75,12 +76,16 @@ return lesson {
       "`a = hipCadd(hipCmul(a, z), couplings[k]);` and `hipCreal(hipCmul(a, hipConj(a)))`.",
     },
     explanation = [[
-      The functions mean the same in every version of ROCm, and on NVIDIA. If you
-      only deleted the operators and passed, your compiler is an old one: the same
-      source would be refused, or be wrong, on a newer cluster.
+      The functions mean the same in every version of ROCm, and on NVIDIA. With the
+      operators merely deleted, an old ROCm gives the right weights, and the same
+      source is refused, or is wrong, on a newer cluster.
     ]],
-    right = { "own_type" },
+    right = {
+      "own_type",
+      sum_operator = edit { "hipCadd(hipCmul(a, z), couplings[k])", "hipCmul(a, z) + couplings[k]" },
+    },
     wrong = {
+      operators_deleted = { "compile-error", "wrong-result", edit { "hipCmul(a, z)", "a * z" } },
       part_by_part = { "wrong-result", edit { "hipCmul(a, z)", "make_hipDoubleComplex(a.x * z.x, a.y * z.y)" } },
       symbol_as_a_pointer = {
         "wrong-copy-direction", "host-pointer-on-device",

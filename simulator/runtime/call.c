@@ -95,6 +95,7 @@ void call_report_counts(void) {
     json_t *record = report_record("calls");
     json_object_set_new(record, "names", counts ? counts : json_object());
     counts = NULL;
+    json_object_set_new(record, "ignored", error_ignored_calls());
     report_send(record);
 }
 

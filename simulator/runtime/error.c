@@ -4,6 +4,8 @@
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/result_use.h"
+#include "simulator/support/heap.h"
+#include "simulator/support/options.h"
 
 #include <pthread.h>
 
@@ -16,6 +18,15 @@ static struct failure {
     enum hip_error status;
     pthread_t thread;
 } unchecked;
+
+/* With `counts`: the calls, failed or not, whose result the program has no way of knowing. */
+struct call_place {
+    const char *name;
+    const struct host_site *site;
+};
+static LIST(struct call_place) ignored;
+/* The last call dropped its result, but hipGetLastError may yet come straight after it. */
+static _Thread_local struct call_place just_dropped;
 
 static const struct error_words {
     enum hip_error status;
@@ -46,6 +57,30 @@ void error_report_unchecked(void) {
                  "Every HIP call returns a status. What should happen when it is not hipSuccess?");
 }
 
+static void note_ignored(void) {
+    enum { MOST_IGNORED = 256 };
+    struct call_place call = just_dropped;
+    just_dropped.name = NULL;
+    if (!call.name || ignored.count == MOST_IGNORED)
+        return;
+    for (size_t i = 0; i < ignored.count; i++)
+        if (ignored.items[i].site == call.site)
+            return;
+    LIST_ADD(ignored, call);
+}
+
+json_t *error_ignored_calls(void) {
+    note_ignored();
+    json_t *calls = json_array();
+    for (size_t i = 0; i < ignored.count; i++) {
+        json_t *call = json_object();
+        report_set_text(call, "call", ignored.items[i].name);
+        report_set_place(call, host_site_place(ignored.items[i].site));
+        json_array_append_new(calls, call);
+    }
+    return calls;
+}
+
 /* Before ROCm 7 the last error is that of the last call, even if it succeeded. */
 static bool success_clears_error(void) {
     return hip_generation < 7;
@@ -53,6 +88,7 @@ static bool success_clears_error(void) {
 
 /* This does not wait for the call's end, as a kernel that the failure has doomed may never end. */
 void error_before_call(void) {
+    note_ignored();
     if (unchecked.name && success_clears_error() && pthread_equal(unchecked.thread, pthread_self()))
         error_report_unchecked();
 }
@@ -62,6 +98,8 @@ void error_after_call(enum hip_error status, bool explained) {
     last_result = status;
     if (failed || success_clears_error())
         last_error = status;
+    if (options_get()->counts && result_is_dropped(call_site()))
+        just_dropped = (struct call_place){call_name(), call_site()};
     if (!failed)
         return;
     error_report_unchecked();
@@ -72,6 +110,7 @@ void error_after_call(enum hip_error status, bool explained) {
 static enum hip_error look(const char *name, const enum hip_error *error, bool clear) {
     call_enter(name);
     enum hip_error status = *error;
+    just_dropped.name = NULL;
     if (unchecked.status == status)
         unchecked.name = NULL;
     if (clear)

@@ -3,6 +3,7 @@
 
 #include "simulator/device/launch.h"
 #include "simulator/runtime/call.h"
+#include "simulator/support/options.h"
 
 #include <limits.h>
 #include <stdio.h>
@@ -29,18 +30,16 @@ enum {
 
 #define COMMON_PROPERTIES                                                                          \
     .name = NAME, .global_bytes = HIP_DEVICE_BYTES, .shared_bytes_per_block = DEVICE_SHARED_BYTES, \
-    .registers_per_block = REGISTERS, .wave_size = HIP_WAVE_SIZE,                                  \
-    .max_block_size = DEVICE_MAX_BLOCK_SIZE,                                                       \
+    .registers_per_block = REGISTERS, .max_block_size = DEVICE_MAX_BLOCK_SIZE,                     \
     .max_block = {DEVICE_MAX_BLOCK_SIZE, DEVICE_MAX_BLOCK_SIZE, DEVICE_MAX_BLOCK_SIZE},            \
     .clock_khz = DEVICE_CLOCK_KHZ, .memory_clock_khz = MEMORY_CLOCK_KHZ,                           \
     .memory_bus_bits = MEMORY_BUS_BITS, .constant_bytes = INT_MAX, .major = MAJOR,                 \
-    .compute_units = DEVICE_COMPUTE_UNITS, .l2_bytes = L2_BYTES,                                   \
-    .threads_per_unit = THREADS_PER_UNIT, .timer_khz = TIMER_KHZ, .features = FEATURES,            \
-    .concurrent_kernels = 1, .pci_bus = PCI_BUS, .max_shared_bytes_per_unit = DEVICE_SHARED_BYTES, \
-    .can_map_host_memory = 1, .architecture_name = "gfx90a:sramecc+:xnack-",                       \
-    .cooperative_launch = 1, .max_pitch = INT_MAX, .texture_alignment = ALIGNMENT,                 \
-    .texture_pitch_alignment = ALIGNMENT, .ecc = 1, .revision = 1, .managed_memory = 1,            \
-    .concurrent_managed_access = 1
+    .l2_bytes = L2_BYTES, .threads_per_unit = THREADS_PER_UNIT, .timer_khz = TIMER_KHZ,            \
+    .features = FEATURES, .concurrent_kernels = 1, .pci_bus = PCI_BUS,                             \
+    .max_shared_bytes_per_unit = DEVICE_SHARED_BYTES, .can_map_host_memory = 1,                    \
+    .architecture_name = "gfx90a:sramecc+:xnack-", .cooperative_launch = 1, .max_pitch = INT_MAX,  \
+    .texture_alignment = ALIGNMENT, .texture_pitch_alignment = ALIGNMENT, .ecc = 1, .revision = 1, \
+    .managed_memory = 1, .concurrent_managed_access = 1
 
 static const struct properties_5 OLD = {
     COMMON_PROPERTIES,
@@ -69,17 +68,45 @@ static const struct properties_6 NEW = {
     .memory_pools = 1,
 };
 
+/* An exercise may have the device pose as another GPU, to see whether a program asks or assumes. */
+static int claimed(const char *option, int usual) {
+    const json_t *value = json_object_get(options_get()->all, option);
+    return json_is_integer(value) ? (int)json_integer_value(value) : usual;
+}
+
+static int compute_units(void) {
+    return claimed("compute_units", DEVICE_COMPUTE_UNITS);
+}
+
+static int wave_size(void) {
+    return claimed("warp_size", HIP_WAVE_SIZE);
+}
+
+static struct properties_5 old_properties(void) {
+    struct properties_5 properties = OLD;
+    properties.compute_units = compute_units();
+    properties.wave_size = wave_size();
+    return properties;
+}
+
+static struct properties_6 new_properties(void) {
+    struct properties_6 properties = NEW;
+    properties.compute_units = compute_units();
+    properties.wave_size = wave_size();
+    return properties;
+}
+
 HIP_API hipGetDeviceProperties(struct properties_5 *properties, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(properties, OLD));
+    return CALL(device ? hipErrorInvalidDevice : GIVE(properties, old_properties()));
 }
 
 HIP_API hipGetDevicePropertiesR0000(struct properties_5 *properties, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(properties, OLD));
+    return CALL(device ? hipErrorInvalidDevice : GIVE(properties, old_properties()));
 }
 
 HIP_API hipGetDevicePropertiesR0600(struct properties_6 *properties, int device) {
     call_begin("hipGetDeviceProperties");
-    return call_end(device ? hipErrorInvalidDevice : GIVE(properties, NEW));
+    return call_end(device ? hipErrorInvalidDevice : GIVE(properties, new_properties()));
 }
 
 /* hipDeviceAttribute_t has kept its numbers across generations. */
@@ -110,7 +137,7 @@ static int attribute_value(int attribute) {
     case 58: return (int)NEW.max_pitch;
     case 59: return NEW.memory_bus_bits;
     case 60: return NEW.memory_clock_khz;
-    case 63: return NEW.compute_units;
+    case 63: return compute_units();
     case 67: return NEW.pci_bus;
     case 70: return NEW.persisting_l2_bytes;
     case 71: return NEW.registers_per_block;
@@ -122,14 +149,14 @@ static int attribute_value(int attribute) {
     case 83: return (int)NEW.constant_bytes;
     case 84: /* all memory, which an int cannot hold */ return INT_MAX;
     case 85: return NEW.unified_addressing;
-    case 87: return NEW.wave_size;
+    case 87: return wave_size();
     case 88: return NEW.memory_pools;
     case 90: return NEW.host_register;
     case 10000: return NEW.timer_khz;
     case 10002: return (int)NEW.max_shared_bytes_per_unit;
     case 10003: return OLD.architecture;
     case 10012: return NEW.revision;
-    case 10015: return NEW.compute_units;
+    case 10015: return compute_units();
     case 10017: return WALL_CLOCK_KHZ;
     default: return 0;
     }

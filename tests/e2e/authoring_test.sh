@@ -27,6 +27,7 @@ test_the_built_in_course_exports_whole() {
     expect_status 0 hiptutor course export all
     expect_equal "$(hiptutor --course all list --json | jq -c 'map(.id)')" "$(hiptutor list --json | jq -c 'map(.id)')"
     expect_equal "$(hiptutor --course all show vector_scale)" "$(hiptutor show vector_scale)"
+    [[ -s all/kernels/port_amplitude/headers/hip/hip_complex.h ]] || fail "an exercise lost its headers"
     [[ ! -e all/kernels/vector_scale.cpp ]] || fail "a solution was exported"
 }
 

@@ -85,6 +85,19 @@ test_an_ignored_failure_is_told_before_the_kernel_that_it_dooms() {
     expect_json records 'map(.kind // empty) == ["unchecked-error", "assertion"]'
 }
 
+# One program is optimised and one is not. A launch drops its result, as <<<>>> has none.
+test_only_dropped_results_are_recorded_as_ignored() {
+    local name
+    for name in errors late_looks variables pitched pointers pool_and_hints; do
+        simulate '"counts":true' "$PROGRAMS/correct" "$name"
+        expect_json records '.[-1].ignored | all(.call | test("Launch|Register"))'
+    done
+    simulate '"counts":true' "$PROGRAMS/mistakes" long_fill fixed
+    expect_json records '.[-1].ignored | map(.call) == ["hipMemset"] and .[0].line > 0'
+    simulate '"counts":true' "$PROGRAMS/mistakes" unchecked fixed
+    expect_json records '.[-1].ignored == []'
+}
+
 test_memory_is_limited() {
     simulate '"memory":10000' "$PROGRAMS/correct" pointers
     expect_json records '.[1] | .kind == "limit" and (.message | contains("4000 bytes"))'

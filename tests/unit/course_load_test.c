@@ -56,6 +56,23 @@ static void refuses_what_is_no_course(void **state) {
     scratch_course_refused("holds no lessons");
 }
 
+static void refuses_a_wrong_gpu_or_folder_of_headers(void **state) {
+    (void)state;
+    static const char *const faults[][2] = {
+        {"sizes = { other_gpu(1, { compute_units = 2, warp_size = 32 }) }", "`on_gpu = false`"},
+        {"sizes = { other_gpu(1, { compute_units = 2, warp_size = 0 }) }", "from 1 to 1024"},
+        {"headers = 'absent'", "e needs the folder"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++) {
+        char *source = text_format("return lesson { title = 'T', exercise { id = 'e', "
+                                   "entry = 'void f()', case = error, %s } }",
+                                   faults[i][0]);
+        scratch_course_write("lessons/1-c/1-l.lua", source);
+        scratch_course_refused(faults[i][1]);
+        free(source);
+    }
+}
+
 static void expect_faults(const char *const (*faults)[2], size_t count) {
     for (size_t i = 0; i < count; i++) {
         scratch_course_write("lessons/1-c/1-l.lua", faults[i][0]);
@@ -243,6 +260,7 @@ int main(void) {
         SCRATCH_COURSE_TEST(reads_a_lesson),
         SCRATCH_COURSE_TEST(orders_and_chooses_chapters),
         SCRATCH_COURSE_TEST(refuses_what_is_no_course),
+        SCRATCH_COURSE_TEST(refuses_a_wrong_gpu_or_folder_of_headers),
         SCRATCH_COURSE_TEST(names_the_line_of_a_fault),
         SCRATCH_COURSE_TEST(keeps_scripts_from_the_outside),
         SCRATCH_COURSE_TEST(stops_runaway_scripts),

@@ -143,6 +143,7 @@ static bool copy_lesson(const struct draft *draft, const struct lesson *lesson) 
         done = done && copy(draft, step->exercise->template.path, false) &&
                (step->exercise->graded || copy(draft, given, false));
         free(given);
+        done = done && (!step->exercise->headers || copy(draft, step->exercise->headers, false));
         ARRAY_EACH(need, step->exercise->needs)
             done = done && (!need->stand_in || copy(draft, need->stand_in, false));
     }

@@ -22,7 +22,8 @@ end
 local function plan_of(size, what)
   local marked = schema.sealed(size, "size")
   if marked then
-    return { size = marked.size, elements = marked.elements, large = marked.large, hidden = marked.hidden }
+    return { size = marked.size, elements = marked.elements, large = marked.large, hidden = marked.hidden,
+      gpu = marked.gpu }
   end
   local elements = count_elements(size, what)
   return { size = size, elements = elements, large = elements > SMALL_ELEMENTS }
@@ -42,6 +43,24 @@ globals.small = marker("small", "large", false)
 globals.large = marker("large", "large", true)
 ---@type fun(size: Size): Size
 globals.hidden = marker("hidden", "hidden", true)
+
+---@class Gpu
+---@field compute_units integer
+---@field warp_size integer
+local gpu_figure = schema.such_that("an integer from 1 to 1024", function(value)
+  return math.type(value) == "integer" and value >= 1 and value <= 1024
+end)
+local vet_gpu = schema.record { compute_units = gpu_figure, warp_size = gpu_figure }
+
+---A large case on which the simulated device describes itself as another GPU, and runs no kernel.
+---@param size Size
+---@param gpu Gpu
+---@return Size
+function globals.other_gpu(size, gpu)
+  local plan = plan_of(size, "the size given to other_gpu")
+  plan.large, plan.gpu = true, vet_gpu(gpu, "the GPU given to other_gpu")
+  return schema.seal("size", plan)
+end
 
 ---Small cases first. Rules and counts need a large one, so the biggest runs twice if there is none.
 local function order_cases(plans)
@@ -195,6 +214,7 @@ end
 ---@field parallel boolean? false if one thread may do all the work
 ---@field amd_only boolean?
 ---@field needs Need[]?
+---@field headers string? a folder below kernels/ that is searched before the system's headers
 ---@field variants table<string, (integer|string)[]>?
 ---@field compare_times boolean?
 ---@field project Project? makes it a folder of files, built into a whole program
@@ -218,6 +238,7 @@ local vet_exercise = schema.record {
   parallel = schema.optional(schema.boolean, true),
   amd_only = schema.optional(schema.boolean, false),
   needs = schema.list_of(vet_need),
+  headers = schema.optional(schema.path),
   variants = vet_variants,
   compare_times = schema.optional(schema.boolean, false),
   project = schema.optional(vet_project),
@@ -234,6 +255,11 @@ local function declare(spec, what, graded)
     schema.fail("a project cannot have `variants`")
   end
   exercise.cases = order_cases(exercise.sizes[1] and exercise.sizes or schema.list_of(plan_of)(DEFAULT_SIZES, what))
+  for _, plan in ipairs(exercise.cases) do
+    if plan.gpu and (exercise.on_gpu or exercise.project) then
+      schema.fail("`other_gpu` runs no kernel, so it needs `on_gpu = false`, and is not for a project")
+    end
+  end
   exercise.kind, exercise.graded, exercise.sizes = "exercise", graded, nil
   return schema.seal("step", exercise)
 end

@@ -17,6 +17,8 @@ local globals = {}
 ---@field timings table[] one for each hipEventElapsedTime
 ---@field returned number? what the entry function returned, if that is finite
 ---@field calls table<string, integer> by HIP function; 0 for one that was never called
+---@field ignored { call: string, file: string?, line: integer? }[] calls whose result the program dropped
+---@field gpu Gpu what the device said of itself
 ---@field job table<string, { value: string|number, file: string, line: integer }>? what a Slurm script asks for
 ---@field steps table[] one for each srun of a Slurm script
 ---@field variant (integer|string)? the value of the exercise's macro in this build
@@ -112,8 +114,9 @@ schema.frame_all(Run)
 local LISTS <const> = { launch = "launches", copy = "copies", fill = "fills", wait = "waits",
   allocate = "allocations", free = "frees", timing = "timings", step = "steps" }
 
-local function make_run(request)
-  local run = { operations = {}, numbered = {}, variant = tonumber(request.variant or "") or request.variant }
+local function make_run(request, gpu)
+  local run = { operations = {}, numbered = {}, ignored = {}, gpu = gpu or { compute_units = 104, warp_size = 64 },
+    variant = tonumber(request.variant or "") or request.variant }
   run.calls = setmetatable({}, { __index = function() return 0 end })
   for _, list in pairs(LISTS) do
     run[list] = {}
@@ -130,6 +133,9 @@ local function make_run(request)
     end
     for name, count in pairs(record.record == "calls" and record.names or {}) do
       run.calls[name] = run.calls[name] + count
+    end
+    for _, call in ipairs(record.record == "calls" and record.ignored or {}) do
+      table.insert(run.ignored, call)
     end
   end
   for _, list in ipairs { run.operations, run.launches, run.copies, run.fills } do
@@ -227,9 +233,10 @@ local function apply_budget(budget, run, input)
 end
 
 ---@param exercise table
----@param request { records: table[], inputs: table, variant: string? }
+---@param request { index: integer, records: table[], inputs: table, variant: string? }
 local function apply(exercise, request)
-  local run, input, outcomes = make_run(request), case.by_name(request.inputs), {}
+  local run = make_run(request, exercise.cases[request.index].gpu)
+  local input, outcomes = case.by_name(request.inputs), {}
   for i, rule in ipairs(exercise.rules) do
     outcomes[i] = (rule.budget and apply_budget or apply_rule)(rule, run, input)
   end
