@@ -6,7 +6,7 @@ exclude_files = { "build" }
 files["lessons"] = {
   read_globals = {
     "array", "budget", "builtin", "ceil_div", "chapter", "choice", "course", "edit", "example", "exercise",
-    "expect", "figure", "hidden", "large", "lesson", "matrix", "page", "question", "rule", "small",
+    "expect", "figure", "hidden", "large", "lesson", "matrix", "other_gpu", "page", "question", "rule", "small",
   },
   not_globals = { "coroutine", "debug", "dofile", "io", "load", "loadfile", "os", "package", "print", "require" },
 }
