@@ -19,7 +19,7 @@ mistake() {
     simulate "" "$PROGRAMS/mistakes" "$2"
     expect_json records "map(select(.record == \"finding\")) | length == 1 and (.[0] | .line == $1
         and .kind == \"$3\" and (.message | contains(\"$4\")) and .advice)"
-    expect_clean "$PROGRAMS/mistakes" "$2" fixed
+    expect_no_finding "$PROGRAMS/mistakes" "$2" fixed
 }
 
 test_each_generation_has_its_own_behaviour() {
@@ -30,7 +30,7 @@ test_each_generation_has_its_own_behaviour() {
     )
     for generation in 5 6 7; do
         link_with_generation "$generation" "$FIXTURES/module_user.c" user
-        expect_clean ./user "$PROGRAMS/bundle"
+        expect_no_finding ./user "$PROGRAMS/bundle"
         expect_text stdout "result 11981"
         expect_text stdout "${expected[$generation]}"
         expect_text stdout "64 104 gfx90a"
@@ -118,5 +118,5 @@ while read -r line name kind words; do
     run_case "finds $name" mistake "$line" "$name" "$kind" "$words"
 done < <(grep -n '// <- ' "$FIXTURES/mistakes.cpp" | sed 's|:.*// <-||')
 while read -r name; do
-    run_case "runs $name" expect_clean "$PROGRAMS/correct" "$name"
+    run_case "runs $name" expect_no_finding "$PROGRAMS/correct" "$name"
 done < <(sed -n 's/^CASE(\(.*\)) {/\1/p' "$FIXTURES/correct.cpp")

@@ -18,7 +18,7 @@ built_by_clang_19() {
     clang++-19 -x hip --rocm-path=/usr --rocm-device-lib-path=bitcode -w -gline-tables-only "${@:2}" \
         -c "$FIXTURES/hidden_arguments.cpp" -o program.o
     clang++-19 program.o "$SIMULATOR/libamdhip64.so.$1" -o program
-    expect_clean ./program
+    expect_no_finding ./program
     expect_equal "$(<stdout)" $'block 2 of 3.0\n3158 3002'
     simulate '"counts":true' ./program overrun
     expect_json records "map(select(.kind) | [.kind, .line]) == [[\"out-of-bounds\", $(line_of overrun)]]"
@@ -35,7 +35,7 @@ test_version_6_compressed() {
 
 test_relocatable_device_code() {
     hipcc --offload-arch=gfx90a -B/usr/lib/llvm-15/bin -fgpu-rdc "$FIXTURES"/linked_{main,library}.cpp -o program
-    expect_clean ./program
+    expect_no_finding ./program
     expect_equal "$(<stdout)" $'ticket 10\nticket 111'
 }
 
@@ -48,7 +48,7 @@ test_a_program_for_another_gpu_is_unsupported() {
 
 test_hiprand_and_rocprim() {
     hipcc --offload-arch=gfx90a -std=c++17 -O2 -w -gline-tables-only "$FIXTURES/libraries.cpp" -lhiprand -o program
-    expect_clean ./program
+    expect_no_finding ./program
     expect_text stdout ok
 }
 

@@ -1,10 +1,9 @@
 # shellcheck shell=bash
 # What the tests and the benchmark of a class share. Source it after lib/test.sh.
 
-ANSWERS=$ROOT/tests/cases/answers
-RIGHT=$ANSWERS/vector_scale/pass_plain.cpp
-WRONG=$ANSWERS/vector_scale/fail_no_guard.cpp
-export ANSWERS RIGHT WRONG
+# shellcheck source=tests/lib/answers.sh
+source "$ROOT/tests/lib/answers.sh"
+export WRONG=$NO_GUARD
 
 # hand_in FILE PATH: copies it, making the folders on the way.
 hand_in() {

@@ -14,8 +14,8 @@ simulate() {
     jq -s . lines >records
 }
 
-# expect_clean PROGRAM...: it ends well, with no finding.
-expect_clean() {
+# expect_no_finding PROGRAM...: it ends well, with no finding.
+expect_no_finding() {
     simulate "" "$@"
     expect_json records '.[0].record == "start" and all(.record != "finding")'
     [[ $(<status) == 0 ]] || fail "$*: status $(<status)" "$(tail stdout stderr)"
