@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs the Debian packages that the named groups need and this machine lacks.
-#   scripts/packages.sh build|test|lint|fuzz|full...
+#   scripts/packages.sh build|test|lint|deb|bench|fuzz|full...
 set -euo pipefail
 
 declare -A groups=(
@@ -29,7 +29,8 @@ done
 # A cluster brings its compiler and libraries as modules, which the package manager does not see.
 build_needs_are_met() {
     command -v hipcc >/dev/null && command -v "${CC:-cc}" >/dev/null &&
-        pkg-config --exists ncursesw lua5.4 libgit2 jansson md4c libelf libdw msgpack libarchive nettle &&
+        pkg-config --exists ncursesw lua5.4 libgit2 jansson md4c libelf libdw msgpack libzstd zlib \
+            libarchive nettle &&
         "${CC:-cc}" -E -include csv.h -include unicase.h -x c /dev/null >/dev/null
 } 2>/dev/null
 

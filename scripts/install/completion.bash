@@ -7,15 +7,17 @@ _hiptutor() {
         word=${COMP_WORDS[i]}
         if [[ $word == -C || $word == --course ]]; then
             place+=("$word" "${COMP_WORDS[++i]}")
-        elif [[ $word == --on ]]; then
+        elif [[ $word == --on || $word == --job-on ]]; then
             ((++i))
         elif [[ $word != -* && (${#command[@]} == 0 || ${command[*]} == course) ]]; then
             command+=("$word")
         fi
     done
     program=${program/#\~\//$HOME/}
-    if [[ $previous == --on || $previous == --job-on ]]; then
+    if [[ $previous == --on ]]; then
         choices="sim gpu slurm"
+    elif [[ $previous == --job-on ]]; then
+        choices="sim gpu"
     elif [[ $previous == -C || $previous == --course || $previous == --file ]]; then
         choices=
     elif [[ $current == -* ]]; then

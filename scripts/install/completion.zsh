@@ -6,14 +6,16 @@ local -a command place choices
 for ((i = 2; i < CURRENT; i++)); do
     case $words[i] in
     -C | --course) place+=($words[i] ${(Q)words[i+1]}) && ((++i)) ;;
-    --on) ((++i)) ;;
+    --on | --job-on) ((++i)) ;;
     -*) ;;
     *) [[ -z $command || $command == course ]] && command+=($words[i]) ;;
     esac
 done
 
-if [[ $words[CURRENT-1] == (--on|--job-on) ]]; then
+if [[ $words[CURRENT-1] == --on ]]; then
     choices=(sim gpu slurm)
+elif [[ $words[CURRENT-1] == --job-on ]]; then
+    choices=(sim gpu)
 elif [[ $words[CURRENT-1] == (-C|--course|--file) ]]; then
     choices=()
 elif [[ $words[CURRENT] == -* ]]; then

@@ -44,12 +44,37 @@ test_the_package_works_and_names_its_needs() {
     grades_on_its_own "$PWD/unpacked/usr"
 }
 
-test_the_tarball_holds_all_that_the_build_reads() {
+# A tree that came from a tarball has no git to ask.
+project_files() {
+    if [[ -e $ROOT/.git ]]; then
+        git -C "$ROOT" -c safe.directory="$ROOT" ls-files -z
+    else
+        find "$ROOT" -mindepth 2 -type f ! -path "$ROOT/build*" ! -path "$BUILT/*" -printf '%P\0'
+    fi
+}
+
+test_the_tarball_holds_every_file_of_the_project() {
+    local file
     tar -xf "$(cd "$ROOT" && realpath "$(in_checkout dist)")"
     (cd hiptutor-*/ && MAKEFLAGS='' make -n products BUILD=build >../plan)
     expect_text plan tutor/main.c
-    diff -r "$ROOT/lessons" hiptutor-*/lessons
-    [[ -x $(echo hiptutor-*/scripts/packages.sh) ]] || fail "scripts lost their mode"
+    mv hiptutor-* tree
+    project_files >files
+    expect_text files tutor/main.c
+    while IFS= read -r -d '' file; do
+        [[ -e $ROOT/$file ]] || continue
+        cmp "$ROOT/$file" "tree/$file"
+        [[ -x tree/$file || ! -x $ROOT/$file ]] || fail "$file lost its mode"
+    done <files
+}
+
+test_the_installed_manual_has_no_broken_link() {
+    local page link
+    in_checkout install PREFIX="$PWD/prefix"
+    grep -roE --include='*.md' '\]\([^):#]+\.(md|png)' prefix/share/doc >links
+    while IFS=: read -r page link; do
+        [[ -f ${page%/*}/${link#??} ]] || fail "$page links to ${link#??}"
+    done <links
 }
 
 test_the_manual_page_has_every_command() {
@@ -84,6 +109,7 @@ test_completion() {
         expect_equal "$($offers check vector_sc)" vector_scale
         expect_equal "$($offers run --rep)" --report
         expect_equal "$($offers check --on sl)" slurm
+        expect_equal "$($offers check --job-on s)" sim
     done
 }
 
