@@ -29,6 +29,12 @@ test_submit_pushes_only_when_asked() {
     git -C origin.git show HEAD:exercises/vector_scale.cpp | cmp - "$RIGHT"
     expect_equal "$(git -C mine status --porcelain)" ""
 
+    expect_no_text stdout branch
+    git -C mine checkout -qb lab2
+    expect_status 0 hiptutor -C mine submit
+    expect_text stdout "That was the branch lab2"
+    git -C mine checkout -q main
+
     git clone -q origin.git laptop
     claim laptop matvec hint+1
     git -C laptop push -q

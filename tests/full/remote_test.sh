@@ -52,12 +52,18 @@ test_ssh() {
     expect_text stderr ssh-add
 }
 
+# One server, which is two hosts by its two names.
+serve_https() {
+    openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=127.0.0.1 \
+        -addext subjectAltName=DNS:127.0.0.1,DNS:localhost 2>/dev/null
+    export GIT_PROJECT_ROOT=$PWD
+    serve socat OPENSSL-LISTEN:"$PORT",bind=127.0.0.1,fork,cert=cert.pem,key=key.pem,verify=0 \
+        EXEC:"perl $ROOT/tests/fixtures/git_http.pl"
+}
+
 test_https() {
     prepare
-    openssl req -x509 -newkey rsa:2048 -nodes -keyout key.pem -out cert.pem -subj /CN=127.0.0.1 2>/dev/null
-    export GIT_PROJECT_ROOT=$PWD
-    serve socat OPENSSL-LISTEN:$PORT,bind=127.0.0.1,fork,cert=cert.pem,key=key.pem,verify=0 \
-        EXEC:"perl $ROOT/tests/fixtures/git_http.pl"
+    serve_https
     local url=https://ada@127.0.0.1:$PORT/ada.git
     HIPTUTOR_GIT_TOKEN=token expect_status 3 hiptutor -C mine submit $url
     expect_text stderr certificate
@@ -69,6 +75,30 @@ test_https() {
     expect_no_text mine/.git/hiptutor/remote token
     export HIPTUTOR_GIT_TOKEN=token
     expect_round_trip $url
+}
+
+test_the_token_goes_only_to_the_host_that_was_meant() {
+    prepare
+    serve_https
+    hiptutor -C mine submit ada.git
+    export GIT_SSL_CAINFO=$PWD/cert.pem HIPTUTOR_GIT_TOKEN=token
+    local ours=127.0.0.1:$PORT other=localhost:$PORT fetch=(hiptutor review --roster roster.csv --fetch fetched --json)
+    local secret
+    secret="Basic $(printf ada:token | base64)"
+    printf '%s\n' login,remote "ada,https://ada@$ours/ada.git" "eve,https://ada@$other/ada.git" >roster.csv
+    expect_status 3 "${fetch[@]}"
+    expect_text stderr 'withheld because the roster has addresses elsewhere too, such as that of eve'
+    expect_no_text requests "$secret"
+    expect_status 3 "${fetch[@]}" --token-host "$ours"
+    expect_json stdout '.students[0].passed == 1 and (.students[1].problem | test("does not name localhost"))'
+
+    printf '%s\n' login,remote "ada,https://ada@$ours/moved-to/$ours/ada.git" \
+        "eve,https://ada@$ours/moved-to/$other/ada.git" none, >roster.csv
+    expect_status 3 "${fetch[@]}"
+    expect_json stdout '.students[0].problem == null and (.students[1].problem | test("redirect"))'
+    expect_text requests "127.0.0.1 $secret"
+    expect_no_text requests "localhost $secret"
+    expect_status 2 "${fetch[@]}" --token-host 'a b'
 }
 
 test_the_token_never_goes_out_in_the_clear() {

@@ -3,6 +3,7 @@
 #include "tutor/classroom/download.h"
 #include "tutor/classroom/gradebook.h"
 #include "tutor/classroom/moment.h"
+#include "tutor/classroom/token.h"
 
 #include <setjmp.h>
 #include <string.h>
@@ -127,6 +128,44 @@ static void uploads_get_their_own_names_back(void **state) {
     }
 }
 
+static bool shares_a_token(const char *own, const char *other, const char *named) {
+    struct member members[] = {{.label = "own", .remote = (char *)own},
+                               {.label = "other", .remote = (char *)other}};
+    struct roster roster = {.members = {members, COUNT_OF(members), 0}};
+    struct words hosts = {0};
+    assert_true(!named || token_add_host(&hosts, named, &(struct error){0}));
+    char *withheld = token_withheld(&hosts, &roster, members);
+    bool given = !withheld;
+    free(withheld);
+    words_free(&hosts);
+    return given;
+}
+
+static void a_token_goes_to_the_one_host_or_a_named_one(void **state) {
+    (void)state;
+    const char *const alike[] = {"", "https://b:pw@Git.Test:443/b", "git@git.test:b.git",
+                                 "ssh://git@git.test:2222/b"};
+    const char *const others[] = {"https://git.test.x.test/b",
+                                  "https://git.test@x.test/b",
+                                  "https://git.test:8443/b",
+                                  "https://x.test/@git.test/b",
+                                  "https://x.test?@git.test/b",
+                                  "https://git.test#@x.test/b",
+                                  "https://git.test\\@x.test",
+                                  "https://a@git.test@x.test/b",
+                                  "https://git.tes/b",
+                                  "git@x.test:b.git",
+                                  "/srv/git.test:b"};
+    for (size_t i = 0; i < COUNT_OF(alike); i++)
+        assert_true(shares_a_token("https://git.test/a", alike[i], NULL));
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        assert_false(shares_a_token("https://git.test/a", others[i], NULL));
+        assert_true(shares_a_token("https://git.test/a", others[i], "git.test"));
+        assert_false(shares_a_token(others[i], "", "https://git.test/"));
+    }
+    assert_true(shares_a_token("https://git.test:8443/a", "git@git.test:b", NULL));
+}
+
 static void a_due_day_or_minute_lasts_to_its_end(void **state) {
     (void)state;
     setenv("TZ", "EST5", 1);
@@ -145,6 +184,7 @@ int main(void) {
         cmocka_unit_test(any_key_finds_a_student),
         cmocka_unit_test(a_faulty_roster_is_refused_with_its_cause),
         cmocka_unit_test(uploads_get_their_own_names_back),
+        cmocka_unit_test(a_token_goes_to_the_one_host_or_a_named_one),
         cmocka_unit_test(a_due_day_or_minute_lasts_to_its_end),
     };
     char *scratch = file_make_scratch(&error);

@@ -2,6 +2,7 @@
 #ifndef TUTOR_CLI_COMMAND_H
 #define TUTOR_CLI_COMMAND_H
 
+#include "grader/base/words.h"
 #include "grader/settings/settings.h"
 #include "tutor/study/study.h"
 
@@ -87,6 +88,8 @@ void invocation_free(struct invocation *invocation);
 bool invocation_has(const struct invocation *invocation, const char *flag);
 /* The value last given, or NULL. */
 const char *invocation_value(const struct invocation *invocation, const char *flag);
+/* All that were given, in order, for the caller to free. */
+struct words invocation_values(const struct invocation *invocation, const char *flag);
 /* Leaves *number alone if the flag was not given. */
 bool invocation_number(const struct invocation *invocation, const char *flag, uint64_t least,
                        uint64_t most, uint64_t *number, struct error *error);

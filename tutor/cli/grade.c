@@ -28,14 +28,6 @@ struct session {
     double points;
 };
 
-static struct words values_of(const struct invocation *invocation, const char *flag) {
-    struct words values = {0};
-    ARRAY_EACH(given, invocation->flags)
-        if (strcmp(given->flag->name, flag) == 0)
-            words_add(&values, given->value);
-    return values;
-}
-
 static bool read_pass_mark(const char *given, struct grading *grading, struct error *error) {
     char *end = "";
     double total = (double)grading->exercises.count, mark = given ? strtod(given, &end) : total;
@@ -72,7 +64,7 @@ static bool read_flags(struct session *session, struct error *error) {
 }
 
 static bool plan_gradebook(struct session *session, struct error *error) {
-    struct words columns = values_of(session->invocation, "--column");
+    struct words columns = invocation_values(session->invocation, "--column");
     bool done =
         !session->posting.roster->members.count ||
         posting_plan(&session->posting, &session->grading, &columns, &session->warnings, error);
@@ -247,8 +239,7 @@ const struct command command_grade = {
     .details =
         "A PATH is a folder with a subfolder for each student, a Canvas or Moodle download, or one "
         "student's folder, repository or submitted file. Answers are built and run in a sandbox, "
-        "with "
-        "private seeds. Run it again to go on after a stop, or to redo only what changed.",
+        "with private seeds. Run it again to go on after a stop, or to redo only what changed.",
     .flags =
         (const struct flag[]){
             {"--out", "DIR", "The grading folder"},

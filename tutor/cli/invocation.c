@@ -216,6 +216,14 @@ const char *invocation_value(const struct invocation *invocation, const char *fl
     return given ? given->value : NULL;
 }
 
+struct words invocation_values(const struct invocation *invocation, const char *flag) {
+    struct words values = {0};
+    ARRAY_EACH(given, invocation->flags)
+        if (strcmp(given->flag->name, flag) == 0)
+            words_add(&values, given->value);
+    return values;
+}
+
 bool invocation_number(const struct invocation *invocation, const char *flag, uint64_t least,
                        uint64_t most, uint64_t *number, struct error *error) {
     const char *value = invocation_value(invocation, flag);

@@ -3,6 +3,7 @@
 #include "grader/base/file.h"
 #include "tutor/classroom/name.h"
 #include "tutor/classroom/review_sheet.h"
+#include "tutor/classroom/token.h"
 #include "tutor/cli/class.h"
 #include "tutor/cli/output.h"
 #include "tutor/progress/remote.h"
@@ -10,29 +11,45 @@
 #include <string.h>
 #include <unistd.h>
 
-/* Sets a member's place in `failures` if their remote cannot be fetched. */
-static bool fetch_all(struct class *class, const char *folder, char **failures,
+enum { USUAL_STUCK_AFTER = 3, MOST_STUCK_AFTER = 1000 };
+
+/* Gives why the member's remote could not be fetched, or NULL. An earlier copy is read anyway. */
+static char *fetch_one(struct class *class, const struct member *member, const char *folder,
+                       const struct words *token_hosts) {
+    char *name = name_for_file(member->label), *path = text_format("%s/%s.git", folder, name);
+    char *withheld = token_withheld(token_hosts, &class->roster, member);
+    struct error failure;
+    bool failed = *member->remote && !remote_fetch(member->remote, path, withheld, &failure);
+    if (file_exists(path))
+        intake_add(&class->intake, member, path);
+    free(withheld), free(path), free(name);
+    return failed ? text_copy(failure.message) : NULL;
+}
+
+/* Fills in `failures`, which has a place for each member. */
+static bool fetch_all(const struct invocation *invocation, struct class *class, char **failures,
                       struct error *error) {
+    const char *folder = invocation_value(invocation, "--fetch");
+    if (!folder)
+        return !invocation_has(invocation, "--token-host") ||
+               error_refuse(error, "--token-host goes with --fetch.");
     if (!roster_has(&class->roster, FIELD_REMOTE))
         return error_refuse(
             error, "--fetch needs a --roster with a column named remote, repository or url.");
-    if (!file_make_folder(folder, error))
-        return false;
+    struct words given = invocation_values(invocation, "--token-host"), hosts = {0};
+    bool done = true;
+    ARRAY_EACH(host, given)
+        done = done && token_add_host(&hosts, *host, error);
+    done = done && file_make_folder(folder, error);
     struct watcher watcher = output_watcher();
-    for (size_t i = 0; i < class->roster.members.count; i++) {
-        const struct member *member = &class->roster.members.items[i];
-        char *name = name_for_file(member->label), *path = text_format("%s/%s.git", folder, name);
-        struct error failure;
+    for (size_t i = 0; done && i < class->roster.members.count; i++) {
         watcher_tell(&watcher, WATCHER_RUNNING, "Fetching %zu of %zu", i + 1,
                      class->roster.members.count);
-        if (*member->remote && !remote_fetch(member->remote, path, &failure))
-            failures[i] = text_copy(failure.message);
-        if (file_exists(path))
-            intake_add(&class->intake, member, path);
-        free(path), free(name);
+        failures[i] = fetch_one(class, &class->roster.members.items[i], folder, &hosts);
     }
     output_watcher_end();
-    return true;
+    words_free(&given), words_free(&hosts);
+    return done;
 }
 
 static void print_text(const struct review *review) {
@@ -87,11 +104,11 @@ static bool show(const struct invocation *invocation, const struct review *revie
 
 static enum status review_class(const struct invocation *invocation, struct class *class,
                                 struct error *error) {
-    const char *fetch = invocation_value(invocation, "--fetch");
     char **failures = memory_zeroed(class->roster.members.count + 1, sizeof *failures);
-    uint64_t stuck_after = 3;
-    bool done = invocation_number(invocation, "--stuck", 1, 1000, &stuck_after, error) &&
-                (!fetch || fetch_all(class, fetch, failures, error));
+    uint64_t stuck_after = USUAL_STUCK_AFTER;
+    bool done =
+        invocation_number(invocation, "--stuck", 1, MOST_STUCK_AFTER, &stuck_after, error) &&
+        fetch_all(invocation, class, failures, error);
     struct review review = {0};
     if (done)
         review = review_read(&class->intake, &class->exercises, (int)stuck_after);
@@ -122,13 +139,13 @@ const struct command command_review = {
     .most = SIZE_MAX,
     .summary = "Show a class's progress: who is stuck on what",
     .details = "A PATH is a folder of workspaces, bare repositories or submitted files, or one of "
-               "those. In a "
-               "terminal it opens a screen. " REVIEW_CAVEAT,
+               "those. In a terminal it opens a screen. " REVIEW_CAVEAT,
     .flags =
         (const struct flag[]){
             FLAG_EXERCISES,
             FLAG_ROSTER,
             {"--fetch", "DIR", "First fetch the roster's remotes into DIR, and read them too"},
+            {"--token-host", "HOST", "Who may have HIPTUTOR_GIT_TOKEN; else the roster's one host"},
             {"--stuck", "N", "Stuck means N failed attempts and no pass; else 3"},
             {"--text", NULL, "Print it, even in a terminal"},
             {"--csv", "F", "Write it as CSV; - is stdout"},

@@ -3,6 +3,7 @@
 #include "tutor/classroom/name.h"
 #include "tutor/cli/command.h"
 #include "tutor/cli/output.h"
+#include "tutor/progress/address.h"
 #include "tutor/progress/bundle.h"
 #include "tutor/progress/remote.h"
 
@@ -75,6 +76,15 @@ static char *find_remote(struct workspace *workspace, const char *given, const c
     return url;
 }
 
+static void warn_of_side_branch(struct workspace *workspace) {
+    char *branch = remote_branch(workspace);
+    if (branch && strcmp(branch, "main") != 0 && strcmp(branch, "master") != 0)
+        output_say("That was the branch %s, and only the remote's default branch is graded. If "
+                   "that is another, merge your work into it and submit from there.",
+                   branch);
+    free(branch);
+}
+
 static enum status submit(const struct invocation *invocation, struct study *study,
                           struct error *error) {
     const char *given = invocation->operands.items[0],
@@ -90,10 +100,11 @@ static enum status submit(const struct invocation *invocation, struct study *stu
     bool done = url ? commit_edits(study, error) && remote_push(study->workspace, url, error)
                     : write_file(study, file, error);
     if (done && url) {
-        char *shown = remote_shown(url);
+        char *shown = address_shown(url);
         struct error ignored;
         file_write(note, shown, strlen(shown), &ignored);
         output_say("Submitted to %s.", shown);
+        warn_of_side_branch(study->workspace);
         free(shown);
     }
     free(url), free(note);
@@ -110,10 +121,9 @@ const struct command command_submit = {
     .most = 1,
     .summary = "Hand your work in",
     .details = "REMOTE is a git remote's name, the path of a bare repository, or an SSH or HTTPS "
-               "address. With "
-               "none, it is the one you last submitted to, or else `origin`. If there is neither, "
-               "one file is "
-               "written for you to upload. No other command sends anything.",
+               "address. With none, it is the one you last submitted to, or else `origin`. If "
+               "there is neither, one file is written for you to upload. No other command sends "
+               "anything.",
     .flags =
         (const struct flag[]){{"--file", "F", "Write one file to upload, and send nothing"}, {0}},
     .run = run,

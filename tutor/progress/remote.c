@@ -2,13 +2,12 @@
 #include "tutor/progress/remote.h"
 
 #include "grader/base/file.h"
+#include "tutor/progress/address.h"
 #include "tutor/progress/change.h"
 #include "tutor/progress/handed_in.h"
+#include "tutor/progress/sign_in.h"
 
 #include <string.h>
-#include <unistd.h>
-
-#define TOKEN_VARIABLE "HIPTUTOR_GIT_TOKEN"
 
 static bool is_committed(const struct change *change, const char *path,
                          const struct text *contents) {
@@ -64,66 +63,24 @@ char *remote_url(struct workspace *workspace, const char *name) {
     return url;
 }
 
-char *remote_shown(const char *url) {
-    const char *user = strstr(url, "://");
-    const char *at = user ? memrchr(user + 3, '@', strcspn(user + 3, "/")) : NULL;
-    if (!at)
-        return text_copy(url);
-    return text_format("%.*s%s", (int)(user + 3 + strcspn(user + 3, ":@") - url), url, at);
+char *remote_branch(struct workspace *workspace) {
+    git_reference *head = NULL;
+    char *name = git_repository_head(&head, workspace->repository) == 0
+                     ? text_copy(git_reference_shorthand(head))
+                     : NULL;
+    git_reference_free(head);
+    return name;
 }
 
 struct session {
-    bool may_ask;
-    size_t tried; /* ways of signing in */
+    struct sign_in sign_in;
     char *rejection;
 };
 
-static char *ask(const struct session *session, const char *prompt) {
-    const char *typed = session->may_ask && isatty(STDIN_FILENO) ? getpass(prompt) : NULL;
-    return typed && *typed ? text_copy(typed) : NULL;
-}
-
-/* The agent first, then each of the usual key files. */
-static bool offer_key(git_credential **credential, const char *user, struct session *session) {
-    static const char *const keys[] = {NULL, "id_ed25519", "id_ecdsa", "id_rsa"};
-    bool offered = false;
-    while (!offered && session->tried < COUNT_OF(keys)) {
-        const char *key = keys[session->tried++];
-        char *path = key && getenv("HOME") ? text_format("%s/.ssh/%s", getenv("HOME"), key) : NULL;
-        if (!key)
-            offered =
-                getenv("SSH_AUTH_SOCK") && git_credential_ssh_key_from_agent(credential, user) == 0;
-        else if (path && file_exists(path))
-            offered = git_credential_ssh_key_new(credential, user, NULL, path, NULL) == 0;
-        free(path);
-    }
-    return offered;
-}
-
-static int sign_in(git_credential **credential, const char *url, const char *user, unsigned allowed,
-                   void *context) {
-    enum { PASSWORD_TRIED = 100 };
+static int give_credential(git_credential **credential, const char *url, const char *user,
+                           unsigned allowed, void *context) {
     struct session *session = context;
-    user = user ? user : getenv("USER") ? getenv("USER") : "git";
-    if (allowed & GIT_CREDENTIAL_USERNAME)
-        return git_credential_username_new(credential, user);
-    if ((allowed & GIT_CREDENTIAL_SSH_KEY) && offer_key(credential, user, session))
-        return 0;
-    char *password = NULL, *prompt = text_format("Password or token of %s: ", user);
-    if ((allowed & GIT_CREDENTIAL_USERPASS_PLAINTEXT) && session->tried < PASSWORD_TRIED)
-        password = text_starts_with(url, "https://") && getenv(TOKEN_VARIABLE)
-                       ? text_copy(getenv(TOKEN_VARIABLE))
-                       : ask(session, prompt);
-    session->tried = PASSWORD_TRIED;
-    int status =
-        password ? git_credential_userpass_plaintext_new(credential, user, password) : GIT_EAUTH;
-    if (!password)
-        git_error_set_str(GIT_ERROR_NET,
-                          "it accepted no key or password (for SSH, add your key with "
-                          "ssh-add; for HTTPS, set " TOKEN_VARIABLE ")");
-    free(prompt);
-    free(password);
-    return status;
+    return sign_in_offer(&session->sign_in, credential, url, user, allowed);
 }
 
 static int note_update(const char *ref, const char *rejection, void *context) {
@@ -146,7 +103,7 @@ static void trust_as_the_user(git_repository *repository, bool trust) {
 
 static git_remote_callbacks callbacks_of(struct session *session) {
     return (git_remote_callbacks){.version = GIT_REMOTE_CALLBACKS_VERSION,
-                                  .credentials = sign_in,
+                                  .credentials = give_credential,
                                   .push_update_reference = note_update,
                                   .payload = session};
 }
@@ -160,7 +117,7 @@ static void point_head(const char *folder, const char *branch) {
 }
 
 static bool refuse_push(int status, const char *url, const char *cause, struct error *error) {
-    char *shown = remote_shown(url);
+    char *shown = address_shown(url);
     if (status == GIT_ENONFASTFORWARD)
         error_refuse(error,
                      "Nothing was submitted: %s has commits that this workspace lacks. If they "
@@ -190,7 +147,7 @@ bool remote_push(struct workspace *workspace, const char *url, struct error *err
     /* Under a name of its own, since each copy of a workspace has a different one. */
     if (git_reference_name_to_id(&kept, workspace->repository, KEPT_REF) == 0)
         specs[1] = text_format(KEPT_REF ":" KEPT_REF "-%.12s", git_oid_tostr_s(&kept));
-    struct session session = {.may_ask = true};
+    struct session session = {.sign_in.may_ask = true};
     git_push_options options;
     git_push_options_init(&options, GIT_PUSH_OPTIONS_VERSION);
     options.callbacks = callbacks_of(&session);
@@ -212,16 +169,20 @@ bool remote_push(struct workspace *workspace, const char *url, struct error *err
     return done;
 }
 
-bool remote_fetch(const char *url, const char *folder, struct error *error) {
+bool remote_fetch(const char *url, const char *folder, const char *withheld, struct error *error) {
     repository_start();
     char *specs[] = {"+refs/heads/*:refs/heads/*", "+refs/hiptutor/*:refs/hiptutor/*"};
-    struct session session = {0};
+    struct session session = {.sign_in.withheld = withheld};
     git_fetch_options options;
     git_fetch_options_init(&options, GIT_FETCH_OPTIONS_VERSION);
     options.callbacks = callbacks_of(&session);
     options.proxy_opts.type = GIT_PROXY_AUTO;
     options.download_tags = GIT_REMOTE_DOWNLOAD_TAGS_NONE;
     options.prune = GIT_FETCH_PRUNE;
+    /* libgit2 names the first address when a later host asks. This still allows redirects within
+     * the host, as for a renamed repository. */
+    if (sign_in_has_token(&session.sign_in, url))
+        options.follow_redirects = GIT_REMOTE_REDIRECT_NONE;
     bool is_new = !file_exists(folder);
     git_repository *repository = NULL;
     git_remote *remote = NULL;
@@ -232,7 +193,7 @@ bool remote_fetch(const char *url, const char *folder, struct error *error) {
         trust_as_the_user(repository, true);
     done = done && git_remote_create_anonymous(&remote, repository, url) == 0 &&
            git_remote_fetch(remote, &(git_strarray){specs, COUNT_OF(specs)}, &options, NULL) == 0;
-    char *shown = remote_shown(url);
+    char *shown = address_shown(url);
     if (!done)
         error_trouble(error, "Cannot fetch %s: %s.", shown, repository_last_cause());
     else if (git_remote_default_branch(&branch, remote) == 0)

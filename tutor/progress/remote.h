@@ -12,10 +12,10 @@ bool remote_prepare(struct workspace *workspace, const struct work *works, size_
 char *remote_url(struct workspace *workspace, const char *name);
 /* Pushes the checked-out branch and our own refs. It never overwrites a commit. */
 bool remote_push(struct workspace *workspace, const char *url, struct error *error);
+/* The checked-out branch's short name, or NULL. */
+char *remote_branch(struct workspace *workspace);
 /* Brings the bare repository in `folder` up to date with the remote, making it if need be. It never
- * asks for a password. */
-bool remote_fetch(const char *url, const char *folder, struct error *error);
-/* The URL without a password, for the caller to free. */
-char *remote_shown(const char *url);
+ * asks for a password. `withheld` is NULL, or why this remote is not to have the user's token. */
+bool remote_fetch(const char *url, const char *folder, const char *withheld, struct error *error);
 
 #endif

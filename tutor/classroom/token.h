@@ -1,0 +1,16 @@
+/* Which of a class's remotes may be given the instructor's token. Students often supply the
+ * addresses, so a host is never trusted for being among them. */
+#ifndef TUTOR_CLASSROOM_TOKEN_H
+#define TUTOR_CLASSROOM_TOKEN_H
+
+#include "grader/base/words.h"
+#include "tutor/classroom/roster.h"
+
+/* Adds the host that the instructor names as "HOST", "HOST:PORT" or "https://HOST/". */
+bool token_add_host(struct words *hosts, const char *given, struct error *error);
+/* NULL if the member's remote is on one of the `hosts` or, where none is named, if the whole roster
+ * is on one host. Otherwise why not, and what to do, for the caller to free. */
+char *token_withheld(const struct words *hosts, const struct roster *roster,
+                     const struct member *member);
+
+#endif
