@@ -91,13 +91,15 @@ test_the_token_goes_only_to_the_host_that_was_meant() {
     expect_no_text requests "$secret"
     expect_status 3 "${fetch[@]}" --token-host "$ours"
     expect_json stdout '.students[0].passed == 1 and (.students[1].problem | test("does not name localhost"))'
+    expect_text requests "127.0.0.1 $secret"
+    expect_no_text requests "localhost $secret"
 
+    rm requests
     printf '%s\n' login,remote "ada,https://ada@$ours/moved-to/$ours/ada.git" \
         "eve,https://ada@$ours/moved-to/$other/ada.git" none, >roster.csv
     expect_status 3 "${fetch[@]}"
     expect_json stdout '.students[0].problem == null and (.students[1].problem | test("redirect"))'
-    expect_text requests "127.0.0.1 $secret"
-    expect_no_text requests "localhost $secret"
+    expect_no_text requests localhost
     expect_status 2 "${fetch[@]}" --token-host 'a b'
 }
 
