@@ -135,6 +135,44 @@ test_due_times_extensions_and_overrides() {
     expect_status 2 grade_scale class --due 01/02/2026
 }
 
+test_a_ruling_is_kept_beside_one_that_ends_alike() {
+    mkdir -p class/{ann,joann}
+    printf 'login,vector_scale\nann,\njoann,\n' >roster.csv
+    expect_status 0 grade_scale class --roster roster.csv --override joann,vector_scale,fail,Late
+    sed -i '1i Agreed with the dean' out/overrides.csv
+    for _ in 1 2; do expect_status 0 grade_scale class --override ann,vector_scale,fail,Late; done
+    expect_status 0 grade_scale class
+    expect_equal "$(verdicts)" "ann,vector_scale,fail joann,vector_scale,fail"
+    expect_equal "$(cut -d, -f1 out/overrides.csv | xargs)" "Agreed with the dean student joann ann"
+    expect_text stdout "gradebook.csv is from an earlier run"
+}
+
+test_a_late_header_is_named() {
+    hand_in "$RIGHT" class/ada/answer.h
+    touch class/ada/swer.h
+    echo '#include "answer.h"' >class/ada/vector_scale.cpp
+    touch -d 2020-01-01 class/ada/vector_scale.cpp
+    expect_status 0 grade_scale class --due 2020-01-02
+    expect_text out/grades.csv "ada,vector_scale,fail,,compile-error,late"
+    expect_text out/feedback/ada.txt "class/ada/answer.h is late by its file's time"
+    expect_equal "$(grep ,late, out/files.csv | cut -d, -f1)" class/ada/answer.h
+}
+
+test_an_answer_may_have_as_many_files_as_in_a_check() {
+    local who count i
+    for who in many:150 too_many:200; do
+        count=${who#*:} who=class/${who%:*}
+        hand_in "$RIGHT" "$who/vector_scale.cpp"
+        for ((i = 0; i < count; i++)); do
+            : >"$who/$i.h"
+            printf '\n#include "%d.h"\n' $i >>"$who/vector_scale.cpp"
+        done
+    done
+    expect_status 3 grade_scale class
+    expect_equal "$(verdicts)" "many,vector_scale,pass too_many,vector_scale,error"
+    expect_text stdout "more files than an answer may have"
+}
+
 test_links_escapes_and_bombs_cost_one_verdict_each() {
     hand_in "$RIGHT" secret/vector_scale.cpp
     hand_in "$RIGHT" class/honest/vector_scale.cpp

@@ -3,8 +3,8 @@
 
 #include "grader/base/file.h"
 #include "tutor/classroom/censor.h"
-#include "tutor/classroom/intake.h"
-#include "tutor/progress/workspace.h"
+#include "tutor/classroom/listing.h"
+#include "tutor/study/study.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -29,7 +29,7 @@ static bool start_draft(struct draft *draft, const char *folder) {
 static bool end_draft(struct draft *draft, bool done, bool folder_is_ours) {
     struct words names = {0};
     if (done)
-        intake_list(draft->path, &names);
+        listing_read(draft->path, &names);
     ARRAY_EACH(name, names) {
         char *from = text_format("%s/%s", draft->path, *name),
              *to = text_format("%s/%s", draft->place, *name);
@@ -60,7 +60,7 @@ static bool copy(const struct draft *draft, const char *path, bool censored) {
     struct words names = {0};
     struct text text = {0};
     bool done = true;
-    if (!intake_list(path, &names)) {
+    if (!listing_read(path, &names)) {
         done = file_read(path, LARGEST_FILE, &text, draft->error);
         char *cut = done && censored ? censor_lesson(text.bytes) : NULL;
         done = done && put(draft, path + strlen(draft->from), cut ? cut : text.bytes,
@@ -81,9 +81,7 @@ static bool add_builtin(const struct course *builtin, const char *name, struct t
                         struct error *error) {
     struct text known = {0};
     ARRAY_EACH(chapter, builtin->chapters) {
-        char *end;
-        if (strcmp((*chapter)->id, name) == 0 ||
-            (strtol(name, &end, 10) == (*chapter)->number && !*end)) {
+        if (study_names_chapter(name, *chapter)) {
             text_add_format(script, "    builtin \"%s\",\n", (*chapter)->id);
             text_free(&known);
             return true;

@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { ONLY_ONE_ASKED = 1, BY_ENTRY, BY_WORD, BY_NAME, BY_PLACE };
+enum { MOST_FILES = 200 }; /* as in a snapshot */
 
 static bool ends_with_path(const char *path, const char *ending) {
     size_t length = strlen(path), size = strlen(ending);
@@ -91,8 +91,9 @@ static struct guess guess_item(const struct item *item, const struct course *cou
         bool in_place = ends_with_path(item->name, (*exercise)->file);
         if (in_place || ((*exercise)->project &&
                          ends_with_path(path, (*exercise)->file + strlen("exercises/"))))
-            guess = (struct guess){*exercise, in_place ? BY_PLACE : BY_NAME,
-                                   in_place ? 0 : guess.copy, false};
+            guess = (struct guess){.exercise = *exercise,
+                                   .sureness = in_place ? BY_PLACE : BY_NAME,
+                                   .copy = in_place ? 0 : guess.copy};
     }
     bool open =
         !guess.exercise && !lies_in_project(course, item->name) && !is_example(course, item->name);
@@ -155,15 +156,18 @@ static bool is_quoted_in(const struct snapshot *answer, const char *name) {
     bool quoted = false;
     char *ending = text_format("%s\"", file_name(name));
     ARRAY_EACH(file, answer->files)
-        quoted |= strstr(text_string(&file->contents), ending) != NULL;
+        for (const char *start = text_string(&file->contents), *at = start;
+             !quoted && (at = strstr(at, ending)); at++)
+            quoted = at > start && strchr("\"/", at[-1]);
     free(ending);
     return quoted;
 }
 
-/* The name that the item would have in the answer, if it is the latest of that name; else NULL. */
+/* The name that the item would have in the answer; NULL if one of that name came later and on time.
+ */
 static char *name_in_answer(const struct contents *contents, const struct item *item,
                             const char *root) {
-    if (item->late || item->refusal || !text_starts_with(item->name, root))
+    if (!text_starts_with(item->name, root))
         return NULL;
     int copy = 0, other_copy;
     char *name = item->serial ? original_path(item, &copy) : text_copy(item->name);
@@ -180,18 +184,24 @@ static char *name_in_answer(const struct contents *contents, const struct item *
     return name;
 }
 
+/* As a learner's own check leaves them out. */
+static bool is_by_product(const char *name) {
+    return text_starts_with(name, "build/") || strstr(name, "/build/") || text_ends_with(name, "~");
+}
+
 /* Adds a project's files, or the files that the answer so far includes. Gives how many. */
 static size_t add_companions(const struct contents *contents, struct guess *guesses,
                              const char *root, bool project, struct snapshot *answer) {
-    enum { MOST_FILES = 100 };
     size_t added = 0;
-    for (size_t i = 0; i < contents->items.count && answer->files.count < MOST_FILES; i++) {
+    for (size_t i = 0; i < contents->items.count && answer->files.count <= MOST_FILES; i++) {
         const struct item *item = &contents->items.items[i];
         char *name = guesses[i].used ? NULL : name_in_answer(contents, item, root);
+        bool belongs = name && (project ? !is_by_product(name) : is_quoted_in(answer, name));
         struct text text = {0};
-        if (name && !snapshot_find(answer, name) &&
-            (project ? !text_starts_with(name, "build/") : is_quoted_in(answer, name)) &&
-            read_text(item, &text)) {
+        bool usable =
+            belongs && (item->late || !snapshot_find(answer, name)) && read_text(item, &text);
+        guesses[i].missed = usable && item->late;
+        if (usable && !item->late) {
             snapshot_add(answer, name, text_string(&text), text.length);
             guesses[i].used = true;
             added++;
@@ -204,6 +214,8 @@ static size_t add_companions(const struct contents *contents, struct guess *gues
 
 bool choice_read(const struct contents *contents, struct guess *guesses, const struct item *item,
                  struct snapshot *answer, struct error *error) {
+    for (size_t i = 0; i < contents->items.count; i++)
+        guesses[i].used = guesses[i].missed = false;
     struct guess *guess = &guesses[item - contents->items.items];
     const struct exercise *exercise = guess->exercise;
     const char *name = exercise->project ? first_file(exercise) : file_name(exercise->file);
@@ -220,5 +232,7 @@ bool choice_read(const struct contents *contents, struct guess *guesses, const s
         continue;
     free(root);
     text_free(&raw), text_free(&clean);
-    return read;
+    return read && (answer->files.count <= MOST_FILES ||
+                    error_refuse(error, "%s comes with more files than an answer may have: %d.",
+                                 item->shown, MOST_FILES));
 }

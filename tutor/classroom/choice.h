@@ -7,12 +7,16 @@
 
 typedef ARRAY(const struct exercise *) exercise_list;
 
+/* What says which exercise an item answers, from the least sure. */
+enum sureness { BY_NOTHING, ONLY_ONE_ASKED, BY_ENTRY, BY_WORD, BY_NAME, BY_PLACE };
+
 /* What one item looks like. */
 struct guess {
     const struct exercise *exercise; /* any of the course's, or NULL */
-    int sureness;
-    int copy;  /* as in "-2" */
-    bool used; /* in the chosen answer */
+    enum sureness sureness;
+    int copy;    /* as in "-2" */
+    bool used;   /* in the chosen answer */
+    bool missed; /* it would be, but for being late */
 };
 
 /* One for each item, for the caller to free. `wanted` are the exercises being graded. */
@@ -21,7 +25,8 @@ struct guess *choice_guess(const struct contents *contents, const struct course 
 /* The surest and then the latest of the items that are late, or of those that are not; or NULL. */
 const struct item *choice_best(const struct contents *contents, const struct guess *guesses,
                                const struct exercise *exercise, bool late);
-/* The answer whose main file is `item`, named as the course names it. Marks what it uses. */
+/* The answer whose main file is `item`, named as the course names it. Marks what it uses and what
+ * it misses, in place of earlier marks. */
 bool choice_read(const struct contents *contents, struct guess *guesses, const struct item *item,
                  struct snapshot *answer, struct error *error);
 

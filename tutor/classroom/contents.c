@@ -2,6 +2,7 @@
 #include "tutor/classroom/contents.h"
 
 #include "grader/base/file.h"
+#include "tutor/classroom/listing.h"
 #include "tutor/classroom/name.h"
 #include "tutor/classroom/unpack.h"
 #include "tutor/progress/bundle.h"
@@ -13,6 +14,7 @@
 
 enum { DEEPEST = 16, MOST_NESTED = 4, MOST_ITEMS = 5000 };
 
+static const struct allowance of_a_student = {.bytes = 256 << 20, .entries = 20000};
 static const char by_commit[] = "its commit date", by_file[] = "its file's time",
                   by_canvas[] = "Canvas's mark";
 
@@ -65,7 +67,7 @@ static void visit_entries(struct walk *walk, struct place place) {
     struct words names = {0};
     if (place.depth > DEEPEST)
         refuse(walk, place, "it lies too deep", true);
-    else if (!intake_list(place.path, &names))
+    else if (!listing_read(place.path, &names))
         refuse(walk, place, "it may not be read", true);
     for (size_t i = 0; i < names.count && walk->visited <= MOST_ITEMS; i++) {
         const char *entry = names.items[i];
@@ -168,7 +170,7 @@ static void visit_folder(struct walk *walk, struct place place) {
     if (lstat(git, &status) == 0 && S_ISDIR(status.st_mode) && handed_in_is_bare(git)) {
         struct words names = {0};
         if (walk->wants_files)
-            intake_list(place.path, &names);
+            listing_read(place.path, &names);
         visit_repository(walk, place, git, names.count > 0);
         words_free(&names);
     } else if (handed_in_is_bare(place.path)) {
@@ -219,7 +221,7 @@ static void visit(struct walk *walk, struct place place) {
 static struct contents gather(struct intake *intake, const struct student *student,
                               struct walk walk) {
     walk.contents.scratch = intake_place(intake);
-    walk.allowance = (struct allowance){.bytes = 256 << 20, .entries = 20000};
+    walk.allowance = of_a_student;
     ARRAY_EACH(parcel, student->parcels) {
         struct stat status = {0};
         lstat(parcel->path, &status);

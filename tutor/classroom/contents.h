@@ -2,6 +2,7 @@
 #ifndef TUTOR_CLASSROOM_CONTENTS_H
 #define TUTOR_CLASSROOM_CONTENTS_H
 
+#include "grader/base/words.h"
 #include "tutor/classroom/intake.h"
 
 enum { CONTENTS_LARGEST_FILE = 1 << 20 };

@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "grader/base/json.h"
+#include "tutor/classroom/listing.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -37,13 +38,6 @@ static bool write_json(const struct folder *folder, const char *relative, json_t
     return folder_write(folder, relative, &text, error);
 }
 
-static bool holds(const struct folder *folder, const char *relative) {
-    char *path = folder_path(folder, relative);
-    bool found = file_exists(path);
-    free(path);
-    return found;
-}
-
 static bool read_mark(struct folder *folder, struct error *error) {
     char *path = folder_path(folder, FOLDER_MARK);
     json_t *mark = json_load_file(path, 0, NULL);
@@ -66,8 +60,8 @@ static bool is_free(const struct folder *folder, struct error *error) {
     static const char *const own[] = {"grades.csv", "gradebook.csv", "files.csv",
                                       "totals.csv", "junit.xml",     "feedback",
                                       "gradescope", "answers",       "job"};
-    for (size_t i = 0; !holds(folder, ".lock") && i < COUNT_OF(own); i++)
-        if (holds(folder, own[i]))
+    for (size_t i = 0; !listing_has(folder->path, ".lock") && i < COUNT_OF(own); i++)
+        if (listing_has(folder->path, own[i]))
             return error_refuse(error,
                                 "%s is not a grading folder, and grading would replace its %s. "
                                 "Give --out a new folder.",
@@ -101,10 +95,11 @@ bool folder_open(struct folder *folder, const char *path, const uint64_t *seed,
         chmod(path, 0700); /* it holds grades and the seed */
     if (!(folder->path = realpath(path, NULL)))
         return error_trouble(error, "Cannot open %s: %m.", path);
-    if (!(holds(folder, FOLDER_MARK) ? read_mark(folder, error) : is_free(folder, error)) ||
+    if (!(listing_has(folder->path, FOLDER_MARK) ? read_mark(folder, error)
+                                                 : is_free(folder, error)) ||
         !take_lock(folder, error))
         return false;
-    if (!seed && holds(folder, FOLDER_MARK))
+    if (!seed && listing_has(folder->path, FOLDER_MARK))
         return read_mark(folder, error);
     folder->seed = seed ? *seed : (uint64_t)arc4random() << 20 ^ arc4random();
     return write_json(folder, FOLDER_MARK,

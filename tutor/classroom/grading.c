@@ -96,6 +96,7 @@ struct desk {
     struct contents contents;
     struct guess *guesses;
     const struct grade **went_into; /* for each item */
+    bool *is_late_part;             /* likewise: of an answer whose main file is on time */
 };
 
 static void settle(struct grade *grade, enum mark mark, char *note) {
@@ -108,6 +109,21 @@ static void settle_absence(const struct desk *desk, struct grade *grade) {
         if (item->may_hold_more && !grade->note)
             settle(grade, MARK_ERROR,
                    text_format("%s was refused: %s.", item->shown, item->refusal));
+}
+
+/* Takes in the marks of choice_read(). */
+static void note_parts(struct desk *desk, struct grade *grade) {
+    for (size_t i = 0; i < desk->contents.items.count; i++) {
+        const struct item *item = &desk->contents.items.items[i];
+        if (desk->guesses[i].used)
+            desk->went_into[i] = grade;
+        if (!desk->guesses[i].missed)
+            continue;
+        desk->is_late_part[i] = true;
+        if (!grade->late)
+            grade->late =
+                text_format("%s is late by %s, and was not graded.", item->shown, item->late);
+    }
 }
 
 static void take_answer(struct grading *grading, struct desk *desk, size_t index,
@@ -128,11 +144,7 @@ static void take_answer(struct grading *grading, struct desk *desk, size_t index
     bool read = choice_read(&desk->contents, desk->guesses, item, &answer, &refusal);
     struct digest digest = digest_of(&answer);
     grade->file = text_copy(item->shown);
-    for (size_t i = 0; i < desk->contents.items.count; i++)
-        if (desk->guesses[i].used) {
-            desk->went_into[i] = grade;
-            desk->guesses[i].used = false;
-        }
+    note_parts(desk, grade);
     if (!read) {
         settle(grade, MARK_ERROR, text_copy(refusal.message));
     } else if (strcmp(digest.hex, standard->template.hex) == 0) {
@@ -170,22 +182,21 @@ static void account_for(struct grading *grading, const struct desk *desk, size_t
     struct account account = {.file = text_copy(item->shown),
                               .student = desk->student,
                               .exercise = desk->guesses[index].exercise,
-                              .grade = desk->went_into[index],
-                              .status = "unused"};
+                              .grade = desk->went_into[index]};
     if (item->refusal) {
-        account.status = "refused";
+        account.fate = FATE_REFUSED;
         account.note = text_copy(item->refusal);
     } else if (account.grade) {
         account.exercise =
             grading->exercises.items[account.grade - grading_at(grading, desk->student, 0)];
-    } else if (account.exercise && is_asked(grading, account.exercise)) {
-        account.status = item->late ? "late" : "unused";
+    } else if (desk->is_late_part[index] || is_asked(grading, account.exercise)) {
+        account.fate = item->late ? FATE_LATE : FATE_UNUSED;
         account.note =
             item->late ? text_format("by %s", item->late) : text_copy("another version was graded");
     } else if (account.exercise || is_courses_own(grading->intake->course, item->name)) {
         account.note = text_copy("it is not part of this grading");
     } else if (download_is_source(item->name)) {
-        account.status = "unmatched";
+        account.fate = FATE_UNMATCHED;
         account.note =
             text_copy("neither its name nor its functions say which exercise it answers");
     } else {
@@ -201,11 +212,12 @@ static void collect_student(struct grading *grading, const struct student *stude
                         .contents = contents_files(grading->intake, student, deadline)};
     desk.guesses = choice_guess(&desk.contents, grading->intake->course, &grading->exercises);
     desk.went_into = memory_zeroed(desk.contents.items.count + 1, sizeof *desk.went_into);
+    desk.is_late_part = memory_zeroed(desk.contents.items.count + 1, sizeof *desk.is_late_part);
     for (size_t i = 0; i < grading->exercises.count; i++)
         take_answer(grading, &desk, i, &standards[i]);
     for (size_t i = 0; i < desk.contents.items.count; i++)
         account_for(grading, &desk, i);
-    free(desk.went_into), free(desk.guesses);
+    free(desk.is_late_part), free(desk.went_into), free(desk.guesses);
     contents_free(&desk.contents, false);
 }
 
@@ -220,7 +232,7 @@ bool grading_collect(struct grading *grading, struct error *error) {
     ARRAY_EACH(stray, grading->intake->strays)
         ARRAY_PUSH(grading->accounts,
                    (struct account){.file = text_copy(stray->shown),
-                                    .status = stray->refused ? "refused" : "unmatched",
+                                    .fate = stray->refused ? FATE_REFUSED : FATE_UNMATCHED,
                                     .note = text_copy(stray->reason)});
     free(standards);
     return done;

@@ -19,14 +19,17 @@ struct grade {
     char *override; /* the instructor's reason */
 };
 
+/* Of a file that went into no grade. */
+enum fate { FATE_UNUSED, FATE_LATE, FATE_UNMATCHED, FATE_REFUSED };
+
 /* What became of one file. */
 struct account {
     char *file;
     const struct student *student;   /* or NULL */
     const struct exercise *exercise; /* or NULL */
     const struct grade *grade;       /* that it went into, or NULL */
-    const char *status;              /* where it went into none: "unmatched", "refused" */
-    char *note;                      /* or NULL */
+    enum fate fate;
+    char *note; /* or NULL */
 };
 
 typedef ARRAY(struct task) task_list;

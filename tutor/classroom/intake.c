@@ -3,12 +3,12 @@
 
 #include "grader/base/file.h"
 #include "tutor/classroom/folder.h"
+#include "tutor/classroom/listing.h"
 #include "tutor/classroom/name.h"
 #include "tutor/classroom/unpack.h"
 #include "tutor/progress/bundle.h"
 #include "tutor/progress/handed_in.h"
 
-#include <dirent.h>
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -18,29 +18,6 @@ struct spot {
     const char *path, *shown;
     time_t downloaded; /* of the class's archive that it came from, or 0 */
 };
-
-static int is_visible(const struct dirent *entry) {
-    const char *name = entry->d_name;
-    bool refused_path = text_starts_with(name, "..\\") || text_starts_with(name, ".\\");
-    return (*name != '.' || refused_path) && strcmp(name, "__MACOSX") != 0 &&
-           strcmp(name, "Thumbs.db") != 0 && strcmp(name, "desktop.ini") != 0;
-}
-
-static int by_name(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
-}
-
-bool intake_list(const char *folder, struct words *names) {
-    struct dirent **entries;
-    int count = scandir(folder, &entries, is_visible, by_name);
-    for (int i = 0; i < count; i++) {
-        words_add(names, entries[i]->d_name);
-        free(entries[i]);
-    }
-    if (count >= 0)
-        free(entries);
-    return count >= 0;
-}
 
 char *intake_place(struct intake *intake) {
     return text_format("%s/%u", intake->scratch, intake->places++);
@@ -124,13 +101,6 @@ static void add_stray(struct intake *intake, struct spot spot, const char *reaso
     ARRAY_PUSH(intake->strays, (struct stray){name_shown(spot.shown), name_shown(reason), refused});
 }
 
-static bool holds(const char *folder, const char *name) {
-    char *path = text_format("%s/%s", folder, name);
-    bool found = file_exists(path);
-    free(path);
-    return found;
-}
-
 static bool is_real_folder(const char *path) {
     struct stat status;
     return lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
@@ -152,7 +122,7 @@ static bool may_be_a_student(const char *path) {
     struct words names = {0};
     bool may = !is_real_folder(path) && (unpack_is_archive(path) || bundle_is(path));
     if (is_real_folder(path))
-        intake_list(path, &names);
+        listing_read(path, &names);
     ARRAY_EACH(name, names) {
         char *inner = text_format("%s/%s", path, *name);
         may |= download_is_source(*name) || unpack_is_archive(*name) || is_real_folder(inner) ||
@@ -166,7 +136,7 @@ static bool may_be_a_student(const char *path) {
 static struct census take_census(const struct intake *intake, const char *folder) {
     struct census census = {0};
     struct words names = {0};
-    intake_list(folder, &names);
+    listing_read(folder, &names);
     ARRAY_EACH(name, names) {
         char *path = text_format("%s/%s", folder, *name), *rest;
         const struct exercise *exercise = download_exercise(intake->course, *name, &rest);
@@ -184,7 +154,7 @@ static struct census take_census(const struct intake *intake, const char *folder
 }
 
 static bool is_one_students(const struct intake *intake, const char *folder) {
-    if (handed_in_is_bare(folder) || workspace_exists(folder) || holds(folder, "exercises"))
+    if (handed_in_is_bare(folder) || workspace_exists(folder) || listing_has(folder, "exercises"))
         return true;
     struct census census = take_census(intake, folder);
     return census.answers > 0 && census.downloads == 0 && census.others == 0;
@@ -207,13 +177,13 @@ static void add_entry(struct intake *intake, struct spot spot, bool named);
 
 static void add_class(struct intake *intake, struct spot spot) {
     struct words names = {0};
-    if (!intake_list(spot.path, &names))
+    if (!listing_read(spot.path, &names))
         add_stray(intake, spot, "it may not be read", true);
     ARRAY_EACH(name, names) {
         char *path = text_format("%s/%s", spot.path, *name);
         char *shown = text_format("%s/%s", spot.shown, *name);
-        if (!holds(path, FOLDER_MARK) || holds(path, "exercises") || is_from_platform(*name) ||
-            take_census(intake, path).answers > 0)
+        if (!listing_has(path, FOLDER_MARK) || listing_has(path, "exercises") ||
+            is_from_platform(*name) || take_census(intake, path).answers > 0)
             add_entry(intake, (struct spot){path, shown, spot.downloaded}, false);
         free(shown);
         free(path);
@@ -225,7 +195,7 @@ static void add_class(struct intake *intake, struct spot spot) {
 static void unwrap(char **path, char **shown) {
     for (bool wraps = true; wraps;) {
         struct words names = {0};
-        intake_list(*path, &names);
+        listing_read(*path, &names);
         char *inner = names.count == 1 ? text_format("%s/%s", *path, names.items[0]) : NULL;
         wraps = inner && is_real_folder(inner) && !is_from_platform(names.items[0]) &&
                 strcmp(names.items[0], "exercises") != 0;
@@ -252,7 +222,8 @@ static bool is_download(struct intake *intake, struct spot spot) {
 }
 
 static void add_archive(struct intake *intake, struct spot spot) {
-    struct allowance allowance = {.bytes = (size_t)4 << 30, .entries = 500000};
+    static const struct allowance of_a_class = {.bytes = (size_t)4 << 30, .entries = 500000};
+    struct allowance allowance = of_a_class;
     struct stat status = {0};
     struct error error;
     stat(spot.path, &status);

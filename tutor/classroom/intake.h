@@ -3,7 +3,6 @@
 #ifndef TUTOR_CLASSROOM_INTAKE_H
 #define TUTOR_CLASSROOM_INTAKE_H
 
-#include "grader/base/words.h"
 #include "grader/course/course.h"
 #include "tutor/classroom/download.h"
 #include "tutor/classroom/roster.h"
@@ -51,8 +50,6 @@ void intake_add(struct intake *intake, const struct member *member, const char *
 const struct student *intake_student(const struct intake *intake, const char *key);
 /* A new path in the scratch folder, where nothing is yet. */
 char *intake_place(struct intake *intake);
-/* The names in a folder in order, without hidden files and what systems leave behind. */
-bool intake_list(const char *folder, struct words *names);
 void intake_free(struct intake *intake);
 
 #endif

@@ -2,8 +2,11 @@
 #include "tutor/classroom/posting.h"
 
 #include "tutor/classroom/gradebook.h"
+#include "tutor/classroom/listing.h"
 
 #include <string.h>
+
+#define GRADEBOOK "gradebook.csv"
 
 static bool choose(struct posting *posting, const struct grading *grading, const char *chosen,
                    struct error *error) {
@@ -35,6 +38,8 @@ static bool is_taken(const struct posting *posting, size_t index) {
 
 bool posting_plan(struct posting *posting, const struct grading *grading,
                   const struct words *chosen, struct words *warnings, struct error *error) {
+    if (posting->roster->members.count == 0)
+        return true;
     const struct spreadsheet *sheet = &posting->roster->sheet;
     size_t count = grading->exercises.count;
     for (size_t i = 0; i <= count; i++)
@@ -71,6 +76,11 @@ bool posting_plan(struct posting *posting, const struct grading *grading,
 
 bool posting_write(const struct posting *posting, const struct grading *grading,
                    struct words *warnings, struct error *error) {
+    if (posting->roster->members.count == 0) {
+        if (listing_has(grading->folder->path, GRADEBOOK))
+            words_add(warnings, GRADEBOOK " is from an earlier run. Give --roster to renew it.");
+        return true;
+    }
     size_t count = grading->exercises.count, passed, left = 0;
     ARRAY_EACH(student, grading->intake->students)
         for (size_t i = 0; student->member && i <= count; i++) {
@@ -88,7 +98,7 @@ bool posting_write(const struct posting *posting, const struct grading *grading,
         words_add_format(
             warnings, "Gradebook cells left alone for missing work: %zu. --zero-missing enters 0.",
             left);
-    char *path = folder_path(grading->folder, "gradebook.csv");
+    char *path = folder_path(grading->folder, GRADEBOOK);
     bool done = spreadsheet_write(&posting->roster->sheet, path, error);
     free(path);
     return done;

@@ -5,8 +5,8 @@
 #include "tutor/classroom/grading.h"
 
 struct posting {
-    struct roster *roster;
-    const char *points; /* of a pass, where the gradebook does not say */
+    struct roster *roster; /* empty if there is none, and then nothing is posted */
+    const char *points;    /* of a pass, where the gradebook does not say */
     bool zero_missing;
     ARRAY(int) columns; /* of each exercise and then of the whole set; -1 for none */
 };

@@ -5,8 +5,6 @@
 #include "tutor/classroom/escape.h"
 #include "tutor/classroom/name.h"
 
-#include <string.h>
-
 static const char *or_empty(const char *text) {
     return text ? text : "";
 }
@@ -48,6 +46,10 @@ static bool write_totals(const struct grading *grading, struct error *error) {
 }
 
 static bool write_accounts(const struct grading *grading, struct error *error) {
+    static const char *const fates[] = {[FATE_UNUSED] = "unused",
+                                        [FATE_LATE] = "late",
+                                        [FATE_UNMATCHED] = "unmatched",
+                                        [FATE_REFUSED] = "refused"};
     struct text out = {0};
     ESCAPE_CSV_ROW(&out, "file", "student", "exercise", "status", "note");
     ARRAY_EACH(account, grading->accounts) {
@@ -55,9 +57,9 @@ static bool write_accounts(const struct grading *grading, struct error *error) {
         char *note = unmatched ? text_format("the student %s", unmatched) : NULL;
         ESCAPE_CSV_ROW(&out, account->file, account->student ? account->student->label : "",
                        account->exercise ? account->exercise->id : "",
-                       unmatched        ? "unmatched"
+                       unmatched        ? fates[FATE_UNMATCHED]
                        : account->grade ? mark_name(account->grade->mark)
-                                        : account->status,
+                                        : fates[account->fate],
                        or_empty(note ? note : account->note));
         free(note);
     }

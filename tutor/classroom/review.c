@@ -112,7 +112,9 @@ static void wake(int number) {
 /* A named pipe in a repository would hold its reader for ever. A signal makes that open() fail, and
  * leaves the reading of real files alone. */
 static void join(pthread_t thread) {
-    while (pthread_timedjoin_np(thread, NULL, &(struct timespec){.tv_sec = time(NULL) + 2}) != 0)
+    enum { PATIENCE_SECONDS = 2 };
+    while (pthread_timedjoin_np(thread, NULL,
+                                &(struct timespec){.tv_sec = time(NULL) + PATIENCE_SECONDS}) != 0)
         pthread_kill(thread, SIGALRM);
 }
 
@@ -171,6 +173,25 @@ bool review_never_started(const struct review_row *row) {
     return !row->started && !row->problem;
 }
 
+char *review_describe_never_started(const struct review *review) {
+    struct text names = {0};
+    ARRAY_EACH(row, review->rows)
+        if (review_never_started(row))
+            text_add_format(&names, "%s%s", names.length ? ", " : "", row->student->label);
+    return text_take(&names);
+}
+
+struct words review_problems(const struct review *review) {
+    struct words lines = {0};
+    ARRAY_EACH(row, review->rows)
+        if (row->problem || row->student->unmatched)
+            words_add_format(&lines, "%s: %s", row->student->label,
+                             row->problem ? row->problem : row->student->unmatched);
+    ARRAY_EACH(stray, review->intake->strays)
+        words_add_format(&lines, "%s: %s", stray->shown, stray->reason);
+    return lines;
+}
+
 char *review_describe(const struct effort_cell *cell) {
     struct text text = {0};
     text_add_format(&text, "%d attempt%s", cell->attempts, cell->attempts == 1 ? "" : "s");
@@ -183,8 +204,9 @@ char *review_describe(const struct effort_cell *cell) {
 }
 
 char *review_describe_findings(const struct review_column *column) {
+    enum { MOST_NAMED = 3 };
     struct text text = {0};
-    for (int i = 0; i < 3 && column->findings[i].students; i++) {
+    for (int i = 0; i < MOST_NAMED && column->findings[i].students; i++) {
         int students = column->findings[i].students;
         text_add_format(&text, "%s%s (%d%s)", i ? ", " : "",
                         finding_kind_name(column->findings[i].kind), students,

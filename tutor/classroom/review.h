@@ -50,6 +50,10 @@ struct review review_read(struct intake *intake, const exercise_list *exercises,
 /* For a closer look at one student. Free it with record_free(). */
 bool review_record(const struct review_row *row, struct record *record, struct error *error);
 bool review_never_started(const struct review_row *row);
+/* "ada, grace". May be "". */
+char *review_describe_never_started(const struct review *review);
+/* A line for each student or file that was not read or not matched. */
+struct words review_problems(const struct review *review);
 /* As in JSON: "stuck". */
 const char *progress_name(enum progress progress);
 /* "5 attempts, last: race; 2 hints; saw the solution". */

@@ -10,8 +10,8 @@ static const char head[] =
     "'unsafe-inline'\">\n"
     "<title>Class progress</title>\n<style>\n"
     ":root { color-scheme: light dark }\n"
-    "body { font: 15px/1.45 system-ui, sans-serif; margin: 2rem auto; max-width: 72rem; padding: 0 "
-    "1rem }\n"
+    "body { font: 15px/1.45 system-ui, sans-serif; margin: 2rem auto; max-width: 72rem; "
+    "padding: 0 1rem }\n"
     "h1 { margin-bottom: 0 }\n"
     "h2 { font-size: 1.15rem; margin: 2rem 0 .5rem }\n"
     "p, li { overflow-wrap: anywhere }\n"
@@ -19,8 +19,8 @@ static const char head[] =
     "th, td { border-bottom: 1px solid #8884; padding: .2rem .6rem; text-align: left }\n"
     ".number { text-align: right }\n"
     ".scroll { max-height: 85vh; overflow: auto }\n"
-    ".grid td { border: 1px solid #8884; min-width: 2rem; text-align: center; white-space: nowrap "
-    "}\n"
+    ".grid td { border: 1px solid #8884; min-width: 2rem; text-align: center; "
+    "white-space: nowrap }\n"
     ".grid th { background: Canvas; position: sticky; white-space: nowrap }\n"
     ".grid thead th { top: 0; vertical-align: bottom; z-index: 1 }\n"
     ".grid tbody th { font-weight: normal; left: 0 }\n"
@@ -66,23 +66,16 @@ static void add_stuck(struct text *out, const struct review *review) {
 }
 
 static void add_absent(struct text *out, const struct review *review) {
-    struct text idle = {0}, unread = {0};
-    ARRAY_EACH(row, review->rows) {
-        const struct student *student = row->student;
-        if (review_never_started(row))
-            text_add_format(&idle, "%s%s", idle.length ? ", " : "", student->label);
-        if (row->problem || student->unmatched)
-            add_element(&unread, "li",
-                        text_format("%s: %s", student->label,
-                                    row->problem ? row->problem : student->unmatched));
-    }
-    ARRAY_EACH(stray, review->intake->strays)
-        add_element(&unread, "li", text_format("%s: %s", stray->shown, stray->reason));
+    char *idle = review_describe_never_started(review);
+    struct words problems = review_problems(review);
     text_add(out, "<h2>Never started</h2>\n");
-    add_element(out, "p", text_copy(idle.length ? idle.bytes : "Nobody."));
-    if (unread.length)
-        text_add_format(out, "\n<h2>Not read or not matched</h2>\n<ul>%s</ul>", unread.bytes);
-    text_free(&idle), text_free(&unread);
+    add_element(out, "p", text_copy(*idle ? idle : "Nobody."));
+    text_add(out, problems.count ? "\n<h2>Not read or not matched</h2>\n<ul>" : "");
+    ARRAY_EACH(problem, problems)
+        add_element(out, "li", text_copy(*problem));
+    text_add(out, problems.count ? "</ul>" : "");
+    words_free(&problems);
+    free(idle);
 }
 
 static void add_exercises(struct text *out, const struct review *review) {
@@ -114,13 +107,12 @@ static void add_cell(struct text *out, const struct effort_cell *cell) {
 }
 
 static void add_grid(struct text *out, const struct review *review) {
-    text_add(
-        out,
-        "<h2>Everyone</h2>\n<p>The numbers are attempts. <span class=\"key pass\">✓ passed</span> "
-        "<span class=\"key stuck\">! stuck</span> <span class=\"key trying\">trying</span> * saw "
-        "the "
-        "solution</p>\n<div class=\"scroll\"><table "
-        "class=\"grid\">\n<thead><tr><th>Student<th>Passed");
+    text_add(out, "<h2>Everyone</h2>\n<p>The numbers are attempts. "
+                  "<span class=\"key pass\">✓ passed</span> "
+                  "<span class=\"key stuck\">! stuck</span> "
+                  "<span class=\"key trying\">trying</span> * saw the solution</p>\n"
+                  "<div class=\"scroll\"><table class=\"grid\">\n"
+                  "<thead><tr><th>Student<th>Passed");
     ARRAY_EACH(column, review->columns)
         if (column->touched)
             text_add_format(out, "<th><span>%s</span>", column->exercise->id);

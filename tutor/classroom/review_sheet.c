@@ -136,25 +136,17 @@ static void add_stuck(struct sheet *sheet, const struct review *review) {
 }
 
 void review_add_attention(struct sheet *sheet, const struct review *review) {
-    struct text idle = {0};
-    struct sheet unread = {.width = sheet->width};
+    char *idle = review_describe_never_started(review);
+    struct words problems = review_problems(review);
     add_stuck(sheet, review);
-    ARRAY_EACH(row, review->rows) {
-        if (review_never_started(row))
-            text_add_format(&idle, "%s%s", idle.length ? ", " : "", row->student->label);
-        if (row->problem || row->student->unmatched)
-            sheet_say(&unread, ROLE_TEXT, "%s: %s", row->student->label,
-                      row->problem ? row->problem : row->student->unmatched);
-    }
-    ARRAY_EACH(stray, review->intake->strays)
-        sheet_say(&unread, ROLE_TEXT, "%s: %s", stray->shown, stray->reason);
     sheet_section(sheet, ROLE_HEADING, "Never started");
-    sheet_say(sheet, idle.length ? ROLE_TEXT : ROLE_QUIET, "%s",
-              idle.length ? idle.bytes : "Nobody.");
-    if (unread.lines.count > 0)
+    sheet_say(sheet, *idle ? ROLE_TEXT : ROLE_QUIET, "%s", *idle ? idle : "Nobody.");
+    if (problems.count > 0)
         sheet_section(sheet, ROLE_HEADING, "Not read or not matched");
-    sheet_nest(sheet, NULL, NULL, &unread);
-    text_free(&idle);
+    ARRAY_EACH(problem, problems)
+        sheet_say(sheet, ROLE_TEXT, "%s", *problem);
+    words_free(&problems);
+    free(idle);
 }
 
 void review_add_exercises(struct sheet *sheet, const struct review *review) {

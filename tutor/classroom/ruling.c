@@ -106,40 +106,51 @@ bool ruling_apply(struct grading *grading, struct words *warnings, struct error 
            apply_register(grading, &overrides, warnings, error);
 }
 
+static void add_rows(struct text *text, const struct spreadsheet *sheet) {
+    ARRAY_EACH(row, sheet->rows) {
+        struct words cells = {0};
+        ARRAY_EACH(cell, row->cells)
+            words_add(&cells, cell->value);
+        escape_csv_row(text, (const char *const *)cells.items);
+        words_free(&cells);
+    }
+}
+
+static void add_in_order(struct text *text, const struct register_kind *kind, const int *columns,
+                         size_t width, const char *const *cells) {
+    struct words row = {0};
+    for (int column = 0; column < (int)width; column++) {
+        const char *cell = "";
+        for (size_t i = 0; kind->headings[i]; i++)
+            cell = columns[i] == column ? cells[i] : cell;
+        words_add(&row, cell);
+    }
+    escape_csv_row(text, (const char *const *)row.items);
+    words_free(&row);
+}
+
 /* Adds the row in the order of the file's columns, unless it is the last there. */
 static bool append(const struct grading *grading, const struct register_kind *kind,
                    const char *const *cells, struct error *error) {
     struct spreadsheet sheet;
     int columns[MOST_COLUMNS];
-    struct text text = {0}, added = {0};
     if (!open_register(grading, kind, &sheet, columns, error)) {
         spreadsheet_free(&sheet);
         return false;
     }
-    struct words fresh = {0}, row = {0};
-    if (!sheet.path) {
+    struct text text = {0}, whole_line = {0};
+    text_add(&whole_line, "\n");
+    if (sheet.path) {
+        add_rows(&text, &sheet);
+        add_in_order(&whole_line, kind, columns, sheet.rows.items[sheet.heading].cells.count,
+                     cells);
+    } else {
         escape_csv_row(&text, kind->headings);
-        escape_csv_row(&added, cells);
+        escape_csv_row(&whole_line, cells);
     }
-    for (size_t i = sheet.heading; i < sheet.rows.count; i++) {
-        words_free(&row);
-        ARRAY_EACH(cell, sheet.rows.items[i].cells)
-            words_add(&row, cell->value);
-        escape_csv_row(&text, (const char *const *)row.items);
-    }
-    for (int column = 0; sheet.path && column < (int)sheet.rows.items[sheet.heading].cells.count;
-         column++) {
-        const char *cell = "";
-        for (size_t i = 0; kind->headings[i]; i++)
-            cell = columns[i] == column ? cells[i] : cell;
-        words_add(&fresh, cell);
-    }
-    if (sheet.path)
-        escape_csv_row(&added, (const char *const *)fresh.items);
-    if (!text_ends_with(text.bytes, added.bytes))
-        text_add(&text, added.bytes);
-    words_free(&fresh), words_free(&row);
-    text_free(&added);
+    if (!text_ends_with(text.bytes, whole_line.bytes))
+        text_add(&text, whole_line.bytes + 1);
+    text_free(&whole_line);
     spreadsheet_free(&sheet);
     return folder_write(grading->folder, kind->file, &text, error);
 }

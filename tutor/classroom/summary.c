@@ -4,8 +4,6 @@
 #include "tutor/classroom/moment.h"
 #include "tutor/sheet/table.h"
 
-#include <string.h>
-
 static void add_counts(struct table *table, const char *name, const size_t counts[MARK_COUNT]) {
     static const enum mark order[] = {MARK_PASS, MARK_FAIL, MARK_MISSING, MARK_ERROR};
     line_add(table_cell(table), counts ? ROLE_TEXT : ROLE_STRONG, name);
@@ -58,8 +56,8 @@ static bool add_files(struct sheet *sheet, const struct grading *grading) {
             words_add_format(&unmatched, "%s (%s) %s", student->label,
                              student->parcels.items[0].shown, student->unmatched);
     ARRAY_EACH(account, grading->accounts) {
-        bool is_refused = strcmp(account->status, "refused") == 0;
-        if (is_refused || strcmp(account->status, "unmatched") == 0)
+        bool is_refused = account->fate == FATE_REFUSED;
+        if (is_refused || account->fate == FATE_UNMATCHED)
             words_add_format(is_refused ? &refused : &unmatched, "%s: %s", account->file,
                              account->note);
         all_read &= !is_refused || account->student;
@@ -98,8 +96,7 @@ enum status summary_add(struct sheet *sheet, const struct grading *grading,
         sheet_say(sheet, ROLE_TEXT,
                   "Due %s. Repositories go by commit dates and files by their times, both of "
                   "which a student can set. A Canvas download goes by its LATE marks, and a Moodle "
-                  "download "
-                  "counts as on time.",
+                  "download counts as on time.",
                   due);
         free(due);
     }

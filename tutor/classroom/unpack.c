@@ -21,6 +21,9 @@
 
 #define MARKER "refused: "
 
+enum { LARGEST_FILE = 64 << 20, CHUNK_BYTES = 65536 };
+
+static const struct allowance of_a_commit = {.bytes = 128 << 20, .entries = 5000};
 static const char *const archive_endings[] = {".zip", ".tar.gz", ".tgz",     ".tar.bz2", ".tar.xz",
                                               ".7z",  ".rar",    ".tar.zst", ".tar"};
 
@@ -106,11 +109,11 @@ static const char *copy_entry(struct archive *archive, const char *place, time_t
                               size_t *size) {
     int fd = open(place, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW, 0600);
     const char *refusal = fd < 0 ? "its name cannot be used" : NULL;
-    char chunk[65536];
+    char chunk[CHUNK_BYTES];
     for (la_ssize_t got; !refusal && (got = archive_read_data(archive, chunk, sizeof chunk));) {
         if (got < 0)
             refusal = "it is damaged or encrypted";
-        else if ((*size += (size_t)got) > UNPACK_LARGEST_FILE)
+        else if ((*size += (size_t)got) > LARGEST_FILE)
             refusal = "it is larger than 64 MiB";
         else if (write(fd, chunk, (size_t)got) != got)
             refusal = "the disk has no room for it";
@@ -140,7 +143,7 @@ static bool unpack_entry(struct unpacking *job, struct archive *archive,
         refusal = "it is a link";
     else if (archive_entry_filetype(entry) != AE_IFREG)
         refusal = "it is not a plain file";
-    else if (archive_entry_size(entry) > UNPACK_LARGEST_FILE)
+    else if (archive_entry_size(entry) > LARGEST_FILE)
         refusal = "it is larger than 64 MiB";
     else
         refusal = copy_entry(archive, place, archive_entry_mtime(entry), &size);
@@ -163,7 +166,7 @@ static bool read_archive(struct unpacking *job) {
         archive_read_support_filter_zstd};
     for (size_t i = 0; i < COUNT_OF(supports); i++)
         supports[i](archive);
-    int status = archive_read_open_filename(archive, job->source, 65536);
+    int status = archive_read_open_filename(archive, job->source, CHUNK_BYTES);
     bool done = true;
     for (struct archive_entry *entry; done && status != ARCHIVE_EOF;) {
         status = status >= ARCHIVE_WARN ? archive_read_next_header(archive, &entry) : status;
@@ -253,9 +256,7 @@ bool unpack_bundle(const char *path, const char *folder, struct error *error) {
 }
 
 bool unpack_commit(const char *repository, time_t due, const char *folder, struct error *error) {
-    struct unpacking job = {.source = repository,
-                            .folder = folder,
-                            .due = due,
-                            .allowance = {.bytes = 128 << 20, .entries = 5000}};
+    struct unpacking job = {
+        .source = repository, .folder = folder, .due = due, .allowance = of_a_commit};
     return in_child(read_commit, &job, error);
 }

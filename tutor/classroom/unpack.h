@@ -8,8 +8,6 @@
 #include <stddef.h>
 #include <time.h>
 
-enum { UNPACK_LARGEST_FILE = 64 << 20 };
-
 /* What may be unpacked. Nested archives draw on the same allowance. */
 struct allowance {
     size_t bytes, entries;

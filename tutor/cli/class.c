@@ -1,8 +1,6 @@
 /* What `review` and `grade` both read from a command line. */
 #include "tutor/cli/class.h"
 
-#include <string.h>
-
 static void add_once(exercise_list *list, const struct exercise *exercise) {
     ARRAY_EACH(earlier, *list)
         if (*earlier == exercise)
@@ -13,16 +11,12 @@ static void add_once(exercise_list *list, const struct exercise *exercise) {
 static bool add_named(const struct study *study, const char *name, exercise_list *list,
                       struct error *error) {
     bool is_chapter = false;
-    ARRAY_EACH(exercise, study->course->exercises) {
-        const struct chapter *chapter = (*exercise)->lesson->chapter;
-        char *end;
+    ARRAY_EACH(exercise, study->course->exercises)
         if (!course_exercise(study->course, name) &&
-            (strcmp(chapter->id, name) == 0 ||
-             (strtol(name, &end, 10) == chapter->number && !*end))) {
+            study_names_chapter(name, (*exercise)->lesson->chapter)) {
             add_once(list, *exercise);
             is_chapter = true;
         }
-    }
     const struct exercise *exercise = is_chapter ? NULL : study_find(study, name, error);
     if (exercise && !exercise->graded)
         return error_refuse(error, "%s is a worked example, which is not graded.", exercise->id);

@@ -66,7 +66,6 @@ static bool read_flags(struct session *session, struct error *error) {
 static bool plan_gradebook(struct session *session, struct error *error) {
     struct words columns = invocation_values(session->invocation, "--column");
     bool done =
-        !session->posting.roster->members.count ||
         posting_plan(&session->posting, &session->grading, &columns, &session->warnings, error);
     words_free(&columns);
     return done;
@@ -196,8 +195,7 @@ static enum status grade(const struct invocation *invocation, struct class *clas
     if (done)
         grading_conclude(grading);
     done = done && reports_write(grading, session.points, error) &&
-           (!class->roster.members.count ||
-            posting_write(&session.posting, grading, &session.warnings, error));
+           posting_write(&session.posting, grading, &session.warnings, error);
     enum status status = error->status;
     if (done) {
         struct sheet sheet = sheet_for(stdout);

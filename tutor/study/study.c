@@ -202,6 +202,11 @@ const struct exercise *study_find_own(const struct study *study, const char *nam
     return exercise;
 }
 
+bool study_names_chapter(const char *name, const struct chapter *chapter) {
+    char *end;
+    return strcmp(chapter->id, name) == 0 || (strtol(name, &end, 10) == chapter->number && !*end);
+}
+
 const struct exercise *study_next(struct study *study, const struct exercise *after) {
     size_t count = study->course->exercises.count, start = 0;
     for (size_t i = 0; i < count; i++)

@@ -43,6 +43,8 @@ const struct exercise *study_find(const struct study *study, const char *name, s
  * copy or another workspace's has. */
 const struct exercise *study_find_own(const struct study *study, const char *name,
                                       struct error *error);
+/* Whether that is the chapter's id or number. */
+bool study_names_chapter(const char *name, const struct chapter *chapter);
 /* The one whose file the learner saved last, or else the first that has not passed. */
 const struct exercise *study_current(struct study *study, struct error *error);
 /* The first after `after` that can be done and has not passed, going round; NULL if none. `after`
