@@ -6,7 +6,7 @@ SIMULATOR_CFLAGS = $(LANGUAGE) $(call package_cflags,$(SIMULATOR_PACKAGES))
 SIMULATOR_LIBS = -Wl,--as-needed $(call package_libs,$(SIMULATOR_PACKAGES)) -lm -pthread
 # Fused multiply-adds happen only where an instruction asks for one, on every kind of CPU.
 SIMULATOR_CODE := -fPIC -fno-semantic-interposition -fvisibility=hidden -ffp-contract=off -fno-math-errno -fno-trapping-math \
-	-fno-strict-aliasing
+	-fno-strict-aliasing -fno-plt
 SIMULATOR_FOLDER := $(BUILD)/lib/hiptutor/sim
 HIP_GENERATIONS := 5 6 7
 # The first is the fallback. Naming only this machine's kind makes a developer's build quicker.
@@ -15,9 +15,13 @@ FIRST_LEVEL := $(firstword $(CPU_LEVELS))
 
 # Files whose loops run over lanes are compiled once for each kind of CPU.
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c simulator/device/access*.c \
-	simulator/device/execute.c simulator/device/block.c simulator/check/counts.c \
-	simulator/check/undefined.c simulator/check/race.c simulator/check/written.c)
-LANE_CFLAGS ?= -O3 -g1
+	$(patsubst %,simulator/device/%.c,block execute runs shape shortcut) \
+	$(patsubst %,simulator/check/%.c,counts ledger race undefined written))
+# GCC clears small structures with `rep stos`, which takes longer to start than a wavefront does.
+LANE_TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && \
+	echo -mstringop-strategy=libcall)
+# A few compared cases cost less than an indirect jump.
+LANE_CFLAGS ?= -O3 -g1 -fno-jump-tables $(LANE_TUNING)
 COMMON_SOURCES := $(filter-out $(LANE_SOURCES) simulator/runtime/generation.c,$(call sources_in,simulator))
 COMMON_OBJECTS := $(COMMON_SOURCES:%.c=$(BUILD)/sim/common/%.o)
 lane_objects = $(LANE_SOURCES:%.c=$(BUILD)/sim/$(1)/%.o)

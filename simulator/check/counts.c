@@ -66,28 +66,20 @@ static unsigned add_distinct(uint64_t *seen, unsigned count, uint64_t value) {
     return count + 1;
 }
 
-static unsigned segments_touched(const struct access *access, lane_mask lanes) {
-    uint64_t seen[2 * LANES], highest = 0;
-    unsigned count = 0;
-    for (struct runs runs =
-             runs_find(access->low, access->high, lanes, access->bytes, access->touch);
-         runs.left;) {
-        struct run run = runs_next(&runs);
-        uint64_t address = access_address(access, run.lane),
-                 last = (address + run_bytes(run, access->bytes) - 1) / SEGMENT_BYTES;
-        for (uint64_t segment = address / SEGMENT_BYTES; segment <= last; segment++) {
-            if (segment > highest)
-                seen[count++] = highest = segment;
-            else
-                count = add_distinct(seen, count, segment);
-        }
+void counts_add_segments(struct segments *segments, uint64_t address, uint64_t size) {
+    for (uint64_t segment = address / SEGMENT_BYTES;
+         segment <= (address + size - 1) / SEGMENT_BYTES; segment++) {
+        if (!segments->count || segment > segments->highest)
+            segments->seen[segments->count++] = segments->highest = segment;
+        else
+            segments->count = add_distinct(segments->seen, segments->count, segment);
     }
-    return count;
 }
 
-void counts_global(const struct access *access, uint64_t lanes) {
+void counts_global(const struct race_access *access, struct step *step, lane_mask lanes,
+                   unsigned segments) {
     struct wave *wave = access->wave;
-    struct counts *counts = counts_for(wave, access->step);
+    struct counts *counts = counts_for(wave, step);
     *(access->touch < TOUCH_ATOMIC ? &wave->history.loading : &wave->history.storing) |= lanes;
     /* A compare-and-swap loop would otherwise count once for every try. */
     if (access->touch == TOUCH_ATOMIC)
@@ -98,15 +90,15 @@ void counts_global(const struct access *access, uint64_t lanes) {
     lanes_merge(wave->bytes_moved, moved, lanes);
     bool stores = access->touch == TOUCH_WRITE;
     *(stores ? &counts->store_bytes : &counts->load_bytes) += lanes_in(lanes) * access->bytes;
-    *(stores ? &counts->store_segments : &counts->load_segments) += segments_touched(access, lanes);
+    *(stores ? &counts->store_segments : &counts->load_segments) += segments;
 }
 
 /* The lanes that the LDS serves in one cycle, from `first` on: as many as fill its banks once. They
  * are neighbours, except that a 16-byte read takes lanes 0-3 with 20-23, 4-7 with 16-19, and so on.
  */
-static lane_mask lanes_in_cycle(const struct access *access, unsigned first, unsigned count) {
+static lane_mask lanes_in_cycle(struct counted_conflicts access, unsigned first, unsigned count) {
     enum { QUAD = 4, HALF = LANES / 2, PARTNER = 20 };
-    if (access->bytes < WIDEST_ACCESS || access->touch >= TOUCH_ATOMIC)
+    if (access.bytes < WIDEST_ACCESS || !access.reads)
         return run_lanes((struct run){.lane = first, .count = count});
     unsigned lane = first / HALF * HALF + first % HALF / count * QUAD;
     return run_lanes((struct run){.lane = lane, .count = QUAD}) |
@@ -114,14 +106,14 @@ static lane_mask lanes_in_cycle(const struct access *access, unsigned first, uns
 }
 
 /* A bank gives one dword in a cycle, to any number of lanes. */
-static unsigned extra_cycles(const struct access *access, lane_mask lanes) {
-    unsigned dwords = access_dwords(access), group = SHARED_BANKS / (dwords == 3 ? 4 : dwords),
-             extra = 0;
+static uint16_t extra_cycles(const uint32_t *offsets, struct counted_conflicts access) {
+    unsigned dwords = (access.bytes + DWORD_BYTES - 1) / DWORD_BYTES,
+             group = SHARED_BANKS / (dwords == 3 ? 4 : dwords), extra = 0;
     for (unsigned first = 0; first < LANES; first += group) {
         uint64_t asked[SHARED_BANKS][SHARED_BANKS];
         unsigned depth[SHARED_BANKS] = {0}, deepest = 1;
-        EACH_LANE_IN(lane, lanes & lanes_in_cycle(access, first, group)) {
-            for (uint32_t dword = access->low[lane] / BANK_BYTES, end = dword + dwords; dword < end;
+        EACH_LANE_IN(lane, access.lanes & lanes_in_cycle(access, first, group)) {
+            for (uint32_t dword = offsets[lane] / BANK_BYTES, end = dword + dwords; dword < end;
                  dword++) {
                 unsigned bank = dword % SHARED_BANKS;
                 depth[bank] = add_distinct(asked[bank], depth[bank], dword);
@@ -130,15 +122,26 @@ static unsigned extra_cycles(const struct access *access, lane_mask lanes) {
         }
         extra += deepest - 1;
     }
-    return extra;
+    return (uint16_t)extra;
 }
 
-void counts_shared(const struct access *access, uint64_t lanes) {
-    struct counts *counts = counts_for(access->wave, access->step);
-    if (access->touch != TOUCH_ATOMIC)
-        *(access->touch == TOUCH_WRITE ? &counts->shared_stores : &counts->shared_loads) +=
-            lanes_in(lanes);
-    counts->bank_conflicts += extra_cycles(access, lanes);
+void counts_shared(struct wave *wave, struct step *step, struct shape *shape, lane_mask lanes,
+                   enum touch touch) {
+    struct counts *counts = counts_for(wave, step);
+    if (touch != TOUCH_ATOMIC)
+        *(touch == TOUCH_WRITE ? &counts->shared_stores : &counts->shared_loads) += lanes_in(lanes);
+    struct counted_conflicts now = {.lanes = lanes,
+                                    .bytes = step->instruction.memory.bytes,
+                                    .reads = touch < TOUCH_ATOMIC},
+                             *last = &shape->counted;
+    if (wave->launch->shortcuts && now.bytes == BANK_BYTES && shape_is_dense(shape, BANK_BYTES))
+        return;
+    if (!wave->launch->shortcuts || last->lanes != now.lanes || last->bytes != now.bytes ||
+        last->reads != now.reads) {
+        now.extra_cycles = extra_cycles(shape->offsets, now);
+        *last = now;
+    }
+    counts->bank_conflicts += last->extra_cycles;
 }
 
 void counts_wave_end(struct wave *wave) {

@@ -14,7 +14,8 @@ enum { ONE_THREAD = GRANULE_SHIFT, DWORD_SHIFT = 2 };
 /* The part of an access that lies in one granule. */
 struct span {
     cell who; /* at `first` */
-    unsigned first, last, shift;
+    uint16_t first, last;
+    unsigned shift;
 };
 
 enum distance { SAME_THREAD, SAME_WAVE, SAME_BLOCK, OTHER_BLOCK };
@@ -285,7 +286,18 @@ __attribute__((noinline)) static void note_cells(const struct race_access *acces
                           memory_order_relaxed);
 }
 
-static inline void note_span(const struct race_access *access, struct span new, uint64_t base,
+__attribute__((noinline)) static void note_beside_others(const struct race_access *access,
+                                                         struct granule *granule, struct span new,
+                                                         uint64_t base, const uint8_t *value) {
+    bool done = !granule->spelled_out && access->touch != TOUCH_ATOMIC &&
+                (access->touch == TOUCH_WRITE
+                     ? write_span(access->wave->block, granule, new, access->memory + base, value)
+                     : read_span(access->wave, granule, new));
+    if (!done)
+        note_cells(access, granule, new, base, value);
+}
+
+ALWAYS_INLINE void note_span(const struct race_access *access, struct span new, uint64_t base,
                              const uint8_t *value) {
     struct granule *granule = &access->shadow[base >> GRANULE_SHIFT];
     /* Data that every block reads must not make the cores pass its shadow back and forth. */
@@ -297,20 +309,20 @@ static inline void note_span(const struct race_access *access, struct span new, 
     while (access->locking &&
            atomic_exchange_explicit(&granule->locked, true, memory_order_acquire))
         _mm_pause();
+    bool done = false;
     if (atomic_load_explicit(&granule->generation, memory_order_relaxed) != access->generation) {
         memset(granule->spans, 0, sizeof granule->spans);
         granule->spelled_out = false;
         atomic_store_explicit(&granule->settled, 0, memory_order_relaxed);
         atomic_store_explicit(&granule->generation, access->generation, memory_order_release);
+        done = access->touch != TOUCH_ATOMIC;
+        if (done)
+            set_span(granule, access->touch == TOUCH_WRITE ? SLOT_WRITE : SLOT_READ, new);
     }
-    bool done = !granule->spelled_out && access->touch != TOUCH_ATOMIC &&
-                (access->touch == TOUCH_WRITE
-                     ? write_span(access->wave->block, granule, new, access->memory + base, value)
-                     : read_span(access->wave, granule, new));
     if (!done)
-        note_cells(access, granule, new, base, value);
+        note_beside_others(access, granule, new, base, value);
     if (access->touch == TOUCH_WRITE)
-        memcpy(access->memory + base + new.first, value, new.last - new.first + 1);
+        lanes_copy(access->memory + base + new.first, value, new.last - new.first + 1);
     atomic_store_explicit(&granule->locked, false, memory_order_release);
 }
 

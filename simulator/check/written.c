@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { WORD_BITS = 64, MAPPED_FROM = 1 << 20 };
+enum { WORD_BITS = WRITTEN_WORD_BITS, MAPPED_FROM = 1 << 20 };
 
 static size_t map_bytes(uint64_t size) {
     return (size / WORD_BITS + 1) * sizeof(uint64_t);
@@ -40,9 +40,7 @@ static uint64_t bits_in_word(uint64_t offset, uint64_t end) {
                                                 : from_first & ~(UINT64_MAX << end % WORD_BITS);
 }
 
-void written_mark(struct written_map *map, uint64_t offset, uint64_t size) {
-    if (written_is_whole(map))
-        return;
+void written_mark_bits(struct written_map *map, uint64_t offset, uint64_t size) {
     if (size == map->size) {
         atomic_store_explicit(&map->whole, true, memory_order_release);
         return;

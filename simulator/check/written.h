@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+enum { WRITTEN_WORD_BITS = 64 };
+
 struct written_map {
     _Atomic uint64_t *words;
     uint64_t size;
@@ -18,13 +20,28 @@ void written_free(struct written_map *map);
 void written_reset(struct written_map *map, uint64_t size);
 
 /* These take a NULL map as one that is always whole. */
-void written_mark(struct written_map *map, uint64_t offset, uint64_t size);
+static inline void written_mark(struct written_map *map, uint64_t offset, uint64_t size);
 void written_unmark(struct written_map *map, uint64_t offset, uint64_t size);
 /* How many bytes from `offset` on, up to `size`, are all written, or else all unwritten. */
 uint64_t written_run(const struct written_map *map, uint64_t offset, uint64_t size, bool written);
 
 static inline bool written_is_whole(const struct written_map *map) {
     return !map || atomic_load_explicit(&map->whole, memory_order_acquire);
+}
+
+void written_mark_bits(struct written_map *map, uint64_t offset, uint64_t size);
+
+static inline void written_mark(struct written_map *map, uint64_t offset, uint64_t size) {
+    if (written_is_whole(map))
+        return;
+    if (size == map->size || (offset | size) % WRITTEN_WORD_BITS) {
+        written_mark_bits(map, offset, size);
+        return;
+    }
+    for (_Atomic uint64_t *word = &map->words[offset / WRITTEN_WORD_BITS],
+                          *end = word + size / WRITTEN_WORD_BITS;
+         word < end; word++)
+        atomic_store_explicit(word, UINT64_MAX, memory_order_relaxed);
 }
 
 static inline bool written_covers(const struct written_map *map, uint64_t offset, uint64_t size) {

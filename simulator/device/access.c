@@ -138,10 +138,8 @@ void access_remember(struct access *access, uint64_t low, uint64_t high) {
     struct wave_history *history = &wave->history;
     if (access->touch == TOUCH_READ)
         wave_remember_read(wave, wave_site(wave, access->step), low, high);
-    if (access->touch == TOUCH_WRITE) {
-        history->effects++;
-        history->last_writers = registers_exec(&wave->registers);
-    }
+    if (access->touch == TOUCH_WRITE)
+        wave_remember_store(wave);
     if (access->touch == TOUCH_READ || access->touch == TOUCH_WRITE)
         return;
     for (unsigned i = 0; i < REMEMBERED_READS && access->touch == TOUCH_ATOMIC; i++)
@@ -258,16 +256,14 @@ static void perform(struct wave *wave, struct step *step, enum touch touch,
 }
 
 /* Most accesses at -O0 are of one variable by all lanes. */
-static inline bool try_one_variable(struct wave *wave, const struct instruction *instruction,
-                                    lane_mask lanes) {
+bool access_variable_quickly(struct wave *wave, const struct instruction *instruction,
+                             lane_mask lanes) {
     const struct registers *registers = &wave->registers;
     if (instruction->memory.space == SPACE_BUFFER)
         return instruction->src[0].kind == OPERAND_NONE &&
                is_scratch_descriptor(registers, instruction) &&
                access_scratch_quickly(wave, instruction, frame_offset(registers, instruction),
                                       lanes);
-    if (instruction->memory.space != SPACE_FLAT)
-        return false;
     const uint32_t *low = registers->vgpr[instruction->src[0].index],
                    *high = registers->vgpr[instruction->src[0].index + 1];
     unsigned first = (unsigned)__builtin_ctzll(lanes);
@@ -289,8 +285,10 @@ static lane_mask with_undefined_address(struct wave *wave, struct step *step) {
     return wave->launch->strict ? lanes : 0;
 }
 
-__attribute__((noinline)) static bool execute_in_full(struct wave *wave, struct step *step,
-                                                      lane_mask lanes) {
+bool access_execute(struct wave *wave, struct step *step) {
+    lane_mask lanes = registers_exec(&wave->registers);
+    if (!lanes)
+        return true;
     const struct instruction *instruction = &step->instruction;
     const struct memory_access *memory = &instruction->memory;
     struct addresses first, second;
@@ -317,14 +315,4 @@ __attribute__((noinline)) static bool execute_in_full(struct wave *wave, struct 
         perform(wave, step, touch, &second, &memory->data2,
                 instruction->dst.index + memory->bytes / DWORD_BYTES);
     return true;
-}
-
-bool access_execute(struct wave *wave, struct step *step) {
-    lane_mask lanes = registers_exec(&wave->registers);
-    if (!lanes)
-        return true;
-    bool done = !wave->block->traced && (step->instruction.memory.space == SPACE_SHARED
-                                             ? access_shared_quickly(wave, step, lanes)
-                                             : try_one_variable(wave, &step->instruction, lanes));
-    return done || execute_in_full(wave, step, lanes);
 }

@@ -4,12 +4,8 @@
 #define SIMULATOR_DEVICE_ACCESS_H
 
 #include "simulator/device/state.h"
-#include "simulator/isa/lanes.h"
 
-enum { WIDEST_ACCESS = 16, WIDEST_SCALAR_ACCESS = 64 };
-
-/* What a run of lanes costs against the budget, in plain instructions. */
-enum { RUN_WORK = 6 };
+enum { WIDEST_SCALAR_ACCESS = 64 };
 
 struct access {
     struct wave *wave;
@@ -36,16 +32,18 @@ void access_shuffle(struct wave *wave, struct step *step);
 void access_global(struct access *access, lane_mask lanes);
 void access_shared(struct access *access, lane_mask lanes);
 void access_scratch(struct access *access, lane_mask lanes);
-/* Moves whole dwords between registers and one place in scratch, if no check has anything to say.
- */
+
+/* Shortcuts for a plain load or store of whole dwords, by a wavefront that holds no undefined value
+ * and is not watched. Each returns false, with the access still to be made, unless it is in bounds
+ * and reads only what was written. Races are looked for as ever. */
+bool access_global_quickly(struct wave *wave, struct step *step, lane_mask lanes);
+bool access_shared_load_quickly(struct wave *wave, struct step *step, lane_mask lanes);
+bool access_shared_store_quickly(struct wave *wave, struct step *step, lane_mask lanes);
+bool access_variable_quickly(struct wave *wave, const struct instruction *instruction,
+                             lane_mask lanes);
+/* For that: the lanes all use one offset into scratch. */
 bool access_scratch_quickly(struct wave *wave, const struct instruction *instruction,
                             uint32_t offset, lane_mask lanes);
-
-/* Likewise for a load of whole dwords from shared memory that is all written. */
-bool access_shared_quickly(struct wave *wave, struct step *step, lane_mask lanes);
-
-/* Shows the race checker the reads that it has not seen yet. */
-void access_shared_catch_up(struct block *block);
 
 /* A memory that threads share, as one instruction sees it. */
 struct region {
@@ -53,42 +51,33 @@ struct region {
     struct written_map *written;
 };
 
-/* Lanes that follow one another and touch neighbouring elements, or all the same element. */
-struct run {
-    unsigned lane, count;
-    bool uniform;
-};
-
-static inline lane_mask run_lanes(struct run run) {
-    return ALL_LANES >> (LANES - run.count) << run.lane;
-}
-
-static inline uint64_t run_bytes(struct run run, unsigned bytes) {
-    return run.uniform ? bytes : (uint64_t)run.count * bytes;
-}
-
-struct runs {
-    lane_mask left, continuing, repeating;
-};
-
-/* `high` may be NULL. Only reads are gathered into uniform runs. */
-struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes, unsigned bytes,
-                      enum touch touch);
-
-static inline struct run runs_next(struct runs *runs) {
-    struct run run = {.lane = (unsigned)__builtin_ctzll(runs->left)};
-    run.uniform = runs->repeating >> run.lane >> 1 & 1;
-    run.count = 1 + (unsigned)__builtin_ctzll(
-                        ~((run.uniform ? runs->repeating : runs->continuing) >> run.lane >> 1));
-    runs->left &= ~run_lanes(run);
-    return run;
-}
-
 /* Carries out the access for a run that lies inside the region, with every check. */
 void region_access(const struct region *region, struct access *access, struct run run,
                    uint64_t offset);
-/* Parts of that, for reads. */
-void region_note_read(const struct race_access *race, struct run run, uint64_t offset);
+/* Parts of that. */
+ALWAYS_INLINE void region_note_read(const struct race_access *race, struct run run,
+                                    uint64_t offset) {
+    race_note(race, run.lane, run.uniform ? 1 : run.count, offset, NULL);
+    /* Any writer differs from one of two readers. */
+    if (run.uniform)
+        race_note(race, run.lane + run.count - 1, 1, offset, NULL);
+}
+
+ALWAYS_INLINE void region_write(const struct race_access *race, struct run run,
+                                uint32_t (*rows)[LANES], uint64_t offset) {
+    if (!race->shadow) {
+        run_write(run, race->bytes, rows, race->memory + offset);
+        return;
+    }
+    uint8_t packed[LANES * WIDEST_ACCESS];
+    const uint8_t *value = packed;
+    if (race->bytes == DWORD_BYTES)
+        value = (const uint8_t *)&rows[0][run.lane];
+    else
+        run_write(run, race->bytes, rows, packed);
+    race_note(race, run.lane, run.count, offset, value);
+}
+
 void region_check_written(const struct region *region, struct access *access, lane_mask lanes,
                           uint64_t offset);
 
@@ -118,25 +107,5 @@ void access_remember(struct access *access, uint64_t low, uint64_t high);
 /* The value that an atomic leaves in memory. */
 uint64_t atomic_result(enum atomic_operation operation, unsigned bytes, uint64_t old, uint64_t data,
                        uint64_t data2);
-
-static inline uint32_t dword_at(const uint8_t *bytes) {
-    uint32_t value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
-
-static inline uint32_t part_at(const uint8_t *bytes, unsigned size) {
-    return size == 1   ? bytes[0]
-           : size == 2 ? (uint32_t)(bytes[0] | bytes[1] << 8)
-                       : dword_at(bytes);
-}
-
-/* The lanes of a row that hold `value`. */
-static inline lane_mask lanes_holding(const uint32_t *row, uint32_t value) {
-    uint32_t same[LANES];
-    EACH_LANE(lane)
-        same[lane] = -(uint32_t)(row[lane] == value);
-    return lanes_to_mask(same);
-}
 
 #endif

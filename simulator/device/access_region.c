@@ -3,81 +3,6 @@
 
 #include "simulator/check/written.h"
 
-struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes, unsigned bytes,
-                      enum touch touch) {
-    uint32_t before[LANES], continues[LANES], repeats[LANES];
-    lanes_shift_up(before, low);
-    EACH_LANE(lane) {
-        /* An aligned element at a multiple of 2^32 does not follow its neighbour's low half. */
-        continues[lane] = -(uint32_t)((low[lane] - before[lane] == bytes) &
-                                      ((low[lane] & (bytes - 1)) == 0) & (low[lane] != 0));
-        repeats[lane] = -(uint32_t)(low[lane] == before[lane]);
-    }
-    lane_mask pairs = lanes & lanes << 1;
-    if (high) {
-        lane_mask alike = lanes_holding(high, high[__builtin_ctzll(lanes)]);
-        pairs &= alike & alike << 1;
-    }
-    return (struct runs){.left = lanes,
-                         .continuing = bytes & (bytes - 1) ? 0 : lanes_to_mask(continues) & pairs,
-                         .repeating = touch < TOUCH_ATOMIC ? lanes_to_mask(repeats) & pairs : 0};
-}
-
-/* Each caller passes a constant size, so that the loops vectorise. */
-__attribute__((always_inline)) static inline void unpack(uint32_t (*restrict rows)[LANES],
-                                                         size_t lane, size_t count,
-                                                         const uint8_t *restrict from,
-                                                         unsigned bytes) {
-    for (size_t i = 0; i < count; i++)
-        for (unsigned at = 0; at < bytes; at += DWORD_BYTES)
-            rows[at / DWORD_BYTES][lane + i] = part_at(from + i * bytes + at, bytes);
-}
-
-__attribute__((always_inline)) static inline void pack(uint8_t *restrict to,
-                                                       uint32_t (*restrict rows)[LANES],
-                                                       size_t lane, size_t count, unsigned bytes) {
-    for (size_t i = 0; i < count; i++)
-        for (unsigned at = 0; at < bytes; at += DWORD_BYTES)
-            memcpy(to + i * bytes + at, &rows[at / DWORD_BYTES][lane + i],
-                   bytes < DWORD_BYTES ? bytes : DWORD_BYTES);
-}
-
-#define EACH_SIZE(X) X(1) X(2) X(4) X(8) X(12) X(16)
-
-static void read_run(const struct access *access, struct run run, const uint8_t *from) {
-    if (run.uniform) {
-        for (unsigned at = 0; at < access->bytes; at += DWORD_BYTES) {
-            uint32_t value = part_at(from + at, access->bytes),
-                     *to = &access->result[at / DWORD_BYTES][run.lane];
-            for (size_t i = 0; i < run.count; i++)
-                to[i] = value;
-        }
-        return;
-    }
-    switch (access->bytes) {
-#define X(size) \
-    case size: unpack(access->result, run.lane, run.count, from, size); break;
-        EACH_SIZE(X)
-#undef X
-    }
-}
-
-static void pack_run(const struct access *access, struct run run, uint8_t *to) {
-    switch (access->bytes) {
-#define X(size) \
-    case size: pack(to, access->data, run.lane, run.count, size); break;
-        EACH_SIZE(X)
-#undef X
-    }
-}
-
-void region_note_read(const struct race_access *race, struct run run, uint64_t offset) {
-    race_note(race, run.lane, run.uniform ? 1 : run.count, offset, NULL);
-    /* Any writer differs from one of two readers. */
-    if (run.uniform)
-        race_note(race, run.lane + run.count - 1, 1, offset, NULL);
-}
-
 static bool is_managed(const struct region *region) {
     return region->race.allocation && region->race.allocation->kind == MEMORY_MANAGED &&
            region->race.shadow;
@@ -123,7 +48,7 @@ void region_check_written(const struct region *region, struct access *access, la
 
 static void load(const struct region *region, struct access *access, struct run run,
                  uint64_t offset) {
-    read_run(access, run, region->race.memory + offset);
+    run_read(run, access->bytes, access->result, region->race.memory + offset);
     if (!region->race.shadow)
         return;
     region_note_read(&region->race, run, offset);
@@ -146,17 +71,7 @@ static void pass_on_undefined(const struct region *region, const struct access *
 
 static void store(const struct region *region, const struct access *access, struct run run,
                   uint64_t offset) {
-    if (!region->race.shadow) {
-        pack_run(access, run, region->race.memory + offset);
-        return;
-    }
-    uint8_t packed[LANES * WIDEST_ACCESS];
-    const uint8_t *value = packed;
-    if (access->bytes == DWORD_BYTES)
-        value = (const uint8_t *)&access->data[0][run.lane];
-    else
-        pack_run(access, run, packed);
-    race_note(&region->race, run.lane, run.count, offset, value);
+    region_write(&region->race, run, access->data, offset);
     written_mark(region->written, offset, run_bytes(run, access->bytes));
     if (access->tainted)
         pass_on_undefined(region, access, run, offset);

@@ -37,7 +37,7 @@ static inline void copy_row(uint32_t *to, const uint32_t *from, lane_mask lanes)
 bool access_scratch_quickly(struct wave *wave, const struct instruction *instruction,
                             uint32_t offset, lane_mask lanes) {
     unsigned bytes = instruction->memory.bytes, dwords = bytes / DWORD_BYTES;
-    if ((offset | bytes) % DWORD_BYTES || wave->history.tainted || !reach(wave, offset, bytes))
+    if (offset % DWORD_BYTES || !reach(wave, offset, bytes))
         return false;
     uint32_t(*rows)[LANES] = &wave->scratch.rows[offset / DWORD_BYTES];
     struct taint *taints = &wave->scratch.taints[offset / DWORD_BYTES];
@@ -49,8 +49,7 @@ bool access_scratch_quickly(struct wave *wave, const struct instruction *instruc
         }
         return true;
     }
-    if (instruction->action != ACTION_LOAD)
-        return false;
+
     for (unsigned i = 0; i < dwords && instruction->memory.space == SPACE_FLAT; i++)
         if (taint_any(&taints[i]) & lanes)
             return false;

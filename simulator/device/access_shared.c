@@ -4,227 +4,198 @@
 #include "simulator/check/barrier.h"
 #include "simulator/check/written.h"
 
-enum { MOST_DEFERRED = 2048 };
-
-/* Lanes at the offsets of a shape, plus a constant. */
-struct placed {
-    struct shape *shape;
-    uint32_t bias;
-    lane_mask lanes;
-};
-
-static inline lane_mask lanes_apart_by(const uint32_t offsets[LANES], uint32_t distance) {
-    uint32_t gaps[LANES];
-    lanes_shift_up(gaps, offsets);
-    EACH_LANE(lane)
-        gaps[lane] = offsets[lane] - gaps[lane];
-    return lanes_holding(gaps, distance) & ~(lane_mask)1;
-}
-
-__attribute__((noinline)) static struct shape *
-work_out(struct shared_memory *shared, struct shape *shape, const uint32_t *restrict offsets) {
-    if (shape->listed_in == shared->generation && shared->deferred.count)
-        shape = (struct shape *)arena_words(&shared->arena, sizeof *shape / sizeof(uint64_t));
-    memcpy(shape->offsets, offsets, sizeof shape->offsets);
-    uint32_t before[LANES];
-    lanes_shift_up(before, offsets);
-    uint32_t low = UINT32_MAX, high = 0, bits = 0, falls = 0;
-    EACH_LANE(lane) {
-        low = offsets[lane] < low ? offsets[lane] : low;
-        high = offsets[lane] > high ? offsets[lane] : high;
-        bits |= offsets[lane];
-        falls |= offsets[lane] < before[lane];
-    }
-    shape->low = low;
-    shape->high = high;
-    shape->bits = bits;
-    shape->rising = !falls;
-    shape->repeating = lanes_apart_by(offsets, 0);
-    shape->known = 0;
-    shape->is_valid = true;
+/* In place of `old`, unless the ledger still needs that. */
+__attribute__((noinline)) static struct shape *new_shape(struct wave *wave, struct shape *old,
+                                                         const uint32_t *offsets) {
+    struct shared_memory *shared = &wave->block->shared;
+    struct shape *shape =
+        old->listed_in == shared->generation && shared->ledger.count
+            ? (struct shape *)arena_words(&shared->arena, sizeof *shape / sizeof(uint64_t))
+            : old;
+    shape_work_out(shape, offsets);
     return shape;
 }
 
-static inline struct shape *shape_of(struct wave *wave, unsigned key, const uint32_t *offsets) {
-    struct shape *shape = &wave->shapes[key % REMEMBERED_SHAPES];
-    uint32_t differences = 0;
-    EACH_LANE(lane)
-        differences |= offsets[lane] ^ shape->offsets[lane];
-    return !differences && shape->is_valid ? shape : work_out(&wave->block->shared, shape, offsets);
+ALWAYS_INLINE struct shape *shape_of(struct wave *wave, const struct step *step,
+                                     const uint32_t *offsets) {
+    struct shape *shape = &wave->shapes[step->instruction.src[0].index % REMEMBERED_SHAPES];
+    return shape_has(shape, offsets) ? shape : new_shape(wave, shape, offsets);
 }
 
-static inline lane_mask continuing(struct shape *shape, unsigned bytes) {
-    unsigned size = (unsigned)__builtin_ctz(bytes);
-    if (!(shape->known >> size & 1)) {
-        shape->continuing[size] = lanes_apart_by(shape->offsets, bytes);
-        shape->known |= (uint8_t)(1u << size);
-    }
-    return shape->continuing[size];
+/* The shape is kept from now on, in case the ledger lists this. */
+ALWAYS_INLINE struct ledger_entry entry_for(struct wave *wave, struct step *step, struct site *site,
+                                            struct placed at, uint32_t second_bias,
+                                            enum touch touch) {
+    at.shape->listed_in = wave->block->shared.generation;
+    return (struct ledger_entry){
+        wave, site, at.shape, at.lanes, {at.bias, second_bias}, step->instruction.memory.bytes,
+        touch};
 }
 
-static inline struct runs runs_of(struct placed at, unsigned bytes, enum touch touch) {
-    lane_mask pairs = at.lanes & at.lanes << 1;
-    bool aligned = ((at.shape->bits | at.bias | bytes) & (bytes - 1)) == 0;
-    return (struct runs){at.lanes, aligned ? continuing(at.shape, bytes) & pairs : 0,
-                         touch < TOUCH_ATOMIC ? at.shape->repeating & pairs : 0};
-}
+typedef uint32_t lane_group __attribute__((vector_size(SHAPE_GROUP * DWORD_BYTES), aligned(1)));
 
-static inline struct race_access race_access_of(struct wave *wave, struct site *site,
-                                                unsigned bytes, enum touch touch, bool doubtful) {
-    struct shared_memory *shared = &wave->block->shared;
-    return (struct race_access){.wave = wave,
-                                .site = site,
-                                .shadow = wave->launch->checks ? shared->shadow : NULL,
-                                .memory = shared->bytes,
-                                .arena = &shared->arena,
-                                .generation = shared->generation,
-                                .bytes = bytes,
-                                .touch = touch,
-                                .doubtful = doubtful};
-}
-
-static void note_read(const struct deferred_read *read) {
-    struct race_access race =
-        race_access_of(read->wave, read->site, read->bytes, read->touch, read->doubtful);
-    for (struct runs runs = runs_of((struct placed){read->shape, read->bias, read->lanes},
-                                    read->bytes, read->touch);
-         runs.left;) {
-        struct run run = runs_next(&runs);
-        region_note_read(&race, run, read->shape->offsets[run.lane] + read->bias);
-        read->wave->history.work += RUN_WORK;
+/* Whole dwords, for all lanes: the idle ones' offsets must be valid too. */
+ALWAYS_INLINE void gather_rows(uint32_t (*restrict rows)[LANES], const uint8_t *restrict from,
+                               const struct shape *restrict shape, unsigned bytes) {
+    const uint32_t *offsets = shape->offsets;
+    for (const uint8_t *end = from + bytes; from != end; from += DWORD_BYTES, rows++) {
+        if (shape->grouping == GROUPS_IN_LINE) {
+            for (unsigned first = 0; first < LANES; first += SHAPE_GROUP)
+                *(lane_group *)(*rows + first) = *(const lane_group *)(from + offsets[first]);
+        } else if (shape->grouping == GROUPS_ALIKE) {
+            for (unsigned first = 0; first < LANES; first += SHAPE_GROUP)
+                *(lane_group *)(*rows + first) = (lane_group){0} + dword_at(from + offsets[first]);
+        } else {
+            EACH_LANE(lane)
+                (*rows)[lane] = dword_at(from + offsets[lane]);
+        }
     }
 }
 
-void access_shared_catch_up(struct block *block) {
-    struct shared_memory *shared = &block->shared;
-    shared->is_tracking = true;
-    for (size_t i = 0; i < shared->deferred.count; i++)
-        note_read(&shared->deferred.items[i]);
-    shared->deferred.count = 0;
-}
-
-/* The optimiser widens guarded reads, and hoists those from a fixed address out of their guards. */
-static inline bool may_be_invented(const struct wave *wave, const struct step *step,
-                                   const struct shape *shape) {
-    const struct memory_access *memory = &step->instruction.memory;
-    return !wave->launch->strict &&
-           (memory->bytes > sizeof(double) || memory->paired || shape->low == shape->high);
-}
-
-/* Between two barriers with no write there can be no race, so reads are only listed until one
- * comes. */
-static inline void check_read(struct wave *wave, struct step *step, struct site *site,
-                              struct placed at, enum touch touch) {
-    struct shared_memory *shared = &wave->block->shared;
-    struct deferred_read read = {wave,     site,
-                                 at.shape, at.lanes,
-                                 at.bias,  step->instruction.memory.bytes,
-                                 touch,    may_be_invented(wave, step, at.shape)};
-    barrier_note_read(wave, site, at.lanes);
-    if (shared->is_tracking) {
-        note_read(&read);
+__attribute__((noinline)) static void gather_some(uint32_t (*rows)[LANES], const uint8_t *from,
+                                                  const struct shape *shape, unsigned bytes,
+                                                  lane_mask lanes) {
+    if (bytes == DWORD_BYTES && shape_is_dense(shape, DWORD_BYTES) &&
+        shape->low % DWORD_BYTES == 0) {
+        lanes_merge(*rows, (const uint32_t *)(from + shape->low), lanes);
         return;
     }
-    at.shape->listed_in = shared->generation;
-    LIST_ADD(shared->deferred, read);
-    if (shared->deferred.count == MOST_DEFERRED)
-        access_shared_catch_up(wave->block);
+    alignas(64) uint32_t all[WIDEST_ACCESS / DWORD_BYTES][LANES];
+    gather_rows(all, from, shape, bytes);
+    for (unsigned dword = 0; dword < bytes / DWORD_BYTES; dword++)
+        lanes_merge(rows[dword], all[dword], lanes);
 }
 
-/* Eight lanes mostly read one cell, or eight in a line. */
-static inline void gather_dwords(uint32_t *restrict row, const uint8_t *restrict bytes,
-                                 const uint32_t *restrict offsets, lane_mask in_line,
-                                 lane_mask alike) {
-    enum { GROUP = 8, WHOLE_GROUP = 0xfe };
-    typedef uint32_t group __attribute__((vector_size(GROUP * DWORD_BYTES), aligned(1)));
-    const lane_mask all_groups = ALL_LANES / UINT8_MAX * WHOLE_GROUP;
-    if ((in_line & all_groups) == all_groups) {
-        for (unsigned first = 0; first < LANES; first += GROUP)
-            *(group *)(row + first) = *(const group *)(bytes + offsets[first]);
-    } else if ((alike & all_groups) == all_groups) {
-        for (unsigned first = 0; first < LANES; first += GROUP)
-            *(group *)(row + first) = (group){0} + dword_at(bytes + offsets[first]);
-    } else {
-        EACH_LANE(lane)
-            row[lane] = dword_at(bytes + offsets[lane]);
-    }
-}
-
-/* Every lane's offset must be valid, the idle ones' too. */
-static inline void gather(uint32_t (*result)[LANES], const uint8_t *memory, struct placed at,
+ALWAYS_INLINE void gather(uint32_t (*rows)[LANES], const uint8_t *memory, struct placed at,
                           unsigned bytes) {
-    const uint32_t *offsets = at.shape->offsets;
-    memory += at.bias;
-    if (bytes < DWORD_BYTES) {
-        EACH_LANE_IN(lane, at.lanes)
-            result[0][lane] = part_at(memory + offsets[lane], bytes);
-        return;
-    }
-    lane_mask in_line = continuing(at.shape, DWORD_BYTES);
-    for (unsigned dword = 0; dword < bytes / DWORD_BYTES; dword++) {
-        uint32_t row[LANES];
-        gather_dwords(at.lanes == ALL_LANES ? result[dword] : row, memory + dword * DWORD_BYTES,
-                      offsets, in_line, at.shape->repeating);
-        if (at.lanes != ALL_LANES)
-            lanes_merge(result[dword], row, at.lanes);
-    }
+    if (at.lanes == ALL_LANES)
+        gather_rows(rows, memory + at.bias, at.shape, bytes);
+    else
+        gather_some(rows, memory + at.bias, at.shape, bytes, at.lanes);
 }
 
-/* Bytes that hold all that the active lanes touch. */
-struct extent {
-    uint32_t low, end;
-};
-
-static inline struct extent extent_of(struct placed at, unsigned bytes) {
-    const struct shape *shape = at.shape;
-    uint32_t low = shape->rising ? shape->offsets[__builtin_ctzll(at.lanes)] : shape->low;
-    uint32_t high =
-        shape->rising ? shape->offsets[LANES - 1 - __builtin_clzll(at.lanes)] : shape->high;
-    return (struct extent){low + at.bias, high + at.bias + bytes};
-}
-
-static inline bool is_inside(const struct wave *wave, struct placed at, unsigned bytes) {
+ALWAYS_INLINE bool is_inside(const struct wave *wave, struct placed at, unsigned bytes) {
     return (uint64_t)at.shape->high + at.bias + bytes <= wave->launch->shared_bytes;
 }
 
-static inline bool is_written(const struct wave *wave, struct extent extent) {
-    return !wave->launch->checks ||
-           written_covers(wave->block->shared.written, extent.low, extent.end - extent.low);
+ALWAYS_INLINE bool is_written(const struct wave *wave, struct placed at, unsigned bytes) {
+    const struct written_map *written = wave->block->shared.written;
+    if (written_is_whole(written) || !wave->launch->checks)
+        return true;
+    struct extent extent = shape_extent(at, bytes);
+    return written_covers(written, extent.low, extent.end - extent.low);
 }
 
-static inline uint64_t flat_address(uint32_t offset) {
+ALWAYS_INLINE uint64_t flat_address(uint32_t offset) {
     return (uint64_t)APERTURE_SHARED << 32 | offset;
 }
 
-static inline void load_quickly(struct wave *wave, struct step *step, struct site *site,
-                                struct placed at, unsigned first_result) {
-    gather(&wave->registers.vgpr[first_result], wave->block->shared.bytes, at,
-           step->instruction.memory.bytes);
+ALWAYS_INLINE void note_read(struct wave *wave, struct step *step, struct site *site,
+                             struct placed at, uint32_t second_bias, enum touch touch) {
     wave->history.work += RUN_WORK;
-    if (wave->launch->checks)
-        check_read(wave, step, site, at, TOUCH_READ);
+    if (!wave->launch->checks)
+        return;
+    struct ledger *ledger = &wave->block->shared.ledger;
+    struct ledger_entry *place = ledger_place_for_read(ledger);
+    if (USUALLY(place)) {
+        *place = entry_for(wave, step, site, at, second_bias, touch);
+    } else {
+        struct ledger_entry entry = entry_for(wave, step, site, at, second_bias, touch);
+        ledger_note_read(ledger, &entry);
+    }
+    barrier_note_read(wave, site, at.lanes);
 }
 
-bool access_shared_quickly(struct wave *wave, struct step *step, lane_mask lanes) {
-    const struct instruction *instruction = &step->instruction;
+/* Whether the race checker is to see a store or atomic as it happens. */
+ALWAYS_INLINE bool note_change(struct wave *wave, struct step *step, struct placed at,
+                               const struct ledger_entry *entry) {
+    struct shared_memory *shared = &wave->block->shared;
+    wave->history.work += RUN_WORK;
+    shared->was_stored_to = true;
+    if (wave->launch->counts)
+        counts_shared(wave, step, at.shape, at.lanes, entry->touch);
+    return wave->launch->checks && !ledger_admit(&shared->ledger, entry);
+}
+
+__attribute__((noinline)) static bool may_read(const struct wave *wave,
+                                               const struct instruction *instruction,
+                                               struct shape *shape, lane_mask lanes) {
     const struct memory_access *memory = &instruction->memory;
-    unsigned bytes = memory->bytes, key = instruction->src[0].index;
-    if (instruction->action != ACTION_LOAD || bytes < DWORD_BYTES || wave->history.tainted ||
-        wave->launch->counts)
+    struct placed first = {shape, lanes, (uint32_t)instruction->offset},
+                  second = {shape, lanes, (uint32_t)memory->offset2};
+    return is_inside(wave, first, memory->bytes) && is_written(wave, first, memory->bytes) &&
+           (!memory->paired ||
+            (is_inside(wave, second, memory->bytes) && is_written(wave, second, memory->bytes)));
+}
+
+bool access_shared_load_quickly(struct wave *wave, struct step *step, lane_mask lanes) {
+    const struct instruction *instruction = &step->instruction;
+    const struct shared_memory *shared = &wave->block->shared;
+    const unsigned bytes = instruction->memory.bytes;
+    const bool paired = instruction->memory.paired;
+    struct placed first = {shape_of(wave, step, wave->registers.vgpr[instruction->src[0].index]),
+                           lanes, (uint32_t)instruction->offset},
+                  second = {first.shape, lanes,
+                            paired ? (uint32_t)instruction->memory.offset2 : first.bias};
+    uint64_t end =
+        (uint64_t)first.shape->high + (first.bias > second.bias ? first.bias : second.bias) + bytes;
+    if (RARELY(end > wave->launch->shared_bytes || !written_is_whole(shared->written)) &&
+        !may_read(wave, instruction, first.shape, lanes))
         return false;
-    struct shape *shape = shape_of(wave, key, wave->registers.vgpr[key]);
-    struct placed first = {shape, (uint32_t)instruction->offset, lanes},
-                  second = {shape, (uint32_t)memory->offset2, lanes};
-    struct extent extent = extent_of(first, bytes);
-    if (!is_inside(wave, first, bytes) || !is_written(wave, extent) ||
-        (memory->paired &&
-         (!is_inside(wave, second, bytes) || !is_written(wave, extent_of(second, bytes)))))
-        return false;
+    uint32_t(*rows)[LANES] = &wave->registers.vgpr[instruction->dst.index];
+    gather(rows, shared->bytes, first, bytes);
+    if (paired)
+        gather(rows + bytes / DWORD_BYTES, shared->bytes, second, bytes);
     struct site *site = wave_site(wave, step);
-    load_quickly(wave, step, site, first, instruction->dst.index);
-    if (memory->paired)
-        load_quickly(wave, step, site, second, instruction->dst.index + bytes / DWORD_BYTES);
-    wave_remember_read(wave, site, flat_address(extent.low), flat_address(extent.end));
+    struct extent extent = shape_extent((struct placed){first.shape, lanes, 0}, bytes);
+    wave_remember_read(wave, site, flat_address(extent.low + first.bias),
+                       flat_address(extent.end + first.bias));
+    if (paired)
+        wave_remember_read(wave, site, flat_address(extent.low + second.bias),
+                           flat_address(extent.end + second.bias));
+    note_read(wave, step, site, first, second.bias, TOUCH_READ);
+    for (unsigned part = 0; RARELY(wave->launch->counts) && part <= paired; part++)
+        counts_shared(wave, step, first.shape, lanes, TOUCH_READ);
+    return true;
+}
+
+__attribute__((noinline)) static void store_runs(const struct ledger_entry *entry,
+                                                 uint32_t (*rows)[LANES], bool is_listed) {
+    struct placed at = {entry->shape, entry->lanes, entry->biases[0]};
+    struct race_access race = ledger_race_access(entry);
+    race.shadow = is_listed ? NULL : race.shadow;
+    for (struct runs runs = shape_runs(at, entry->bytes, TOUCH_WRITE); runs.left;) {
+        struct run run = runs_next(&runs);
+        uint32_t offset = at.shape->offsets[run.lane] + at.bias;
+        entry->wave->history.work += RUN_WORK;
+        region_write(&race, run, rows, offset);
+        written_mark(entry->wave->block->shared.written, offset, run_bytes(run, entry->bytes));
+    }
+}
+
+bool access_shared_store_quickly(struct wave *wave, struct step *step, lane_mask lanes) {
+    const struct instruction *instruction = &step->instruction;
+    struct shared_memory *shared = &wave->block->shared;
+    struct placed at = {shape_of(wave, step, wave->registers.vgpr[instruction->src[0].index]),
+                        lanes, (uint32_t)instruction->offset};
+    if (!is_inside(wave, at, instruction->memory.bytes) || wave->history.next_store_is_atomic)
+        return false;
+    uint32_t(*rows)[LANES] = &wave->registers.vgpr[instruction->src[1].index];
+    struct ledger_entry entry =
+        entry_for(wave, step, wave_site(wave, step), at, at.bias, TOUCH_WRITE);
+    bool is_listed = !note_change(wave, step, at, &entry);
+    uint32_t low = at.shape->low + at.bias;
+    if (!is_listed || entry.bytes != DWORD_BYTES || !shape_is_dense(at.shape, DWORD_BYTES)) {
+        store_runs(&entry, rows, is_listed);
+    } else if (lanes == ALL_LANES) {
+        lanes_copy(shared->bytes + low, (const uint8_t *)*rows, sizeof *rows);
+        written_mark(shared->written, low, sizeof *rows);
+    } else if (written_is_whole(shared->written) && low % DWORD_BYTES == 0) {
+        lanes_merge((uint32_t *)(shared->bytes + low), *rows, lanes);
+    } else {
+        store_runs(&entry, rows, is_listed);
+    }
+    wave_remember_store(wave);
     return true;
 }
 
@@ -243,7 +214,8 @@ __attribute__((noinline)) static struct placed keep_inside(struct access *access
                       &(struct incident){.type = INCIDENT_BEYOND_SHARED,
                                          .site = wave_site(wave, access->step),
                                          .doubtful = access->touch < TOUCH_ATOMIC &&
-                                                     may_be_invented(wave, access->step, at.shape),
+                                                     shape_may_be_invented(at.shape, access->step,
+                                                                           wave->launch->strict),
                                          .touch = access->touch,
                                          .offset = (int32_t)access->low[__builtin_ctzll(strays)],
                                          .bytes = access->bytes});
@@ -255,41 +227,47 @@ __attribute__((noinline)) static struct placed keep_inside(struct access *access
         EACH_LANE(lane)
             offsets[lane] = valid;
         lanes_merge(offsets, access->low, at.lanes);
-        at.shape = work_out(&wave->block->shared, &wave->shapes[0], offsets);
+        at.shape = new_shape(wave, &wave->shapes[0], offsets);
     }
     return at;
 }
 
+static void load(struct access *access, const struct region *region, struct placed at) {
+    const uint8_t *memory = region->race.memory;
+    if (access->bytes >= DWORD_BYTES)
+        gather(access->result, memory, at, access->bytes);
+    else
+        EACH_LANE_IN(lane, at.lanes)
+            access->result[0][lane] = part_at(memory + access->low[lane], access->bytes);
+    if (access->wave->launch->counts)
+        counts_shared(access->wave, access->step, at.shape, at.lanes, access->touch);
+    note_read(access->wave, access->step, region->race.site, at, at.bias, access->touch);
+    if (!is_written(access->wave, at, access->bytes))
+        EACH_LANE_IN(lane, at.lanes)
+            region_check_written(region, access, (lane_mask)1 << lane, access->low[lane]);
+}
+
 void access_shared(struct access *access, lane_mask lanes) {
     struct wave *wave = access->wave;
-    struct shared_memory *shared = &wave->block->shared;
-    struct placed at = {shape_of(wave, access->step->instruction.src[0].index, access->low), 0,
-                        lanes};
+    struct step *step = access->step;
+    struct placed at = {shape_of(wave, step, access->low), lanes, 0};
     if (!is_inside(wave, at, access->bytes))
         at = keep_inside(access, at);
     if (!at.lanes)
         return;
-    struct region region = {
-        race_access_of(wave, wave_site(wave, access->step), access->bytes, access->touch, false),
-        shared->written};
-    struct extent extent = extent_of(at, access->bytes);
-    if (wave->launch->counts)
-        counts_shared(access, at.lanes);
-    wave->history.work += RUN_WORK;
+    struct ledger_entry entry =
+        entry_for(wave, step, wave_site(wave, step), at, at.bias, access->touch);
+    struct region region = {ledger_race_access(&entry), wave->block->shared.written};
     if (access->touch < TOUCH_ATOMIC) {
-        gather(access->result, shared->bytes, at, access->bytes);
-        if (wave->launch->checks)
-            check_read(wave, access->step, region.race.site, at, access->touch);
-        if (!is_written(wave, extent))
-            EACH_LANE_IN(lane, at.lanes)
-                region_check_written(&region, access, (lane_mask)1 << lane, access->low[lane]);
+        load(access, &region, at);
     } else {
-        if (!shared->is_tracking)
-            access_shared_catch_up(wave->block);
-        for (struct runs runs = runs_of(at, access->bytes, access->touch); runs.left;) {
+        if (!note_change(wave, step, at, &entry))
+            region.race.shadow = NULL;
+        for (struct runs runs = shape_runs(at, access->bytes, access->touch); runs.left;) {
             struct run run = runs_next(&runs);
             region_access(&region, access, run, access->low[run.lane]);
         }
     }
+    struct extent extent = shape_extent(at, access->bytes);
     access_remember(access, flat_address(extent.low), flat_address(extent.end));
 }

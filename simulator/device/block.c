@@ -25,7 +25,7 @@ struct block *block_take(void) {
     pthread_mutex_unlock(&spare_lock);
     if (block)
         return block;
-    block = HEAP_NEW(struct block);
+    block = heap_map_sparse(sizeof *block);
     block->shared.bytes = heap_map_sparse(DEVICE_SHARED_BYTES);
     block->shared.written = written_new(DEVICE_SHARED_BYTES);
     block->shared.shadow = race_shadow_new(DEVICE_SHARED_BYTES);
@@ -39,13 +39,13 @@ void block_give_back(struct block *block) {
     pthread_mutex_unlock(&spare_lock);
 }
 
-static void forget_shared_accesses(struct shared_memory *shared) {
+static void forget_shared_accesses(struct shared_memory *shared, const struct launch *launch) {
     if (++shared->generation == 0) {
         memset(shared->shadow, 0, DEVICE_SHARED_BYTES / GRANULE_BYTES * sizeof *shared->shadow);
         shared->generation++;
     }
-    shared->is_tracking = false;
-    shared->deferred.count = 0;
+    shared->was_stored_to = false;
+    ledger_clear(&shared->ledger, launch->shortcuts);
     arena_reset(&shared->arena);
 }
 
@@ -111,9 +111,10 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
     block->barriers_passed = block->work = 0;
     block->communicates = false;
     block->traced = launch->watched && observe_traces(launch, block);
+    block->takes_shortcuts = launch->shortcuts && !block->traced;
     memset(block->shared.bytes, MEMORY_POISON, launch->shared_bytes);
     written_reset(block->shared.written, launch->shared_bytes);
-    forget_shared_accesses(&block->shared);
+    forget_shared_accesses(&block->shared, launch);
     for (unsigned i = 0; i < launch->waves_per_block; i++) {
         if (!block->waves[i])
             block->waves[i] = heap_map_sparse(sizeof(struct wave));
@@ -122,8 +123,8 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
 }
 
 void block_tick(struct block *block, const struct launch *launch) {
-    if (block->shared.deferred.count)
-        access_shared_catch_up(block);
+    if (block->shared.ledger.count)
+        ledger_hand_over(&block->shared.ledger);
     /* When the clock has run out, all of the block's accesses count as ordered. */
     if ((block->time + 2 * TICK) >> launch->block_shift == block->number)
         block->time += TICK;
@@ -134,9 +135,10 @@ void block_tick(struct block *block, const struct launch *launch) {
 static void release_barrier(struct block *block, struct launch *launch) {
     if (launch->checks)
         barrier_check_release(block, launch->waves_per_block);
-    if (block->shared.is_tracking && written_covers(block->shared.written, 0, launch->shared_bytes))
+    if (block->shared.was_stored_to && !written_is_whole(block->shared.written) &&
+        written_covers(block->shared.written, 0, launch->shared_bytes))
         written_mark(block->shared.written, 0, launch->shared_bytes);
-    forget_shared_accesses(&block->shared);
+    forget_shared_accesses(&block->shared, launch);
     block_tick(block, launch);
     block->barrier_time = block->barrier_time > block->time ? block->barrier_time : block->time;
     uint64_t acquired = 0;

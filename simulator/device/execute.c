@@ -6,6 +6,7 @@
 #include "simulator/device/access.h"
 #include "simulator/device/builtin.h"
 #include "simulator/device/hostcall.h"
+#include "simulator/device/shortcut.h"
 #include "simulator/isa/mode.h"
 
 #include <string.h>
@@ -21,18 +22,6 @@ enum stop execute_halt(struct wave *wave, struct step *step, enum incident_type 
         type == INCIDENT_ENDLESS || type == INCIDENT_DEADLOCK || type == INCIDENT_UNSUPPORTED;
     wave->launch->halt = fatal ? HALT_PROGRAM : HALT_LAUNCH;
     return STOP_HALTED;
-}
-
-static inline bool holds(const struct registers *registers, enum condition condition) {
-    switch (condition) {
-    case CONDITION_SCC0: return !registers->scc;
-    case CONDITION_SCC1: return registers->scc;
-    case CONDITION_VCCZ: return registers_pair(registers, SGPR_VCC) == 0;
-    case CONDITION_VCCNZ: return registers_pair(registers, SGPR_VCC) != 0;
-    case CONDITION_EXECZ: return registers_exec(registers) == 0;
-    case CONDITION_EXECNZ: return registers_exec(registers) != 0;
-    default: return true;
-    }
 }
 
 static inline uint64_t next_offset(const struct step *step) {
@@ -128,7 +117,6 @@ static enum stop arrive_at_grid_barrier(struct wave *wave) {
     return STOP_STATE;
 }
 
-/* What affects other blocks. */
 /* As __threadfence_system does. So does printf, but the program cannot build on that. */
 static bool releases_to_host(const struct step *step) {
     if (strcmp(step->instruction.name, "buffer_wbl2") != 0)
@@ -138,6 +126,7 @@ static bool releases_to_host(const struct step *step) {
     return !function || strncmp(function->name, "__ockl_", strlen("__ockl_")) != 0;
 }
 
+/* What affects other blocks. */
 static enum stop communicate(struct wave *wave, struct step *step) {
     if (wave->launch->parallel)
         return STOP_NEEDS_ORDER;
@@ -175,7 +164,7 @@ static inline enum stop control(struct wave *wave, struct step *step, uint64_t s
     case ACTION_ATOMIC: return access_execute(wave, step) ? after_access(wave) : STOP_NEEDS_ORDER;
     case ACTION_SCALAR_LOAD: access_scalar_load(wave, step); return STOP_NONE;
     case ACTION_BRANCH:
-        if (!holds(&wave->registers, instruction->condition))
+        if (!condition_holds(instruction->condition, &wave->registers))
             return STOP_NONE;
         wave->step = branch_target(step);
         if (!wave->step)
@@ -212,23 +201,7 @@ static inline enum stop control(struct wave *wave, struct step *step, uint64_t s
     }
 }
 
-static inline void charge(struct wave *wave, uint64_t instructions) {
-    wave->history.instructions += instructions;
-    wave->history.work += instructions;
-}
-
-/* Runs up to the next instruction that is not plain arithmetic, and returns it. */
-static inline struct step *compute(struct wave *wave, struct step *step) {
-    uint64_t instructions = 0;
-    for (; step->is_plain; step++) {
-        step->instruction.execute(&wave->registers, &step->instruction);
-        instructions += step->weight;
-    }
-    charge(wave, instructions);
-    return step;
-}
-
-static void record(struct wave *wave, struct step *step, lane_mask exec) {
+static inline void record(struct wave *wave, struct step *step, lane_mask exec) {
     if (wave->launch->counts)
         counts_step(wave, step, exec);
     if (wave->block->traced)
@@ -248,43 +221,39 @@ __attribute__((noinline)) static void compute_indexed(struct wave *wave, struct 
         compute_one(wave, step, &moved);
 }
 
-static struct step *compute_carefully(struct wave *wave, struct step *step) {
-    for (; step->instruction.execute; step++) {
-        lane_mask exec = registers_exec(&wave->registers);
-        if (wave->registers.mode & MODE_INDEXED && step->instruction.action == ACTION_VECTOR)
-            compute_indexed(wave, step);
-        else
-            compute_one(wave, step, &step->instruction);
-        charge(wave, step->weight);
+/* Runs wave->step in full. */
+__attribute__((noinline)) static enum stop execute_step(struct wave *wave, uint64_t slice_end) {
+    struct step *step = wave->step++;
+    enum action action = step->instruction.action;
+    lane_mask exec = registers_exec(&wave->registers);
+    /* A call or a return is recorded under the stack that it was made from. */
+    bool changes_stack = action == ACTION_CALL || action == ACTION_SET_PC;
+    if (changes_stack)
         record(wave, step, exec);
+    enum stop stop = STOP_NONE;
+    if (action == ACTION_VECTOR && wave->registers.mode & MODE_INDEXED)
+        compute_indexed(wave, step);
+    else if (step->instruction.execute)
+        compute_one(wave, step, &step->instruction);
+    else
+        stop = control(wave, step, slice_end);
+    if (stop == STOP_NEEDS_ORDER) {
+        wave->step = step;
+        return stop;
     }
-    return step;
+    wave_charge(wave, step->weight);
+    if (!changes_stack && step->instruction.length)
+        record(wave, step, exec);
+    return stop;
 }
 
 enum stop execute_wave(struct wave *wave) {
     uint64_t slice_end = wave->history.work + SLICE;
-    bool recorded = wave->launch->counts || wave->block->traced;
-    for (;;) {
-        struct step *step = wave->step;
-        if (!recorded && !wave->history.tainted && !(wave->registers.mode & MODE_INDEXED))
-            step = compute(wave, step);
-        if (step->instruction.execute)
-            step = compute_carefully(wave, step);
-        enum action action = step->instruction.action;
-        /* A call or a return is recorded under the stack that it was made from. */
-        bool changes_stack = action == ACTION_CALL || action == ACTION_SET_PC;
-        if (recorded && changes_stack)
-            record(wave, step, registers_exec(&wave->registers));
-        wave->step = step + 1;
-        enum stop stop = control(wave, step, slice_end);
-        if (stop == STOP_NEEDS_ORDER) {
-            wave->step = step;
-            return stop;
-        }
-        charge(wave, step->weight);
-        if (recorded && !changes_stack && step->instruction.length)
-            record(wave, step, registers_exec(&wave->registers));
-        if (stop != STOP_NONE)
-            return stop;
+    enum stop stop = STOP_NONE;
+    while (stop == STOP_NONE) {
+        if (shortcut_is_open(wave))
+            wave->step = shortcut_run(wave, wave->step, slice_end);
+        stop = execute_step(wave, slice_end);
     }
+    return stop;
 }

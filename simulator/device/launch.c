@@ -85,6 +85,7 @@ struct launch *launch_begin(const struct launch_request *request) {
     dispatch_prepare(launch);
     launch->request.arguments = NULL;
     observe_begin(launch);
+    launch->shortcuts = options->shortcuts;
     launch->worker_count = launch->watched ? 1 : options->threads;
     launch->workers =
         heap_aligned(alignof(struct worker), launch->worker_count * sizeof *launch->workers);

@@ -2,6 +2,7 @@
 #include "simulator/device/module.h"
 
 #include "simulator/device/builtin.h"
+#include "simulator/device/shortcut.h"
 #include "simulator/support/heap.h"
 #include "simulator/support/options.h"
 
@@ -66,10 +67,6 @@ static bool narrows_exec(const struct instruction *instruction) {
            (instruction->flow == FLOW_AND || strcmp(instruction->name, "s_andn2_b64") == 0);
 }
 
-static bool changes_mode(const struct instruction *instruction) {
-    return strstr(instruction->name, "s_set_gpr_idx") || strstr(instruction->name, "s_setreg");
-}
-
 /* Decodes up to the first jump that is always taken, or up to code that is decoded already. */
 static void decode_run(struct module *module, uint64_t first) {
     LIST(struct step) run = {0};
@@ -79,6 +76,7 @@ static void decode_run(struct module *module, uint64_t first) {
         struct step step = {.offset = offset, .module = module, .weight = left_out};
         if (!slot_of(module, offset) || *slot_of(module, offset)) {
             step.instruction.action = ACTION_BRANCH;
+            step.shortcut = SHORTCUT_BRANCH;
             LIST_ADD(run, step);
             break;
         }
@@ -86,7 +84,7 @@ static void decode_run(struct module *module, uint64_t first) {
         offset += step.instruction.length;
         step.weight++;
         step.narrows_exec = narrows_exec(&step.instruction);
-        step.is_plain = step.instruction.execute && !changes_mode(&step.instruction);
+        step.shortcut = shortcut_for(&step.instruction);
         bool idle =
             step.instruction.action == ACTION_WAIT || step.instruction.action == ACTION_NOTHING;
         left_out = idle && !keep_waits && step.weight < UINT8_MAX ? step.weight : 0;

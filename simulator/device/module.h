@@ -28,6 +28,21 @@ enum __attribute__((packed)) builtin {
     BUILTIN_GRID_SIZE,
 };
 
+/* How a step may be run by a wavefront that holds no undefined value and is not traced. */
+enum __attribute__((packed)) shortcut {
+    SHORTCUT_COMPUTE,  /* arithmetic that does not change how later instructions are run */
+    SHORTCUT_BEGIN_IF, /* s_and_saveexec_b64, of registers */
+    SHORTCUT_END_IF,   /* s_or_b64 of EXEC and a pair, into EXEC */
+    SHORTCUT_BRANCH,
+    SHORTCUT_ARGUMENT, /* a scalar load at a constant offset */
+    /* Loads and stores of whole dwords, other than those by which one thread waits for another. */
+    SHORTCUT_SHARED_LOAD,
+    SHORTCUT_SHARED_STORE,
+    SHORTCUT_GLOBAL,
+    SHORTCUT_VARIABLE, /* flat, or through a buffer descriptor */
+    SHORTCUT_NONE,
+};
+
 /* An answer that is worked out when it is first needed. */
 enum __attribute__((packed)) known { KNOWN_NOT_YET, KNOWN_NO, KNOWN_YES };
 
@@ -36,8 +51,8 @@ struct step {
     uint16_t weight;      /* instructions that it stands for: waits before it are left out */
     enum builtin builtin; /* where it begins such a function */
     uint8_t axis;         /* of a builtin that gives a coordinate */
-    bool is_plain;        /* arithmetic that does not change how later instructions are run */
-    bool narrows_exec;    /* a branch that lanes may take differently */
+    enum shortcut shortcut;
+    bool narrows_exec; /* a branch that lanes may take differently */
     _Atomic enum known is_ballot, is_overflow_test;
     struct instruction instruction;
     uint64_t offset; /* in the image */

@@ -3,9 +3,9 @@
 #define SIMULATOR_DEVICE_STATE_H
 
 #include "simulator/check/counts.h"
+#include "simulator/check/ledger.h"
 #include "simulator/check/race.h"
 #include "simulator/check/undefined.h"
-#include "simulator/device/shape.h"
 #include "simulator/support/heap.h"
 
 /* Per-thread memory, laid out as on the hardware: a row of all lanes for each dword. */
@@ -77,6 +77,11 @@ static inline struct site *wave_site(const struct wave *wave, struct step *step)
                : site_reached(wave->calls.items, wave->calls.count, step);
 }
 
+static inline void wave_charge(struct wave *wave, uint64_t instructions) {
+    wave->history.instructions += instructions;
+    wave->history.work += instructions;
+}
+
 /* A plain read of these flat addresses may turn out to seed an atomic. */
 static inline void wave_remember_read(struct wave *wave, struct site *site, uint64_t low,
                                       uint64_t high) {
@@ -85,17 +90,10 @@ static inline void wave_remember_read(struct wave *wave, struct site *site, uint
     history->effects++;
 }
 
-/* A read of shared memory that no write has yet given a reason to look at. */
-struct deferred_read {
-    struct wave *wave;
-    struct site *site;
-    struct shape *shape;
-    lane_mask lanes;
-    uint32_t bias;
-    uint8_t bytes;
-    enum touch touch;
-    bool doubtful;
-};
+static inline void wave_remember_store(struct wave *wave) {
+    wave->history.effects++;
+    wave->history.last_writers = registers_exec(&wave->registers);
+}
 
 struct shared_memory {
     uint8_t *bytes;
@@ -103,23 +101,23 @@ struct shared_memory {
     struct granule *shadow;
     struct arena arena;
     uint32_t generation; /* a new one after each barrier */
-    bool is_tracking;    /* reads go into the shadow at once */
-    LIST(struct deferred_read) deferred;
+    bool was_stored_to;  /* since then */
+    struct ledger ledger;
 };
 
 struct block {
     uint64_t number;
     uint32_t index[3];
     struct wave *waves[MOST_WAVES];
-    struct shared_memory shared;
     /* These are in a cell's form, with the block's number. The clock ticks at barriers and fences.
      */
     cell first_time, barrier_time, time;
     uint64_t barriers_passed; /* a bit for each site, by its number */
     uint64_t work;
     bool communicates; /* it has used an atomic, a fence or a coherent read */
-    bool traced;
+    bool traced, takes_shortcuts;
     struct block *next;
+    struct shared_memory shared;
 };
 
 struct buffer_use {
@@ -134,13 +132,15 @@ struct noted_incident {
     lane_mask seen[MOST_WAVES];
 };
 
+enum { GUESSED_BUFFERS = 64 };
+
 /* What one host thread gathers. */
 struct worker {
     alignas(64) struct launch *launch;
     struct arena arena;
     LIST(struct noted_incident) incidents;
-    LIST(struct buffer_use) buffers; /* an allocation may stand here more than once */
-    size_t last_buffer;
+    LIST(struct buffer_use) buffers;           /* an allocation may stand here more than once */
+    uint32_t guessed_buffers[GUESSED_BUFFERS]; /* by instruction */
     struct counts counts;
     LIST(struct counts) site_counts; /* by site number, when profiling */
     uint64_t work, work_at_last_look;
@@ -170,7 +170,7 @@ struct launch {
     uint64_t number; /* counts from 0 */
     uint64_t blocks;
     unsigned block_size, waves_per_block, shared_bytes, scratch_rows, vgprs, agprs;
-    bool checks, strict, counts, profile, watched;
+    bool checks, shortcuts, strict, counts, profile, watched;
     struct step *entry;
 
     struct dispatch *dispatch;

@@ -5,6 +5,7 @@
  *   UNARY, BINARY and TERNARY(number, name, one type for all, flags, result)
  *   CONVERT(number, name, result type, type of a, result)
  *   CUSTOM(as MIXED, with a handler in place of the result)
+ *   ALIAS(as MIXED, with the name of a row that computes the same in place of the result)
  *   WITHOUT_ARITHMETIC(number, name, action)
  *
  * A result may use `clamp`, its own `lane`, and `upper`, the high dword of the unsigned product of
@@ -50,16 +51,19 @@ ALWAYS_INLINE bool needs_order(enum value_type result, enum value_type a, enum v
 // clang-format off
 #define MIXED(number, name, D, A, B, C, flags, result)                                             \
     ALWAYS_INLINE void name##_lanes(struct registers *registers,                                   \
-                                    const struct instruction *instruction, uint32_t clamp) {       \
+                                    const struct instruction *instruction, uint32_t clamp,         \
+                                    enum source_form form) {                                              \
         union chunk spare[3][2], aside[2 * CHUNKS];                                                \
-        struct source first = source_open(registers, instruction, 0, TYPE_##A, spare[0]);          \
-        struct source second = source_open(registers, instruction, 1, TYPE_##B, spare[1]);         \
-        struct source third = source_open(registers, instruction, 2, TYPE_##C, spare[2]);          \
+        struct source first = source_open(registers, instruction, 0, TYPE_##A, form, spare[0]);    \
+        struct source second = source_open(registers, instruction, 1, TYPE_##B, form, spare[1]);   \
+        struct source third = source_open(registers, instruction, 2, TYPE_##C, form, spare[2]);    \
         struct source vcc = {spare[0], spare[0], 0, registers_pair(registers, SGPR_VCC)};          \
         const bool in_order = needs_order(TYPE_##D, TYPE_##A, TYPE_##B, flags);                    \
         lane_mask exec = registers_exec(registers), flagged = 0;                                   \
-        bool direct = TYPE_##D != TYPE_NONE && USUALLY(exec == ALL_LANES);                         \
-        union chunk *out = direct ? operand_chunks(registers, &instruction->dst) : aside;          \
+        bool direct = TYPE_##D != TYPE_NONE && (form != FORM_ANY || USUALLY(exec == ALL_LANES));   \
+        union chunk *out = !direct            ? aside                                              \
+                           : form == FORM_ANY ? operand_chunks(registers, &instruction->dst)       \
+                                              : register_chunks(registers, &instruction->dst);     \
         for (unsigned chunk = 0; chunk < CHUNKS; chunk++) {                                        \
             struct values as, bs, cs, uppers, old_flags, new_flags, results;                       \
             source_next(&first, TYPE_##A, in_order, &as);                                          \
@@ -92,32 +96,51 @@ ALWAYS_INLINE bool needs_order(enum value_type result, enum value_type a, enum v
         if (SETS_MASK & (flags))                                                                   \
             registers_set_pair(registers, instruction->mask_dst.index, flagged & exec);            \
     }                                                                                              \
+    __attribute__((noinline))                                                                      \
     static void name(struct registers *registers, const struct instruction *instruction) {         \
         if (RARELY(mode_is_unusual(registers->mode, TYPE_##D, TYPE_##A, flags)))                   \
             vector_execute_modified(registers, instruction);                                       \
         else if (SATURATES & (flags) && RARELY(instruction->modifiers.clamp))                      \
-            name##_lanes(registers, instruction, true);                                            \
+            name##_lanes(registers, instruction, true, FORM_ANY);                                  \
         else                                                                                       \
-            name##_lanes(registers, instruction, false);                                           \
+            name##_lanes(registers, instruction, false, FORM_ANY);                                 \
+    }                                                                                              \
+    IN_FORM(name, FORM_VECTORS, D, A, flags)                                                       \
+    IN_FORM(name, FORM_SCALAR_FIRST, D, A, flags)
+/* The compiler drops those that no row refers to. */
+#define IN_FORM(name, form, D, A, flags)                                                           \
+    static void name##_##form(struct registers *registers, const struct instruction *instruction) {\
+        if (RARELY(mode_is_unusual(registers->mode, TYPE_##D, TYPE_##A, flags)) ||                 \
+            (TYPE_##D != TYPE_NONE && registers_exec(registers) != ALL_LANES))                     \
+            name(registers, instruction);                                                          \
+        else                                                                                       \
+            name##_lanes(registers, instruction, false, form);                                     \
     }
 // clang-format on
 #define CUSTOM(...)
+#define ALIAS(...)
 #define WITHOUT_ARITHMETIC(...)
 #include FAMILY_TABLE
 #undef MIXED
 #undef CUSTOM
+#undef ALIAS
 #undef WITHOUT_ARITHMETIC
 
-#define CUSTOM(number_, name_, D, A, B, C, flags_, handler_) \
-    {.name = #name_,                                         \
-     .handler = handler_,                                    \
-     .flags = flags_,                                        \
-     .number = number_,                                      \
-     .encoding = ENCODING_VOP3,                              \
-     .action = ACTION_VECTOR,                                \
-     .result = TYPE_##D,                                     \
+#define ROW(number_, name_, D, A, B, C, flags_, handler_, vectors, scalar_first)             \
+    {.name = #name_,                                                                         \
+     .handler = handler_,                                                                    \
+     .usual = {COMMON & (flags_) ? vectors : NULL, COMMON & (flags_) ? scalar_first : NULL}, \
+     .flags = flags_,                                                                        \
+     .number = number_,                                                                      \
+     .encoding = ENCODING_VOP3,                                                              \
+     .action = ACTION_VECTOR,                                                                \
+     .result = TYPE_##D,                                                                     \
      .sources = {TYPE_##A, TYPE_##B, TYPE_##C}},
-#define MIXED(number, name, D, A, B, C, flags, result) CUSTOM(number, name, D, A, B, C, flags, name)
+#define CUSTOM(number, name, D, A, B, C, flags, handler) \
+    ROW(number, name, D, A, B, C, flags, handler, NULL, NULL)
+#define ALIAS(number, name, D, A, B, C, flags, other) \
+    ROW(number, name, D, A, B, C, flags, other, other##_FORM_VECTORS, other##_FORM_SCALAR_FIRST)
+#define MIXED(number, name, D, A, B, C, flags, result) ALIAS(number, name, D, A, B, C, flags, name)
 #define WITHOUT_ARITHMETIC(number_, name_, action_) \
     {.name = #name_, .number = number_, .encoding = ENCODING_VOP3, .action = ACTION_##action_},
 

@@ -45,6 +45,18 @@ enum __attribute__((packed)) condition {
     CONDITION_EXECNZ,
 };
 
+static inline bool condition_holds(enum condition condition, const struct registers *registers) {
+    switch (condition) {
+    case CONDITION_SCC0: return !registers->scc;
+    case CONDITION_SCC1: return registers->scc;
+    case CONDITION_VCCZ: return registers_pair(registers, SGPR_VCC) == 0;
+    case CONDITION_VCCNZ: return registers_pair(registers, SGPR_VCC) != 0;
+    case CONDITION_EXECZ: return registers_exec(registers) == 0;
+    case CONDITION_EXECNZ: return registers_exec(registers) != 0;
+    default: return true;
+    }
+}
+
 /* How an arithmetic instruction's result depends on its sources, for following undefined values. */
 enum __attribute__((packed)) flow {
     FLOW_COMPUTE,     /* each lane's result is computed from that lane's sources */

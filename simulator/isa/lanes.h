@@ -22,6 +22,43 @@ static inline lane_mask lanes_to_mask(const uint32_t values[LANES]) {
     return mask;
 }
 
+/* The lanes of a row that hold `value`. */
+static inline lane_mask lanes_holding(const uint32_t *row, uint32_t value) {
+    uint32_t same[LANES];
+    EACH_LANE(lane)
+        same[lane] = -(uint32_t)(row[lane] == value);
+    return lanes_to_mask(same);
+}
+
+static inline bool lanes_equal(const uint32_t *one, const uint32_t *other) {
+#if defined(__AVX2__)
+    __m256i differences = _mm256_setzero_si256();
+    for (unsigned at = 0; at < LANES; at += 8)
+        differences |= _mm256_loadu_si256((const __m256i *)(one + at)) ^
+                       _mm256_loadu_si256((const __m256i *)(other + at));
+    return _mm256_testz_si256(differences, differences);
+#else
+    return memcmp(one, other, LANES * sizeof *one) == 0;
+#endif
+}
+
+/* Like memmove for places that are the same or apart, and with no call for a whole row or a
+ * quarter. */
+static inline void lanes_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
+    typedef uint8_t piece __attribute__((vector_size(32), aligned(1)));
+    enum { PIECES = LANES * sizeof(uint32_t) / sizeof(piece) };
+    if (bytes == PIECES * sizeof(piece)) {
+#pragma GCC unroll 8
+        for (unsigned i = 0; i < PIECES; i++)
+            ((piece *)to)[i] = ((const piece *)from)[i];
+    } else if (bytes == 2 * sizeof(piece)) {
+        ((piece *)to)[0] = ((const piece *)from)[0];
+        ((piece *)to)[1] = ((const piece *)from)[1];
+    } else {
+        memmove(to, from, bytes);
+    }
+}
+
 /* Gives each lane the value of the lane before it; lane 0 keeps its own. Loading a row one lane
  * askew would stall on the stores that have just made it. */
 static inline void lanes_shift_up(uint32_t *restrict to, const uint32_t *restrict from) {
@@ -46,13 +83,20 @@ static inline void lanes_merge(uint32_t *to, const uint32_t *from, lane_mask mas
     for (unsigned at = 0; at < LANES; at += 16)
         _mm512_mask_storeu_epi32(to + at, (__mmask16)(mask >> at), _mm512_loadu_si512(from + at));
 #elif defined(__AVX2__)
-    const __m256i to_top = _mm256_setr_epi32(31, 30, 29, 28, 27, 26, 25, 24);
-    for (unsigned at = 0; at < LANES; at += 8) {
-        __m256 chosen =
-            _mm256_castsi256_ps(_mm256_sllv_epi32(_mm256_set1_epi32((int)(mask >> at)), to_top));
-        __m256 old = _mm256_loadu_ps((const float *)to + at);
-        _mm256_storeu_ps((float *)to + at,
-                         _mm256_blendv_ps(old, _mm256_loadu_ps((const float *)from + at), chosen));
+    const __m256i to_top = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
+#pragma GCC unroll 2
+    for (unsigned half = 0; half < LANES; half += 32) {
+        if (!(uint32_t)(mask >> half))
+            continue;
+        __m256i bits = _mm256_sllv_epi32(_mm256_set1_epi32((int)(mask >> half)), to_top);
+#pragma GCC unroll 4
+        for (unsigned at = half; at < half + 32; at += 8) {
+            __m256 chosen = _mm256_castsi256_ps(_mm256_slli_epi32(bits, 24 - (int)(at - half)));
+            __m256 old = _mm256_loadu_ps((const float *)to + at);
+            _mm256_storeu_ps(
+                (float *)to + at,
+                _mm256_blendv_ps(old, _mm256_loadu_ps((const float *)from + at), chosen));
+        }
     }
 #else
     if (mask == ALL_LANES)

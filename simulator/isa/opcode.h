@@ -66,14 +66,20 @@ enum opcode_flag {
     STRIDE_64 = 1 << 23,
     RETURNS = 1 << 24,    /* a DS atomic that gives the old value */
     MULTIPLIES = 1 << 25, /* its result uses `upper` */
+    COMMON = 1 << 26,     /* worth a handler for each of the usual forms */
     /* The top bits hold an enum flow. */
-    FLOW_SHIFT = 26,
+    FLOW_SHIFT = 27,
 };
 #define FLOWS(flow) (FLOW_##flow << FLOW_SHIFT)
 
+/* Where an instruction's sources are. In the usual forms, all after the first are vectors or masks.
+ */
+enum source_form { FORM_VECTORS, FORM_SCALAR_FIRST, FORM_ANY };
+
 struct opcode {
     const char *name;
-    instruction_handler *handler; /* arithmetic, on operands without modifiers */
+    instruction_handler *handler;         /* arithmetic, on operands without modifiers */
+    instruction_handler *usual[FORM_ANY]; /* if it is COMMON; not for `clamp` */
     uint32_t flags;
     uint16_t number;
     enum encoding encoding;

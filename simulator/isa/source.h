@@ -8,9 +8,6 @@
 #include "simulator/isa/opcode.h"
 #include "simulator/isa/operand.h"
 
-#define USUALLY(condition) __builtin_expect(!!(condition), 1)
-#define RARELY(condition) __builtin_expect(!!(condition), 0)
-
 struct source {
     const union chunk *low, *high; /* the next chunk of each dword */
     size_t step;                   /* 0 if every chunk is the same */
@@ -28,25 +25,36 @@ ALWAYS_INLINE bool type_is_wide(enum value_type type) {
     return type == TYPE_U64 || type == TYPE_F64;
 }
 
+ALWAYS_INLINE union chunk *register_chunks(struct registers *registers,
+                                           const struct operand *operand) {
+    union chunk *chunks = (union chunk *)registers->vgpr + (size_t)operand->index * CHUNKS;
+    __asm__("" : "+r"(chunks)); /* or the compiler works each chunk's address out anew */
+    return chunks;
+}
+
 ALWAYS_INLINE union chunk *operand_chunks(struct registers *registers,
                                           const struct operand *operand) {
     if (RARELY(operand->kind == OPERAND_STAGED))
         return (union chunk *)operand->lanes;
-    return (union chunk *)registers->vgpr + (size_t)operand->index * CHUNKS;
+    return register_chunks(registers, operand);
 }
 
 /* `spare` must last as long as the source does. */
 ALWAYS_INLINE struct source source_open(struct registers *registers,
                                         const struct instruction *instruction, unsigned which,
-                                        enum value_type type, union chunk spare[2]) {
+                                        enum value_type type, enum source_form form,
+                                        union chunk spare[2]) {
     const struct operand *operand = &instruction->src[which];
     struct source source = {&spare[0], &spare[1], 0, 0};
     if (type == TYPE_NONE)
         return source;
     if (type == TYPE_MASK) {
         source.mask = operand_pair(registers, operand);
-    } else if (USUALLY(operand->kind == OPERAND_VECTOR) || operand->kind == OPERAND_STAGED) {
-        source.low = operand_chunks(registers, operand);
+    } else if (form == FORM_ANY
+                   ? USUALLY(operand->kind == OPERAND_VECTOR) || operand->kind == OPERAND_STAGED
+                   : form == FORM_VECTORS || which > 0) {
+        source.low = form == FORM_ANY ? operand_chunks(registers, operand)
+                                      : register_chunks(registers, operand);
         source.high = source.low + CHUNKS;
         source.step = 1;
     } else {

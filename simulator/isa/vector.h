@@ -13,6 +13,8 @@ instruction_handler vector_execute_signed;
 
 /* The fastest handler for an instruction without modifiers. */
 instruction_handler *vector_plain_handler(const struct instruction *instruction);
+/* For that, from the file of the moves. NULL for any other instruction. */
+instruction_handler *vector_move_handler(const struct instruction *instruction);
 
 /* The patterns by which DPP reads across lanes. The row patterns add a count or a lane. */
 enum dpp_control {

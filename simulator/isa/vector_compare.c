@@ -22,7 +22,9 @@ ALWAYS_INLINE bool words_equal(value_WORDS a, value_WORDS b) {
           flag = (test))                                                                    \
     CUSTOM(VOPC(twin), v_cmpx_##name, NONE, A, B, NONE,                                     \
            FLOWS(COMPARE) | SETS_MASK | SETS_EXEC | flags, v_cmp_##name)
-#define COMPARE(number, name, T, test) TWINS(number, number + 16, name, T, T, 0, test)
+#define COMPARE(number, name, T, test)     \
+    TWINS(number, number + 16, name, T, T, \
+          (TYPE_##T == TYPE_I32 || TYPE_##T == TYPE_U32 ? COMMON : 0), test)
 
 #define FAMILY compare_opcodes
 #define FAMILY_TABLE "simulator/isa/table/compare.def"

@@ -73,8 +73,8 @@ static void move(struct registers *registers, const struct instruction *instruct
 
 static void move_pair(struct registers *registers, const struct instruction *instruction) {
     union chunk spare[2][2], aside[2 * CHUNKS];
-    struct source low = source_open(registers, instruction, 0, TYPE_F32X2, spare[0]);
-    struct source high = source_open(registers, instruction, 1, TYPE_F32X2, spare[1]);
+    struct source low = source_open(registers, instruction, 0, TYPE_F32X2, FORM_ANY, spare[0]);
+    struct source high = source_open(registers, instruction, 1, TYPE_F32X2, FORM_ANY, spare[1]);
     union chunk *to = operand_chunks(registers, &instruction->dst);
     lane_mask exec = registers_exec(registers);
     union chunk *out = USUALLY(exec == ALL_LANES) ? to : aside;
@@ -90,10 +90,9 @@ static void move_pair(struct registers *registers, const struct instruction *ins
     }
 }
 
-instruction_handler *vector_plain_handler(const struct instruction *instruction) {
-    instruction_handler *general = instruction->modifiers.opcode->handler;
-    if (general != move)
-        return general;
+instruction_handler *vector_move_handler(const struct instruction *instruction) {
+    if (instruction->modifiers.opcode->handler != move)
+        return NULL;
     return has_lanes(&instruction->src[0]) ? move_vector : move_scalar;
 }
 

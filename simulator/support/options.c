@@ -32,6 +32,7 @@ static void read_options(void) {
         options.build = PROGRAM_PLAIN;
     options.report = (int)number("report", -1);
     options.checks = !json_is_false(json_object_get(options.all, "checks"));
+    options.shortcuts = !json_is_false(json_object_get(options.all, "shortcuts"));
     options.skip_launches = flag("skip_launches");
     options.profile = flag("profile");
     options.counts = flag("counts") || options.profile;

@@ -11,7 +11,7 @@ enum program_build { PROGRAM_FOREIGN, PROGRAM_PLAIN, PROGRAM_STRICT };
 struct options {
     int report; /* -1 when there is no grader */
     enum program_build build;
-    bool checks, skip_launches, counts, profile;
+    bool checks, shortcuts, skip_launches, counts, profile;
     double budget;
     unsigned threads;
     uint64_t memory;

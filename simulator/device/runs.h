@@ -1,0 +1,77 @@
+/* An access is cut into runs of lanes, each of which is checked and moved as one range. */
+#ifndef SIMULATOR_DEVICE_RUNS_H
+#define SIMULATOR_DEVICE_RUNS_H
+
+#include "simulator/check/undefined.h"
+#include "simulator/isa/lanes.h"
+
+enum { WIDEST_ACCESS = 16 };
+
+/* What a run of lanes costs against the budget, in plain instructions. */
+enum { RUN_WORK = 6 };
+
+/* Lanes that follow one another and touch neighbouring elements, or all the same element. */
+struct run {
+    alignas(4) uint8_t lane; /* small enough to travel in one register */
+    uint8_t count;
+    bool uniform;
+};
+
+static inline lane_mask run_lanes(struct run run) {
+    return ALL_LANES >> (LANES - run.count) << run.lane;
+}
+
+static inline uint64_t run_bytes(struct run run, unsigned bytes) {
+    return run.uniform ? bytes : (uint64_t)run.count * bytes;
+}
+
+struct runs {
+    lane_mask left, continuing, repeating;
+};
+
+/* `high` may be NULL. Only reads are gathered into uniform runs. */
+struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes, unsigned bytes,
+                      enum touch touch);
+
+static inline struct run runs_next(struct runs *runs) {
+    struct run run = {.lane = (uint8_t)__builtin_ctzll(runs->left)};
+    run.uniform = runs->repeating >> run.lane >> 1 & 1;
+    run.count = 1 + (uint8_t)__builtin_ctzll(
+                        ~((run.uniform ? runs->repeating : runs->continuing) >> run.lane >> 1));
+    runs->left &= ~run_lanes(run);
+    return run;
+}
+
+/* Between memory and the rows of registers that hold each lane's `bytes`. Less than a dword is
+ * zero-extended. */
+void run_read_any(struct run run, unsigned bytes, uint32_t (*rows)[LANES], const uint8_t *from);
+void run_write_any(struct run run, unsigned bytes, uint32_t (*rows)[LANES], uint8_t *to);
+
+static inline void run_read(struct run run, unsigned bytes, uint32_t (*rows)[LANES],
+                            const uint8_t *from) {
+    if (bytes == DWORD_BYTES && !run.uniform)
+        lanes_copy((uint8_t *)&rows[0][run.lane], from, run.count * DWORD_BYTES);
+    else
+        run_read_any(run, bytes, rows, from);
+}
+
+static inline void run_write(struct run run, unsigned bytes, uint32_t (*rows)[LANES], uint8_t *to) {
+    if (bytes == DWORD_BYTES)
+        lanes_copy(to, (const uint8_t *)&rows[0][run.lane], run.count * DWORD_BYTES);
+    else
+        run_write_any(run, bytes, rows, to);
+}
+
+static inline uint32_t dword_at(const uint8_t *bytes) {
+    uint32_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+static inline uint32_t part_at(const uint8_t *bytes, unsigned size) {
+    return size == 1   ? bytes[0]
+           : size == 2 ? (uint32_t)(bytes[0] | bytes[1] << 8)
+                       : dword_at(bytes);
+}
+
+#endif

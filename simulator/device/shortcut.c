@@ -1,0 +1,131 @@
+/* The interpreter's inner loop. An indirect call costs as much as a small instruction does, so the
+ * commonest of those are carried out here. */
+#include "simulator/device/shortcut.h"
+
+#include "simulator/device/access.h"
+#include "simulator/device/dispatch.h"
+
+static bool is_named(const struct instruction *instruction, const char *name) {
+    return strcmp(instruction->name, name) == 0;
+}
+
+static bool is_exec(const struct operand *operand) {
+    return operand->kind == OPERAND_SCALAR && operand->index == SGPR_EXEC;
+}
+
+static enum shortcut for_arithmetic(const struct instruction *instruction) {
+    const struct operand *dst = &instruction->dst, *sources = instruction->src;
+    if (strstr(instruction->name, "s_set_gpr_idx") || strstr(instruction->name, "s_setreg"))
+        return SHORTCUT_NONE;
+    if (is_named(instruction, "s_and_saveexec_b64") && sources[0].kind == OPERAND_SCALAR)
+        return SHORTCUT_BEGIN_IF;
+    if (is_named(instruction, "s_or_b64") && is_exec(dst) && is_exec(&sources[0]) &&
+        sources[1].kind == OPERAND_SCALAR)
+        return SHORTCUT_END_IF;
+    return SHORTCUT_COMPUTE;
+}
+
+static enum shortcut for_access(const struct instruction *instruction) {
+    const struct memory_access *memory = &instruction->memory;
+    bool loads = instruction->action == ACTION_LOAD;
+    if (memory->bytes < DWORD_BYTES || (loads && memory->coherent && memory->space != SPACE_BUFFER))
+        return SHORTCUT_NONE;
+    switch (memory->space) {
+    case SPACE_SHARED:
+        if (instruction->offset % DWORD_BYTES || (memory->paired && !loads))
+            return SHORTCUT_NONE;
+        return loads ? SHORTCUT_SHARED_LOAD : SHORTCUT_SHARED_STORE;
+    case SPACE_GLOBAL: return SHORTCUT_GLOBAL;
+    case SPACE_FLAT:
+    case SPACE_BUFFER: return SHORTCUT_VARIABLE;
+    default: return SHORTCUT_NONE;
+    }
+}
+
+enum shortcut shortcut_for(const struct instruction *instruction) {
+    const struct operand *extra = &instruction->memory.scalar_offset;
+    if (instruction->execute)
+        return for_arithmetic(instruction);
+    switch (instruction->action) {
+    case ACTION_BRANCH: return SHORTCUT_BRANCH;
+    case ACTION_LOAD:
+    case ACTION_STORE: return for_access(instruction);
+    case ACTION_SCALAR_LOAD:
+        return instruction->src[0].dwords == 2 && extra->kind != OPERAND_SCALAR && !extra->value
+                   ? SHORTCUT_ARGUMENT
+                   : SHORTCUT_NONE;
+    default: return SHORTCUT_NONE;
+    }
+}
+
+ALWAYS_INLINE void set_exec(struct registers *registers, lane_mask exec) {
+    registers_set_pair(registers, SGPR_EXEC, exec);
+    registers->scc = exec != 0;
+}
+
+ALWAYS_INLINE bool load_argument(struct wave *wave, const struct instruction *instruction) {
+    struct registers *registers = &wave->registers;
+    uint64_t address = registers_pair(registers, instruction->src[0].index) +
+                       (uint64_t)(int64_t)instruction->offset;
+    unsigned bytes = instruction->dst.dwords * DWORD_BYTES;
+    const uint8_t *from =
+        dispatch_bytes(wave->launch->dispatch, address & ~(uint64_t)(DWORD_BYTES - 1), bytes);
+    uint8_t *to = (uint8_t *)&registers->sgpr[instruction->dst.index];
+    if (!from)
+        return false;
+    if (bytes == DWORD_BYTES)
+        memcpy(to, from, DWORD_BYTES);
+    else
+        memcpy(to, from, bytes);
+    return true;
+}
+
+ALWAYS_INLINE bool try_access(struct wave *wave, struct step *step, lane_mask exec) {
+    if (step->shortcut == SHORTCUT_ARGUMENT)
+        return load_argument(wave, &step->instruction);
+    if (!exec)
+        return true;
+    switch (step->shortcut) {
+    case SHORTCUT_SHARED_LOAD: return access_shared_load_quickly(wave, step, exec);
+    case SHORTCUT_SHARED_STORE: return access_shared_store_quickly(wave, step, exec);
+    case SHORTCUT_GLOBAL: return access_global_quickly(wave, step, exec);
+    default: return access_variable_quickly(wave, &step->instruction, exec);
+    }
+}
+
+ALWAYS_INLINE struct step *run(struct wave *wave, struct step *step, uint64_t slice_end,
+                               bool counts) {
+    struct registers *registers = &wave->registers;
+    uint64_t instructions = 0;
+    for (struct step *next;; step = next) {
+        const struct instruction *instruction = &step->instruction;
+        lane_mask exec = registers_exec(registers);
+        next = step + 1;
+        if (USUALLY(step->shortcut == SHORTCUT_COMPUTE)) {
+            instruction->execute(registers, instruction);
+        } else if (step->shortcut == SHORTCUT_BEGIN_IF) {
+            lane_mask chosen = registers_pair(registers, instruction->src[0].index);
+            registers_set_pair(registers, instruction->dst.index, exec);
+            set_exec(registers, exec & chosen);
+        } else if (step->shortcut == SHORTCUT_END_IF) {
+            set_exec(registers, exec | registers_pair(registers, instruction->src[1].index));
+        } else if (step->shortcut == SHORTCUT_BRANCH) {
+            if (condition_holds(instruction->condition, registers))
+                next = atomic_load_explicit(&step->target, memory_order_acquire);
+            if (!next || (instruction->offset < 0 && wave->history.work + instructions > slice_end))
+                break;
+        } else if (step->shortcut == SHORTCUT_NONE || !try_access(wave, step, exec)) {
+            break;
+        }
+        instructions += step->weight;
+        if (counts && instruction->length)
+            counts_step(wave, step, exec);
+    }
+    wave_charge(wave, instructions);
+    return step;
+}
+
+struct step *shortcut_run(struct wave *wave, struct step *step, uint64_t slice_end) {
+    return wave->launch->counts ? run(wave, step, slice_end, true)
+                                : run(wave, step, slice_end, false);
+}

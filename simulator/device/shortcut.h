@@ -1,0 +1,19 @@
+/* The quick way through ordinary instructions. It gives the same results and findings as the full
+ * one, which the option `shortcuts` can force. */
+#ifndef SIMULATOR_DEVICE_SHORTCUT_H
+#define SIMULATOR_DEVICE_SHORTCUT_H
+
+#include "simulator/device/state.h"
+
+enum shortcut shortcut_for(const struct instruction *instruction);
+
+static inline bool shortcut_is_open(const struct wave *wave) {
+    return wave->block->takes_shortcuts && !wave->history.tainted &&
+           !(wave->registers.mode & MODE_INDEXED);
+}
+
+/* Runs up to the first step that needs the full way, and returns it. So does a loop's branch once
+ * the wavefront's work has passed `slice_end`. */
+struct step *shortcut_run(struct wave *wave, struct step *step, uint64_t slice_end);
+
+#endif
