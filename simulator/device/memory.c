@@ -129,12 +129,14 @@ static void release_backing(struct allocation *allocation) {
                 registered.items[i] = registered.items[--registered.count];
         return;
     }
-    if (is_host_visible(allocation))
+    if (is_host_visible(allocation)) {
         munmap(host_pointer(allocation->address), whole_pages(allocation->size));
-    if (is_host_visible(allocation) || backing_size(allocation) >= MAPPED_FROM)
         munmap(allocation->bytes - slack(), backing_size(allocation));
-    else
+    } else if (backing_size(allocation) >= MAPPED_FROM) {
+        heap_unmap(allocation->bytes - slack(), backing_size(allocation));
+    } else {
         free(allocation->bytes);
+    }
 }
 
 bool memory_expose(struct allocation *allocation) {

@@ -3,11 +3,11 @@
 #include "simulator/runtime/host_heap.h"
 
 #include "simulator/runtime/call.h"
+#include "simulator/support/heap.h"
 
 #include <dlfcn.h>
-#include <errno.h>
+#include <malloc.h>
 #include <stdatomic.h>
-#include <sys/mman.h>
 
 enum { BUCKET_BITS = 9, SLOTS_IN_BUCKET = 8, CLAIMED = 1, LENGTH_OF_FREE = 256 };
 
@@ -20,6 +20,7 @@ static struct {
     void *(*malloc)(size_t);
     void *(*calloc)(size_t, size_t);
     void *(*realloc)(void *, size_t);
+    void *(*memalign)(size_t, size_t);
     void (*free)(void *);
 } next;
 
@@ -32,6 +33,7 @@ static bool find_next(void) {
     next.malloc = dlsym(RTLD_NEXT, "malloc");
     next.calloc = dlsym(RTLD_NEXT, "calloc");
     next.realloc = dlsym(RTLD_NEXT, "realloc");
+    next.memalign = dlsym(RTLD_NEXT, "memalign");
     next.free = dlsym(RTLD_NEXT, "free");
     return true;
 }
@@ -52,19 +54,11 @@ static struct slot *least_needed(struct slot *bucket) {
     return least;
 }
 
-/* A program's large arrays are about to be filled, and their page faults would cost more than a
- * small kernel does. */
-static void ask_for_huge_pages(void *block, size_t size) {
-    enum { PAGE = 4096, HUGE_PAGE = 2 << 20 };
-    int saved_errno = errno;
-    if (block && size >= HUGE_PAGE)
-        madvise((char *)block - (uintptr_t)block % PAGE, size + (uintptr_t)block % PAGE,
-                MADV_HUGEPAGE);
-    errno = saved_errno;
-}
-
 static void *remember(void *block, size_t size) {
-    ask_for_huge_pages(block, size);
+    /* A program's large arrays are about to be filled, and their page faults would cost more than a
+     * small kernel does. */
+    if (block && size >= HEAP_HUGE_PAGE)
+        heap_use_huge_pages(block, size, malloc_usable_size(block));
     if (!block || call_is_under_way())
         return block;
     struct slot *slot = least_needed(bucket_of((uintptr_t)block));
@@ -87,7 +81,10 @@ static void forget(void *block) {
 }
 
 EXPORT void *malloc(size_t size) {
-    return find_next() ? remember(next.malloc(size), size) : NULL;
+    if (!find_next())
+        return NULL;
+    return remember(
+        size >= HEAP_HUGE_PAGE ? next.memalign(HEAP_HUGE_PAGE, size) : next.malloc(size), size);
 }
 
 EXPORT void *calloc(size_t nmemb, size_t size) {

@@ -151,7 +151,8 @@ static void handle(int number, void (*handler)(int, siginfo_t *, void *)) {
 
 void signals_install(void) {
     static const int faults[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-    sigaltstack(&(stack_t){.ss_sp = heap_map(HANDLER_STACK), .ss_size = HANDLER_STACK}, NULL);
+    sigaltstack(&(stack_t){.ss_sp = heap_map_sparse(HANDLER_STACK), .ss_size = HANDLER_STACK},
+                NULL);
     handle(SIGXCPU, on_time_up);
     for (size_t i = 0; options_get()->checks && i < sizeof faults / sizeof *faults; i++)
         handle(faults[i], on_fault);

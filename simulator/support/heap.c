@@ -3,7 +3,9 @@
 
 #include "simulator/support/report.h"
 
+#include <errno.h>
 #include <stdarg.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
 
@@ -37,19 +39,49 @@ void *heap_grow(void *items, size_t count, size_t *capacity, size_t size) {
     return required(reallocarray(items, *capacity, size));
 }
 
-static void *map_pages(size_t bytes) {
-    void *pages = mmap(NULL, bytes ? bytes : 1, PROT_READ | PROT_WRITE,
+/* A huge page costs about as much as faulting in an eighth of it does. */
+enum { WORTH_A_HUGE_PAGE = HEAP_HUGE_PAGE / 8, MOST_UNUSED = 32 << 20 };
+
+static size_t rounded_up(size_t bytes) {
+    return (bytes + HEAP_HUGE_PAGE - 1) / HEAP_HUGE_PAGE * HEAP_HUGE_PAGE;
+}
+
+void heap_use_huge_pages(void *start, size_t bytes, size_t room) {
+    enum { PAGE = 4096 };
+    static _Atomic size_t unused;
+    size_t spare = rounded_up(bytes) - bytes, before = (uintptr_t)start % PAGE;
+    if (bytes % HEAP_HUGE_PAGE >= WORTH_A_HUGE_PAGE && bytes + spare <= room &&
+        (unused += spare) <= MOST_UNUSED)
+        bytes += spare;
+    int saved_errno = errno;
+    if (bytes >= HEAP_HUGE_PAGE)
+        madvise((char *)start - before, bytes + before, MADV_HUGEPAGE);
+    errno = saved_errno;
+}
+
+static size_t mapped_size(size_t bytes) {
+    return bytes >= WORTH_A_HUGE_PAGE ? rounded_up(bytes) : bytes ? bytes : 1;
+}
+
+static char *map_pages(size_t bytes) {
+    void *pages = mmap(NULL, bytes, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     return pages == MAP_FAILED ? NULL : pages;
 }
 
-/* A page fault costs more than clearing a huge page's share of memory does. */
 void *heap_try_map(size_t bytes) {
-    enum { HUGE_PAGE = 2 << 20 };
-    void *pages = map_pages(bytes);
-    if (pages && bytes >= HUGE_PAGE)
-        madvise(pages, bytes, MADV_HUGEPAGE);
-    return pages;
+    size_t size = mapped_size(bytes);
+    if (bytes < WORTH_A_HUGE_PAGE)
+        return map_pages(size);
+    char *wide = bytes < SIZE_MAX / 2 ? map_pages(size + HEAP_HUGE_PAGE) : NULL;
+    if (!wide)
+        return NULL;
+    size_t skipped = -(uintptr_t)wide % HEAP_HUGE_PAGE;
+    if (skipped)
+        munmap(wide, skipped);
+    munmap(wide + skipped + size, HEAP_HUGE_PAGE - skipped);
+    heap_use_huge_pages(wide + skipped, bytes, size);
+    return wide + skipped;
 }
 
 void *heap_map(size_t bytes) {
@@ -57,10 +89,10 @@ void *heap_map(size_t bytes) {
 }
 
 void *heap_map_sparse(size_t bytes) {
-    return required(map_pages(bytes));
+    return required(map_pages(mapped_size(bytes)));
 }
 
 void heap_unmap(void *pages, size_t bytes) {
     if (pages)
-        munmap(pages, bytes ? bytes : 1);
+        munmap(pages, mapped_size(bytes));
 }

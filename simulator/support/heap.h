@@ -21,6 +21,11 @@ void *heap_try_map(size_t bytes);
 void *heap_map_sparse(size_t bytes);
 void heap_unmap(void *pages, size_t bytes);
 
+enum { HEAP_HUGE_PAGE = 2 << 20 };
+/* For memory that is about to be filled. The last page may reach beyond `bytes` but not beyond
+ * `room`, while the process has wasted little that way. */
+void heap_use_huge_pages(void *start, size_t bytes, size_t room);
+
 #define HEAP_NEW(type) ((type *)heap_zeroed(1, sizeof(type)))
 
 /* A growing list, empty when zeroed; free(list.items) releases it. */
