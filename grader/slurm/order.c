@@ -7,7 +7,6 @@
 #include "grader/run/process.h"
 
 #include <dirent.h>
-#include <errno.h>
 #include <math.h>
 #include <signal.h>
 #include <string.h>
@@ -15,7 +14,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { FILE_LIMIT = 64 << 20, PAUSE_MICROSECONDS = 200000, KEPT_DAYS = 60 };
+enum { FILE_LIMIT = 64 << 20, PAUSE_MICROSECONDS = 200000, KEPT_SECONDS = 60 * 24 * 3600 };
 
 /* Seconds. A network file system can show a node's file a minute late. */
 static const double least_between_looks = 1, most_between_looks = 15, file_lag = 90,
@@ -35,7 +34,7 @@ static void remove_forgotten(const char *parent) {
         struct stat status;
         if (text_starts_with(entry->d_name, "job-") && lstat(details, &status) == 0 &&
             status.st_uid == geteuid() && !file_exists(ticket) &&
-            time(NULL) - status.st_mtime > KEPT_DAYS * 24 * 3600)
+            time(NULL) - status.st_mtime > KEPT_SECONDS)
             file_remove_tree(path);
         free(ticket);
         free(details);
@@ -46,28 +45,14 @@ static void remove_forgotten(const char *parent) {
 }
 
 bool order_create(struct order *order, const struct settings *settings, struct error *error) {
-    char *parent = settings->job_folder
-                       ? text_copy(settings->job_folder)
-                       : file_for_user("XDG_STATE_HOME", ".local/state", "hiptutor/jobs");
-    *order = (struct order){0};
-    if (!parent)
-        return error_trouble(error,
-                             "There is no home folder for jobs. Set job_folder in the settings.");
-    char *folder = text_format("%s/job-XXXXXX", parent);
-    bool made =
-        file_make_folder(parent, error) &&
-        (mkdtemp(folder) ||
-         error_trouble(error, "Cannot make a folder in %s: %s. Set job_folder in the settings.",
-                       parent, strerror(errno)));
-    if (made) {
-        remove_forgotten(parent);
-        *order = (struct order){
-            .folder = text_copy(folder),
-            .details = json_pack("{sos{}}", "settings", settings_to_json(settings), "files")};
-    }
-    free(folder);
+    *order = (struct order){.folder = queue_make_folder(settings, "job", error)};
+    if (!order->folder)
+        return false;
+    char *parent = file_folder(order->folder);
+    remove_forgotten(parent);
     free(parent);
-    return made;
+    order->details = json_pack("{sos{}}", "settings", settings_to_json(settings), "files");
+    return true;
 }
 
 static json_t *read_json(const struct order *order, const char *name) {

@@ -4,6 +4,7 @@
 #include "grader/base/file.h"
 #include "grader/run/process.h"
 
+#include <fnmatch.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -18,10 +19,12 @@ static const char *const unwanted_variables[] = {
     "SBATCH_WAIT",       "SBATCH_ARRAY_INX", "SCANCEL_STATE",       "SCANCEL_NAME",
     "SCANCEL_PARTITION", "SCANCEL_BATCH",    "SCANCEL_INTERACTIVE", NULL};
 
+/* `setting` is one more change to the environment, or NULL. */
 static struct process_outcome ask(const struct words *command, const char *folder,
-                                  bool uncancelable) {
+                                  const char *setting, bool uncancelable) {
     struct words environment = {0};
     words_add_list(&environment, unwanted_variables);
+    WORDS_ADD(&environment, setting);
     struct process_outcome outcome = process_run(&(struct process_request){
         .command = command,
         .folder = folder,
@@ -64,6 +67,12 @@ static void add_option(struct words *command, const char *name, const char *valu
         words_add_format(command, "--%s=%s", name, value);
 }
 
+static void add_site_options(struct words *command, const struct settings *settings) {
+    add_option(command, "partition", settings->partition);
+    add_option(command, "account", settings->account);
+    add_option(command, "reservation", settings->reservation);
+}
+
 /* Its lines as one, without the prefix on each. */
 static char *in_a_sentence(const struct process_outcome *outcome) {
     struct words lines = {0};
@@ -91,9 +100,10 @@ char *queue_parse_id(const char *printed) {
     return id;
 }
 
-static char *run_sbatch(const struct words *command, const char *folder, struct error *error) {
+static char *run_sbatch(const struct words *command, const char *folder, const char *setting,
+                        struct error *error) {
     /* Not cancellable: a job whose id we never heard could be neither stopped nor collected. */
-    struct process_outcome outcome = ask(command, folder, true);
+    struct process_outcome outcome = ask(command, folder, setting, true);
     char *id = process_succeeded(&outcome) ? queue_parse_id(text_string(&outcome.output)) : NULL;
     char *said = in_a_sentence(&outcome);
     if (outcome.end == PROCESS_NOT_STARTED)
@@ -116,19 +126,47 @@ char *queue_submit(const struct settings *settings, const char *folder, const st
     WORDS_ADD(&sbatch, "sbatch", "--parsable", "--job-name=hiptutor", "--nodes=1", "--ntasks=1",
               "--no-requeue", "--output=log");
     add_option(&sbatch, "time", settings->time ? settings->time : USUAL_TIME);
-    add_option(&sbatch, "partition", settings->partition);
-    add_option(&sbatch, "account", settings->account);
-    add_option(&sbatch, "reservation", settings->reservation);
+    add_site_options(&sbatch, settings);
     add_option(&sbatch, "gres", settings->gres);
     if (more)
         words_add_all(&sbatch, more);
     words_add(&sbatch, "job.sh");
-    char *id =
-        file_write(path, script, strlen(script), error) ? run_sbatch(&sbatch, folder, error) : NULL;
+    char *id = file_write(path, script, strlen(script), error)
+                   ? run_sbatch(&sbatch, folder, NULL, error)
+                   : NULL;
     words_free(&sbatch);
     free(path);
     free(script);
     return id;
+}
+
+char *queue_submit_script(const struct settings *settings, const char *folder, const char *script,
+                          const char *setting, struct error *error) {
+    struct words sbatch = {0};
+    WORDS_ADD(&sbatch, "sbatch", "--parsable");
+    add_site_options(&sbatch, settings);
+    words_add(&sbatch, script);
+    char *id = run_sbatch(&sbatch, folder, setting, error);
+    words_free(&sbatch);
+    return id;
+}
+
+char *queue_make_folder(const struct settings *settings, const char *kind, struct error *error) {
+    char *parent = settings->job_folder
+                       ? text_copy(settings->job_folder)
+                       : file_for_user("XDG_STATE_HOME", ".local/state", "hiptutor/jobs");
+    if (!parent) {
+        error_trouble(error, "There is no home folder for jobs. Set job_folder in the settings.");
+        return NULL;
+    }
+    char *folder = text_format("%s/%s-XXXXXX", parent, kind);
+    if (!file_make_folder(parent, error) ||
+        !(mkdtemp(folder) ||
+          error_trouble(error, "Cannot make a folder in %s: %m. Set job_folder in the settings.",
+                        parent)))
+        text_replace(&folder, NULL);
+    free(parent);
+    return folder;
 }
 
 static bool is_among(const char *word, const char *list) {
@@ -153,6 +191,8 @@ static enum queue_phase phase_of(const struct queue_status *status) {
     bool stuck = is_among(status->reason, hopeless) || strstr(status->reason, "PerJob") ||
                  text_starts_with(status->reason, "QOSMin") ||
                  strstr(status->reason, "launch failed");
+    /* Of an account or a QOS that the partition bars, squeue gives a sentence and not the name. */
+    stuck = stuck || fnmatch("*use?this?partition*", status->reason, 0) == 0;
     return stuck ? QUEUE_STUCK : QUEUE_WAITING;
 }
 
@@ -189,7 +229,7 @@ static struct queue_status look_in_accounts(const char *id) {
     struct words command = {0};
     WORDS_ADD(&command, "sacct", "--noheader", "--parsable2", "--allocations",
               "--format=State,NodeList,Reason", "--jobs", id);
-    struct process_outcome outcome = ask(&command, NULL, false);
+    struct process_outcome outcome = ask(&command, NULL, NULL, false);
     struct queue_status status =
         parse_line(process_succeeded(&outcome) ? text_string(&outcome.output) : "");
     status.phase = QUEUE_ENDED;
@@ -201,7 +241,7 @@ static struct queue_status look_in_accounts(const char *id) {
 struct queue_status queue_look(const char *id) {
     struct words command = {0};
     WORDS_ADD(&command, "squeue", "--noheader", "--states=all", "--format=%T|%N|%r", "--jobs", id);
-    struct process_outcome outcome = ask(&command, NULL, false);
+    struct process_outcome outcome = ask(&command, NULL, NULL, false);
     struct queue_status status = {.phase = QUEUE_UNKNOWN};
     if (process_succeeded(&outcome) && outcome.output.length) {
         status = queue_parse_status(outcome.output.bytes);
@@ -221,7 +261,7 @@ struct queue_status queue_look(const char *id) {
 void queue_cancel(const char *id) {
     struct words command = {0};
     WORDS_ADD(&command, "scancel", id);
-    struct process_outcome outcome = ask(&command, NULL, true);
+    struct process_outcome outcome = ask(&command, NULL, NULL, true);
     process_outcome_free(&outcome);
     words_free(&command);
 }

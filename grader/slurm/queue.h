@@ -25,6 +25,12 @@ struct queue_status {
  * Gives the job's id, or NULL with Slurm's own reason. */
 char *queue_submit(const struct settings *settings, const char *folder, const struct words *command,
                    const struct words *more, struct error *error);
+/* Likewise submits a script in `folder` that has its own options, with the settings' partition,
+ * account and reservation in place of its own. `setting` is NULL, or "NAME=value" for the job. */
+char *queue_submit_script(const struct settings *settings, const char *folder, const char *script,
+                          const char *setting, struct error *error);
+/* A new folder that the nodes share, whose name starts with `kind`; or NULL. */
+char *queue_make_folder(const struct settings *settings, const char *kind, struct error *error);
 /* Each call asks the controller, which a whole cluster shares: call it seldom. */
 struct queue_status queue_look(const char *id);
 /* Works after cancel_requested() too. */

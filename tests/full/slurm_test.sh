@@ -66,6 +66,15 @@ test_slurms_refusals_are_errors_in_its_own_words() {
     expect_no_folders
 }
 
+test_an_account_that_the_partition_refuses_is_an_error() {
+    scontrol create PartitionName=closed Nodes=n1 AllowAccounts=staff
+    trap 'scontrol delete PartitionName=closed' EXIT
+    check_file 3 "$RIGHT" "${SIMULATED_JOB[@]}" --partition closed --account visitors
+    expect_json stdout '.reason | contains("withdrawn") and contains("allows staff")'
+    eventually has_no_job
+    expect_no_folders
+}
+
 test_a_pending_job_checks_the_file_as_it_was() {
     start_pending_check
     cp "$NO_GUARD" "$HOME/hiptutor/exercises/vector_scale.cpp"
@@ -101,6 +110,19 @@ test_a_lost_node_is_no_failure() {
     trap 'scontrol update NodeName=n1 State=RESUME || true' EXIT
     stop_running_job scontrol update NodeName=n1 State=DOWN Reason=test
     expect_text result.json NODE_FAIL
+}
+
+# The shortest limit is a minute, so the job's end is brought forward. Slurm looks every 30 s.
+test_a_job_that_reaches_its_time_limit_is_no_failure() {
+    printf '#!/bin/sh\ntouch started\nexec sleep 300\n' >sleeper
+    chmod +x sleeper
+    hiptutor run ./sleeper "${SIMULATED_JOB[@]}" --report result.json </dev/null &
+    client=$!
+    eventually test -e started
+    scontrol update JobId="$(squeue -h -n hiptutor -o %i)" EndTime=now+2
+    expect_status 3 wait "$client"
+    expect_json result.json '.findings == [] and (.reason | contains("TIMEOUT") and contains("--time"))'
+    expect_no_folders
 }
 
 test_stopping_the_client_cancels_its_job() {
