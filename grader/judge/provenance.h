@@ -4,6 +4,9 @@
 
 #include "grader/judge/trial.h"
 
+/* Below this many elements, a case says nothing about where or how widely the work is done. */
+enum { PROVENANCE_LEAST_WORK = 512 };
+
 /* `passed` is what `request` came to, and its outputs are right. Runs the answer again, in ways
  * that take the kernels' part away, and adds a not-on-gpu finding if the result does not need them.
  * If the machine disturbs one of those runs, `result` hears that we cannot tell. */

@@ -172,3 +172,7 @@ const char *construct_program(struct site *site, bool large) {
     return site->build ? build_wait(site->build, large ? site->plain_index : 0, site->result)
                        : site->product;
 }
+
+enum flavour construct_flavour(const struct site *site, bool large) {
+    return site->build ? build_flavour(site->build, large ? site->plain_index : 0) : FLAVOUR_PLAIN;
+}

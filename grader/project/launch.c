@@ -3,12 +3,16 @@
 
 #include "grader/base/file.h"
 #include "grader/base/json.h"
+#include "grader/build/diagnose.h"
 #include "grader/project/numbers.h"
+#include "grader/run/binary.h"
 
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
-enum { LARGEST_FILE = 256 << 20 };
+enum { LARGEST_FILE = 256 << 20, LOADER_STATUS = 127 };
 
 /* The ranks' records arrive only at the end, so their time on the simulator counts as the host's.
  */
@@ -99,13 +103,13 @@ static void add_program(const struct trial_request *request, struct words *comma
     WORDS_ADD(command, request->program, NUMBERS_INPUT, NUMBERS_OUTPUT);
 }
 
-static struct execution execute(const struct site *site, const struct trial_request *request) {
+static struct execution execute(const struct site *site, const struct trial_request *request,
+                                int dump_file) {
     struct words command = {0}, environment = {0};
     if (site->project->batch)
         add_job(site, &command, &environment);
     else
         add_program(request, &command);
-    /* There is no monitor, so of its modes only skipping has an effect. */
     bool judged = request->monitor.mode == MONITOR_OFF;
     const char *build = !site->build                         ? "foreign"
                         : request->flavour == FLAVOUR_STRICT ? "strict"
@@ -113,17 +117,20 @@ static struct execution execute(const struct site *site, const struct trial_requ
     json_t *options =
         json_pack("{ss sb sb sb si}", "build", build, "counts", judged, "checks", judged,
                   "skip_launches", request->monitor.mode == MONITOR_SKIP, "threads", 1);
-    struct execution execution =
-        execution_run(&(struct execution_request){.process = {.command = &command,
-                                                              .folder = site->stage.folder,
-                                                              .environment = &environment,
-                                                              .limits = run_limits,
-                                                              .sandbox = site->request->sandbox,
-                                                              .sight = &site->sight},
-                                                  .target = TARGET_SIMULATOR,
-                                                  .stage = &site->stage,
-                                                  .options = options,
-                                                  .watcher = &site->request->watcher});
+    struct execution execution = execution_run(
+        &(struct execution_request){.process = {.command = &command,
+                                                .folder = site->stage.folder,
+                                                .environment = &environment,
+                                                .limits = run_limits,
+                                                /* There is no case file to take the first place. */
+                                                .files = {dump_file, dump_file},
+                                                .sandbox = site->request->sandbox,
+                                                .sight = &site->sight},
+                                    .target = TARGET_SIMULATOR,
+                                    .stage = &site->stage,
+                                    .options = options,
+                                    .monitor = request->monitor,
+                                    .watcher = &site->request->watcher});
     if (site->job)
         json_array_append(execution.records, site->job);
     json_decref(options);
@@ -132,38 +139,60 @@ static struct execution execute(const struct site *site, const struct trial_requ
     return execution;
 }
 
+static void read_dumps(int dump_file, struct text *dumps) {
+    char *path = text_format("/proc/self/fd/%d", dump_file);
+    struct error ignored;
+    file_read(path, LARGEST_FILE, dumps, &ignored);
+    free(path);
+}
+
+/* Of a run that the simulator never saw: whether it should have, which is our trouble. */
+static bool failed_to_load(const struct site *site, const struct trial_request *request,
+                           const struct process_outcome *outcome) {
+    if (site->project->batch)
+        return diagnose_tool_says(&site->stage, text_string(&outcome->errors),
+                                  "loading shared libraries");
+    return outcome->code == LOADER_STATUS || *binary_inspect(request->program).hip_library;
+}
+
 static void judge_exit(const struct site *site, const struct trial_request *request,
                        struct trial *trial) {
     struct execution *execution = &trial->execution;
-    const char *batch = site->project->batch;
-    /* Unless a script decides what runs, a program that never started is our trouble. */
+    const char *batch = site->project->batch, *program = site->project->program;
     if (execution->outcome.end != PROCESS_EXITED ||
-        (!execution->checked &&
-         (!batch || strstr(text_string(&execution->outcome.errors), "loading shared libraries"))))
+        (!execution->checked && failed_to_load(site, request, &execution->outcome)))
         return;
     if (execution->outcome.code == 0)
         launch_collect(site->stage.folder, request->test_case, trial);
     else if (!findings_fail(&execution->findings) &&
              !findings_find(&execution->findings, FINDING_UNSUPPORTED))
         findings_add(&execution->findings, FINDING_CRASH, "%s ended with status %d.",
-                     batch ? batch : site->project->program, execution->outcome.code)
+                     batch ? batch : program, execution->outcome.code)
             ->advice = text_copy("See what it printed.");
-    if (trial->returned && !execution->checked)
-        findings_add(&execution->findings, FINDING_NOT_ON_GPU, "%s never ran %s.", batch,
-                     site->project->program);
+    if (!trial->returned || execution->checked)
+        return;
+    if (batch)
+        findings_add(&execution->findings, FINDING_NOT_ON_GPU, "%s never ran %s.", batch, program);
+    else
+        findings_add(&execution->findings, FINDING_NOT_ON_GPU,
+                     "%s is built without HIP, so none of it ran on the GPU.", program);
 }
 
 struct trial launch_trial(const struct trial_request *request) {
     const struct site *site = request->bench->site;
     struct trial trial = {.limits = run_limits};
     struct error error;
-    if (!launch_prepare(site->stage.folder, request->test_case,
-                        site->project->batch ? request->program : NULL, &error)) {
+    int dump_file = memfd_create("dumps", MFD_CLOEXEC);
+    if ((dump_file >= 0 || error_trouble(&error, "Cannot set the case up: %m.")) &&
+        launch_prepare(site->stage.folder, request->test_case,
+                       site->project->batch ? request->program : NULL, &error)) {
+        trial.execution = execute(site, request, dump_file);
+        judge_exit(site, request, &trial);
+        read_dumps(dump_file, &trial.dumps);
+    } else {
         trial.execution.outcome.end = PROCESS_NOT_STARTED;
         text_add(&trial.execution.outcome.errors, error.message);
-        return trial;
     }
-    trial.execution = execute(site, request);
-    judge_exit(site, request, &trial);
+    close(dump_file);
     return trial;
 }

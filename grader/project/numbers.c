@@ -3,6 +3,7 @@
 
 #include "grader/course/project.h"
 
+#include <errno.h>
 #include <locale.h>
 #include <string.h>
 
@@ -43,6 +44,16 @@ char *numbers_format_input(const struct test_case *test_case) {
     return text_take(&text);
 }
 
+/* False if the number does not fit: wrapped round, it could pass for the right one. */
+static bool read_integer(const char *start, char **end, struct array *array, size_t index) {
+    bool is_signed = element_is_signed(array->type);
+    errno = 0;
+    int64_t value = is_signed ? strtoll(start, end, 10) : (int64_t)strtoull(start, end, 10);
+    array_set_integer(array, index, value);
+    return errno == 0 && array_integer(array, index) == value &&
+           (is_signed || *start != '-' || value == 0);
+}
+
 static char *read_elements(const char **at, const struct argument *argument, struct array *array,
                            locale_t plain) {
     *array = array_new(argument->value.type, argument->value.count);
@@ -52,11 +63,12 @@ static char *read_elements(const char **at, const struct argument *argument, str
         if (!*start)
             return text_format(NUMBERS_OUTPUT " ends after %zu of the %zu elements of %s.", i,
                                array->count, argument->parameter->name);
+        bool fits = true;
         if (element_is_real(array->type))
             array_set_real(array, i, strtod_l(start, &end, plain));
         else
-            array_set_integer(array, i, (int64_t)strtoull(start, &end, 10));
-        if (end == start || !strchr(SPACES, *end))
+            fits = read_integer(start, &end, array, i);
+        if (!fits || end == start || !strchr(SPACES, *end))
             return text_format("In " NUMBERS_OUTPUT
                                ", element %zu of %s is not a number of its type.",
                                i, argument->parameter->name);

@@ -10,6 +10,8 @@
 #include "grader/project/submit.h"
 #include "grader/run/cancel.h"
 
+#include <math.h>
+
 static bool goes_on(const struct result *result, const struct findings *findings) {
     return !result->reason && !result->cancelled && !findings_fail(findings) &&
            !findings_find(findings, FINDING_UNSUPPORTED);
@@ -25,18 +27,6 @@ static bool read_batch_script(struct site *site) {
     return goes_on(site->result, &site->result->findings);
 }
 
-static void judge_provenance(const struct exercise *exercise, struct hearing *hearing,
-                             struct result *result) {
-    const struct execution *execution = &hearing->trial.execution;
-    if (exercise->on_gpu)
-        provenance_probe(&hearing->request, &hearing->trial, &hearing->findings, result);
-    if (exercise->parallel && !findings_fail(&hearing->findings))
-        provenance_judge_sharing(provenance_sharing(&execution->totals), execution,
-                                 &hearing->findings);
-    ARRAY_EACH(finding, hearing->findings)
-        stage_rename(hearing->request.bench->stage, finding);
-}
-
 static enum backend backend_of(const struct check_request *request) {
     return request->settings ? request->settings->backend : BACKEND_SIM;
 }
@@ -46,32 +36,73 @@ static bool submits(const struct site *site) {
     return site->job && backend_of(site->request) == BACKEND_SLURM && !site->request->sandbox;
 }
 
-static void hear(struct site *site, const struct bench *bench, size_t index) {
-    const struct exercise *exercise = site->request->exercise;
-    struct result *result = site->result;
-    bool large = exercise->cases.items[index].large, last = index + 1 == exercise->cases.count;
-    const char *program = construct_program(site, large);
-    struct hearing hearing;
-    if (!program || !hearing_open(&hearing, exercise, index, site->request->seed, NULL, result))
-        return;
-    watcher_tell(bench->watcher, WATCHER_RUNNING, "Running %s (case %zu of %zu)", hearing.label,
-                 index + 1, exercise->cases.count);
-    hearing_run(&hearing, bench, program, large ? FLAVOUR_PLAIN : FLAVOUR_STRICT, result);
-    /* What a script asks for can be judged even if it does not run the program yet. */
-    if (large && goes_on(result, site->job ? &result->findings : &hearing.findings))
-        hearing_apply_rules(&hearing, result);
-    if (last && goes_on(result, &hearing.findings))
-        judge_provenance(exercise, &hearing, result);
-    if (last && goes_on(result, &hearing.findings) && submits(site))
-        submit_script(site, &hearing.test_case, program);
-    hearing_report(&hearing, result);
-    result->cases_passed += goes_on(result, &result->findings);
-    hearing_close(&hearing);
+/* What the cases that have passed say of who does the work. */
+struct evidence {
+    struct hearing *largest;
+    double sharing;
+};
+
+static void discard(struct hearing *hearing) {
+    if (hearing)
+        hearing_close(hearing);
+    free(hearing);
 }
 
-static void judge(struct site *site) {
+static void probe(const struct site *site, struct hearing *hearing) {
+    if (site->request->exercise->on_gpu)
+        provenance_probe(&hearing->request, &hearing->trial, &hearing->findings, site->result);
+}
+
+/* NULL if the case could not be made, or the program built. */
+static struct hearing *hear(struct site *site, const struct bench *bench, size_t index) {
+    const struct exercise *exercise = site->request->exercise;
+    struct result *result = site->result;
+    bool large = exercise->cases.items[index].large;
+    const char *program = construct_program(site, large);
+    struct hearing *hearing = NEW(struct hearing);
+    if (!program || !hearing_open(hearing, exercise, index, site->request->seed, NULL, result)) {
+        free(hearing);
+        return NULL;
+    }
+    watcher_tell(bench->watcher, WATCHER_RUNNING, "Running %s (case %zu of %zu)", hearing->label,
+                 index + 1, exercise->cases.count);
+    hearing_run(hearing, bench, program, construct_flavour(site, large), result);
+    /* What a script asks for can be judged even if it does not run the program yet. */
+    if (large && goes_on(result, site->job ? &result->findings : &hearing->findings))
+        hearing_apply_rules(hearing, result);
+    if (goes_on(result, &hearing->findings) && hearing->trial.execution.totals.launches == 0 &&
+        trial_size(&hearing->test_case) >= PROVENANCE_LEAST_WORK)
+        probe(site, hearing);
+    hearing_report(hearing, result);
+    return hearing;
+}
+
+/* Takes the hearing over. */
+static void add_evidence(struct evidence *evidence, struct hearing *hearing) {
+    evidence->sharing =
+        fmax(evidence->sharing, provenance_sharing(&hearing->trial.execution.totals));
+    bool is_largest = !evidence->largest ||
+                      trial_size(&hearing->test_case) >= trial_size(&evidence->largest->test_case);
+    discard(is_largest ? evidence->largest : hearing);
+    if (is_largest)
+        evidence->largest = hearing;
+}
+
+static void judge_provenance(const struct site *site, const struct evidence *evidence) {
+    struct hearing *largest = evidence->largest;
+    probe(site, largest);
+    if (site->request->exercise->parallel && !largest->findings.count &&
+        trial_size(&largest->test_case) >= PROVENANCE_LEAST_WORK)
+        provenance_judge_sharing(evidence->sharing, &largest->trial.execution, &largest->findings);
+    ARRAY_EACH(finding, largest->findings)
+        stage_rename(&site->stage, finding);
+    hearing_report(largest, site->result);
+}
+
+static void hear_all(struct site *site) {
     const struct check_request *request = site->request;
     struct result *result = site->result;
+    struct evidence evidence = {0};
     struct bench bench = {.target = TARGET_SIMULATOR,
                           .stage = &site->stage,
                           .sandbox = request->sandbox,
@@ -79,8 +110,23 @@ static void judge(struct site *site) {
                           .run = launch_trial,
                           .site = site};
     for (size_t i = 0; i < request->exercise->cases.count && goes_on(result, &result->findings);
-         i++)
-        hear(site, &bench, i);
+         i++) {
+        struct hearing *hearing = hear(site, &bench, i);
+        if (hearing)
+            add_evidence(&evidence, hearing);
+        result->cases_passed += goes_on(result, &result->findings);
+    }
+    if (evidence.largest && goes_on(result, &result->findings))
+        judge_provenance(site, &evidence);
+    if (evidence.largest && goes_on(result, &result->findings) && submits(site))
+        submit_script(site, &evidence.largest->test_case, evidence.largest->request.program);
+    discard(evidence.largest);
+}
+
+static void judge(struct site *site) {
+    const struct check_request *request = site->request;
+    struct result *result = site->result;
+    hear_all(site);
     if (site->project->build == PROJECT_MAKE && goes_on(result, &result->findings))
         makefile_check(site);
     if (site->job && !submits(site))

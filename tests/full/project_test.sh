@@ -24,6 +24,7 @@ verdict() {
 test_given_files_come_from_the_template() {
     solved slurm_script
     echo 'not a program' >squares.cpp
+    sed -i 's/^srun /&--mem-per-cpu 1G /' job.sh
     verdict 0 slurm_script '.findings == []'
     expect_equal "$(hiptutor history slurm_script --json | jq length)" 1
 }
@@ -74,6 +75,52 @@ test_fortran_errors_have_their_line() {
     solved fortran_caller
     sed -i 's/integer(c_int)/integr(c_int)/' binding.f90
     verdict 1 fortran_caller '.findings[0] | .file == "binding.f90" and .line == 10'
+}
+
+test_a_kernel_that_only_passes_the_hosts_result_along_is_caught() {
+    solved fortran_caller
+    sed -i -e 's/a\[k\] \*= weight\[k % rows\]/a[k] = weight[k]/' -e 's/sizeof(double) \* rows;/a_bytes;/' \
+        -e 's/^    hipMemcpy(d_weight.*/for (int k = 0; k < rows * cols; k++) a[k] *= weight[k % rows];\
+            hipMemcpy(d_weight, a, a_bytes, hipMemcpyHostToDevice);/' kernel.cpp
+    verdict 1 fortran_caller '.findings[0] | .kind == "not-on-gpu" and (.message | test("before any kernel"))'
+}
+
+test_ranks_whose_kernels_only_move_data_are_caught() {
+    solved heat_mpi
+    sed -i -e 's/next\[i\] = .*/next[i] = u[i];/' -e '/^void diffuse/,$d' heat.cpp
+    cat >>heat.cpp <<'END'
+void diffuse(double *cells, int count, int steps, double r, int left, int right) {
+    double *in, *out, *u = new double[count + 2]();
+    hipMalloc(&in, (count + 2) * sizeof *u);
+    hipMalloc(&out, (count + 2) * sizeof *u);
+    hipMemcpy(in + 1, cells, count * sizeof *u, hipMemcpyHostToDevice);
+    step<<<(count + 255) / 256, 256>>>(in, out, count, r);
+    hipMemcpy(cells, out + 1, count * sizeof *u, hipMemcpyDeviceToHost);
+    while (steps--) {
+        std::copy(cells, cells + count, u + 1);
+        MPI_Sendrecv(u + 1, 1, MPI_DOUBLE, left, 0, u + count + 1, 1, MPI_DOUBLE, right, 0, MPI_COMM_WORLD, 0);
+        MPI_Sendrecv(u + count, 1, MPI_DOUBLE, right, 0, u, 1, MPI_DOUBLE, left, 0, MPI_COMM_WORLD, 0);
+        for (int i = 1; i <= count; i++) cells[i - 1] = u[i] + r * (u[i - 1] - 2 * u[i] + u[i + 1]);
+    }
+}
+END
+    verdict 1 heat_mpi '.findings[0] | .kind == "not-on-gpu" and (.message | test("only move data"))'
+}
+
+test_a_program_without_hip_is_not_on_the_gpu() {
+    solved port_makefile
+    echo 'void axpy(int n, float a, const float *x, float *y) { while (n--) y[n] += a * x[n]; }' >host.cpp
+    printf 'axpy:\n\tc++ main.cpp host.cpp -o axpy\n' >Makefile
+    verdict 1 port_makefile '.findings[0].kind == "not-on-gpu"'
+}
+
+test_the_machines_words_in_a_project_decide_nothing() {
+    (solved port_makefile
+    printf 'axpy:\n\t@echo No space left on device >&2; false\n' >Makefile
+    verdict 1 port_makefile '.findings[0].kind == "compile-error"')
+    cd work/exercises/slurm_script || return
+    printf '#!/bin/sh\necho error while loading shared libraries >&2\n' >job.sh
+    verdict 1 slurm_script '.findings != []'
 }
 
 test_a_deadlock_is_a_hang() {

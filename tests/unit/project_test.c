@@ -51,6 +51,8 @@ static void carries_numbers_as_text(void **state) {
         {" -5\r\n9007199254740993 7\n", NULL},
         {"1", "ends after 1 of the 2 elements of y"},
         {"1 2.5 7", "element 1 of y is not a number"},
+        {"1 18446744073709551618 7", "element 1 of y is not a number of its type"},
+        {"1 2 4294967303", "element 0 of return is not a number of its type"},
         {"1 2 7 PASSED", "more than the results"},
     };
     struct test_case made;
