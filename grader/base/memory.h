@@ -8,6 +8,12 @@
 /* These end the program with status 3 when memory runs out. Release with free(). */
 void *memory_zeroed(size_t count, size_t size);
 void *memory_resize(void *block, size_t count, size_t size);
+/* Not zeroed, for a block that will be filled. A large one gets huge pages, since the faults of
+ * small ones would cost more than filling it. */
+void *memory_dense(size_t bytes);
+
+/* Likewise, but NULL when memory runs out. */
+void *memory_try_dense(size_t bytes);
 
 #define NEW(type) ((type *)memory_zeroed(1, sizeof(type)))
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))

@@ -47,10 +47,6 @@ size_t element_size(enum element_type type) {
     return elements[type].size;
 }
 
-bool element_is_real(enum element_type type) {
-    return type == ELEMENT_FLOAT || type == ELEMENT_DOUBLE;
-}
-
 bool element_is_signed(enum element_type type) {
     return type != ELEMENT_BOOL && elements[type].name[0] != 'u';
 }
@@ -60,11 +56,12 @@ const char *element_name(enum element_type type) {
 }
 
 struct array array_new(enum element_type type, size_t count) {
-    return (struct array){type, count, memory_zeroed(count ? count : 1, element_size(type))};
+    size_t size = count * element_size(type);
+    return (struct array){type, count, memset(memory_dense(size), 0, size)};
 }
 
 struct array array_copy(const struct array *array) {
-    struct array copy = array_new(array->type, array->count);
+    struct array copy = {array->type, array->count, memory_dense(array_size(array))};
     if (array->count)
         memcpy(copy.bytes, array->bytes, array_size(array));
     return copy;
@@ -80,7 +77,7 @@ size_t array_size(const struct array *array) {
     return array->count * element_size(array->type);
 }
 
-double array_real(const struct array *array, size_t index) {
+double array_any_as_real(const struct array *array, size_t index) {
     switch (array->type) {
 #define X(constant, type, name) \
     case ELEMENT_##constant: return (double)((const type *)array->bytes)[index];
@@ -98,13 +95,6 @@ int64_t array_integer(const struct array *array, size_t index) {
 #undef X
     default: return 0;
     }
-}
-
-void array_set_real(struct array *array, size_t index, double value) {
-    if (array->type == ELEMENT_FLOAT)
-        ((float *)array->bytes)[index] = (float)value;
-    else
-        ((double *)array->bytes)[index] = value;
 }
 
 void array_set_integer(struct array *array, size_t index, int64_t value) {

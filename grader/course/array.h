@@ -22,7 +22,9 @@ enum element_type {
 };
 
 size_t element_size(enum element_type type);
-bool element_is_real(enum element_type type);
+static inline bool element_is_real(enum element_type type) {
+    return type == ELEMENT_FLOAT || type == ELEMENT_DOUBLE;
+}
 bool element_is_signed(enum element_type type);
 /* As in "double" or "uint32". */
 const char *element_name(enum element_type type);
@@ -40,11 +42,22 @@ struct array array_copy(const struct array *array);
 void array_free(struct array *array);
 size_t array_size(const struct array *array); /* in bytes */
 
-double array_real(const struct array *array, size_t index);
+/* Call array_real(), which needs no call for the two usual types. */
+double array_any_as_real(const struct array *array, size_t index);
+static inline double array_real(const struct array *array, size_t index) {
+    return array->type == ELEMENT_DOUBLE  ? ((const double *)array->bytes)[index]
+           : array->type == ELEMENT_FLOAT ? ((const float *)array->bytes)[index]
+                                          : array_any_as_real(array, index);
+}
 /* For integer types. A uint64 keeps its bits. */
 int64_t array_integer(const struct array *array, size_t index);
 /* The first is for real types. The second takes any type, and wraps as a C cast does. */
-void array_set_real(struct array *array, size_t index, double value);
+static inline void array_set_real(struct array *array, size_t index, double value) {
+    if (array->type == ELEMENT_FLOAT)
+        ((float *)array->bytes)[index] = (float)value;
+    else
+        ((double *)array->bytes)[index] = value;
+}
 void array_set_integer(struct array *array, size_t index, int64_t value);
 /* Ascending, with NaNs last. */
 void array_sort(struct array *array);

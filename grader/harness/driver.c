@@ -63,17 +63,19 @@ static void watch_for_faults(void) {
 }
 
 static bool make_buffer(struct buffer *buffer, size_t bytes) {
+    enum { HUGE_PAGE = 2 << 20 };
     size_t page = (size_t)sysconf(_SC_PAGESIZE), usable = (bytes + page - 1) / page * page;
-    unsigned char *all = mmap(NULL, usable + 2 * (size_t)GUARD_BYTES, PROT_NONE,
+    unsigned char *all = mmap(NULL, usable + 2 * (size_t)GUARD_BYTES + HUGE_PAGE, PROT_NONE,
                               MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (all == MAP_FAILED)
         return false;
-    buffer->pages = all + GUARD_BYTES;
+    buffer->pages = all + GUARD_BYTES + -(uintptr_t)all % HUGE_PAGE;
     buffer->end = buffer->pages + usable;
     buffer->start = buffer->end - bytes;
-    if (usable && mmap(buffer->pages, usable, PROT_READ | PROT_WRITE,
-                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED | MAP_POPULATE, -1, 0) == MAP_FAILED)
+    if (mprotect(buffer->pages, usable, PROT_READ | PROT_WRITE) != 0)
         return false;
+    if (usable >= HUGE_PAGE)
+        madvise(buffer->pages, usable, MADV_HUGEPAGE);
     memset(buffer->pages, CANARY, usable - bytes);
     return true;
 }

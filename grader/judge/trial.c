@@ -110,9 +110,10 @@ static void read_dumps(int fd, struct text *dumps) {
     if (fstat(fd, &status) != 0 || status.st_size == 0 || status.st_size > DUMP_LIMIT)
         return;
     dumps->capacity = (size_t)status.st_size + 1;
-    dumps->bytes = memory_zeroed(dumps->capacity, 1);
+    dumps->bytes = memory_dense(dumps->capacity);
     ssize_t got = pread(fd, dumps->bytes, (size_t)status.st_size, 0);
     dumps->length = got > 0 ? (size_t)got : 0;
+    dumps->bytes[dumps->length] = '\0';
 }
 
 static json_t *simulator_options(const struct trial_request *request) {

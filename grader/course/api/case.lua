@@ -58,6 +58,9 @@ local function to_array(value, type_name, pointer, what)
   if pointer == false and not scalar then
     schema.fail("%s must be one number, since it is not a pointer", what)
   end
+  if native.array_type(value) == type_name then
+    return value
+  end
   local done, result = pcall(function()
     return native.array_type(value) and value:as(type_name) or native.array(type_name, scalar and { value } or value)
   end)
@@ -69,7 +72,7 @@ local function unwrap(value)
 end
 
 local function largest(array)
-  local size = #array > 0 and array:abs():max() or 0
+  local size = native.largest(array)
   return size < math.huge and size or 0
 end
 

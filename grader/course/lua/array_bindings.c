@@ -56,7 +56,9 @@ static void store_real(lua_State *lua, struct array *array, size_t at, double va
 
 /* Pops the value on top of the stack into an element. */
 static void store(lua_State *lua, struct array *array, size_t at) {
-    if (lua_isinteger(lua, -1))
+    if (array->type == ELEMENT_DOUBLE && lua_type(lua, -1) == LUA_TNUMBER)
+        array_set_real(array, at, lua_tonumber(lua, -1));
+    else if (lua_isinteger(lua, -1))
         bindings_store_integer(lua, array, at, lua_tointeger(lua, -1));
     else if (lua_type(lua, -1) == LUA_TNUMBER)
         store_real(lua, array, at, lua_tonumber(lua, -1));
@@ -210,6 +212,16 @@ static int push_extreme(lua_State *lua, double sign) {
     return 2;
 }
 
+/* largest(array): the greatest magnitude of an element, or 0 if there is none. */
+static int array_largest(lua_State *lua) {
+    const struct array *array = check_array(lua, 1);
+    double largest = array->count ? fabs(array_real(array, 0)) : 0;
+    for (size_t i = 1; i < array->count; i++)
+        largest = fabs(array_real(array, i)) > largest ? fabs(array_real(array, i)) : largest;
+    lua_pushnumber(lua, largest);
+    return 1;
+}
+
 static int array_min(lua_State *lua) {
     return push_extreme(lua, -1);
 }
@@ -271,8 +283,10 @@ void bindings_open_array(lua_State *lua) {
                                          {"__newindex", array_assign},
                                          {"__len", array_length},
                                          {NULL, NULL}};
-    static const luaL_Reg functions[] = {
-        {"array", array_make}, {"array_type", array_type}, {NULL, NULL}};
+    static const luaL_Reg functions[] = {{"array", array_make},
+                                         {"array_type", array_type},
+                                         {"largest", array_largest},
+                                         {NULL, NULL}};
 
     luaL_setfuncs(lua, functions, 0);
     luaL_newmetatable(lua, ARRAY_TYPE);

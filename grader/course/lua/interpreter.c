@@ -49,7 +49,8 @@ static void *resize_block(struct interpreter *interpreter, struct block *block, 
         free(block);
         return NULL;
     }
-    struct block *resized = realloc(block, sizeof *block + size);
+    struct block *resized =
+        block ? realloc(block, sizeof *block + size) : memory_try_dense(sizeof *block + size);
     struct block *kept = resized ? resized : block;
     if (kept) {
         *kept = (struct block){&interpreter->blocks, interpreter->blocks.next};
