@@ -36,28 +36,25 @@ static bool replace_once(struct text *text, const struct edit *edit, struct erro
     return true;
 }
 
-static bool apply_edit(source_list *files, const struct edit *edit, struct error *error) {
-    ARRAY_EACH(file, *files)
+static bool apply_edit(struct snapshot *files, const struct edit *edit, struct error *error) {
+    ARRAY_EACH(file, files->files)
         if (!edit->file || strcmp(edit->file, file->name) == 0)
-            return replace_once(&file->text, edit, error);
+            return replace_once(&file->contents, edit, error);
     return error_refuse(error, "the solution has no file %s", edit->file);
 }
 
-static bool read_single(const struct exercise *exercise, const struct answer *answer,
-                        source_list *files, struct error *error) {
-    ARRAY_PUSH(*files, (struct source_file){.name = text_copy(file_name(exercise->file))});
-    const struct answer *base = answer->from_template ? &exercise->template : &exercise->solution;
-    struct text *text = &files->items[0].text;
-    return file_read(answer->path ? answer->path : base->path, LARGEST_SOURCE, text, error) &&
-           (answer != &exercise->solution || add_main(exercise, text, error));
+/* The contents of a new file, or of the one of that name, emptied. */
+static struct text *file_named(struct snapshot *files, const char *name) {
+    snapshot_add(files, name, "", 0);
+    return &files->files.items[snapshot_find(files, name) - files->files.items].contents;
 }
 
-static struct text *file_named(source_list *files, const char *name) {
-    ARRAY_EACH(file, *files)
-        if (strcmp(file->name, name) == 0)
-            return &file->text;
-    ARRAY_PUSH(*files, (struct source_file){.name = text_copy(name)});
-    return &files->items[files->count - 1].text;
+static bool read_single(const struct exercise *exercise, const struct answer *answer,
+                        struct snapshot *files, struct error *error) {
+    const struct answer *base = answer->from_template ? &exercise->template : &exercise->solution;
+    struct text *text = file_named(files, file_name(exercise->file));
+    return file_read(answer->path ? answer->path : base->path, LARGEST_SOURCE, text, error) &&
+           (answer != &exercise->solution || add_main(exercise, text, error));
 }
 
 static int is_visible(const struct dirent *entry) {
@@ -65,7 +62,7 @@ static int is_visible(const struct dirent *entry) {
 }
 
 /* Adds the files below `folder`, in place of any of the same names. */
-static bool overlay(source_list *files, const char *folder, const char *prefix,
+static bool overlay(struct snapshot *files, const char *folder, const char *prefix,
                     struct error *error) {
     struct dirent **entries;
     int count = scandir(folder, &entries, is_visible, alphasort);
@@ -76,13 +73,8 @@ static bool overlay(source_list *files, const char *folder, const char *prefix,
         char *path = text_format("%s/%s", folder, entries[i]->d_name);
         bool nested = file_is_folder(path);
         char *name = text_format("%s%s%s", prefix, entries[i]->d_name, nested ? "/" : "");
-        if (nested) {
-            read = read && overlay(files, path, name, error);
-        } else {
-            struct text *text = file_named(files, name);
-            text_free(text);
-            read = read && file_read(path, LARGEST_SOURCE, text, error);
-        }
+        read = read && (nested ? overlay(files, path, name, error)
+                               : file_read(path, LARGEST_SOURCE, file_named(files, name), error));
         free(name);
         free(path);
         free(entries[i]);
@@ -94,7 +86,7 @@ static bool overlay(source_list *files, const char *folder, const char *prefix,
 /* The solution holds only what differs from the template, and another answer only what differs
  * from the solution. The file to open comes first. */
 static bool read_project(const struct exercise *exercise, const struct answer *answer,
-                         source_list *files, struct error *error) {
+                         struct snapshot *files, struct error *error) {
     const char *first = exercise->file + strlen("exercises/") + strlen(exercise->id) + 1;
     bool solved = answer != &exercise->template && !answer->from_template;
     bool own = answer->path && answer != &exercise->template && answer != &exercise->solution;
@@ -105,7 +97,7 @@ static bool read_project(const struct exercise *exercise, const struct answer *a
 }
 
 static bool read_answer(const struct exercise *exercise, const struct answer *answer,
-                        source_list *files, struct error *error) {
+                        struct snapshot *files, struct error *error) {
     if (answer == &exercise->solution && !file_exists(answer->path))
         return error_refuse(error, "this course has no solution to %s: there is no %s",
                             exercise->id, answer->path);
@@ -118,19 +110,10 @@ static bool read_answer(const struct exercise *exercise, const struct answer *an
     return true;
 }
 
-bool answer_read(const struct exercise *exercise, const struct answer *answer, source_list *files,
-                 struct error *error) {
-    *files = (source_list){0};
+bool answer_read(const struct exercise *exercise, const struct answer *answer,
+                 struct snapshot *files, struct error *error) {
     if (read_answer(exercise, answer, files, error))
         return true;
-    source_list_free(files);
+    snapshot_free(files);
     return false;
-}
-
-void source_list_free(source_list *files) {
-    ARRAY_EACH(file, *files) {
-        free(file->name);
-        text_free(&file->text);
-    }
-    ARRAY_FREE(*files);
 }

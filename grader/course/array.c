@@ -22,7 +22,7 @@
     X(FLOAT, float, "float")      \
     X(DOUBLE, double, "double")
 
-/* Only a NaN differs from itself, and it sorts last. */
+/* A NaN sorts last. */
 #define X(constant, type, name)                                          \
     static int compare_##constant(const void *left, const void *right) { \
         type a = *(const type *)left, b = *(const type *)right;          \
@@ -107,6 +107,11 @@ void array_set_integer(struct array *array, size_t index, int64_t value) {
 #undef X
     default: break;
     }
+}
+
+int array_compare(const struct array *array, size_t one, size_t other) {
+    size_t size = element_size(array->type);
+    return elements[array->type].compare(array->bytes + one * size, array->bytes + other * size);
 }
 
 void array_sort(struct array *array) {

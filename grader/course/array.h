@@ -59,7 +59,8 @@ static inline void array_set_real(struct array *array, size_t index, double valu
         ((double *)array->bytes)[index] = value;
 }
 void array_set_integer(struct array *array, size_t index, int64_t value);
-/* Ascending, with NaNs last. */
+/* Ascending, with NaNs last. Two elements compare as -1, 0 or 1. */
+int array_compare(const struct array *array, size_t one, size_t other);
 void array_sort(struct array *array);
 /* One element, with enough digits to tell it from its neighbours. */
 char *array_format(const struct array *array, size_t index);

@@ -28,12 +28,12 @@ static struct argument read_argument(struct script_call *call, const struct para
     struct argument argument = {.parameter = parameter,
                                 .expected = script_take_array(call, expected),
                                 .terms = script_take_array(call, json_object_get(made, "terms")),
-                                .relative = reply_number(made, "relative"),
-                                .absolute = reply_number(made, "absolute"),
-                                .columns = (size_t)reply_integer(made, "columns"),
+                                .relative = json_key_number(made, "relative"),
+                                .absolute = json_key_number(made, "absolute"),
+                                .columns = (size_t)json_key_integer(made, "columns"),
                                 .picture = reply_flag(made, "picture")};
     argument.value = value ? script_take_array(call, value)
-                           : array_new(parameter->type, (size_t)reply_integer(made, "room"));
+                           : array_new(parameter->type, (size_t)json_key_integer(made, "room"));
     if (reply_flag(made, "output"))
         argument.direction = value ? DIRECTION_IN_OUT : DIRECTION_OUT;
     if (expected)
@@ -189,9 +189,11 @@ bool case_apply_rules(const struct test_case *test_case, const json_t *records,
                                   .kept = reply_flag(outcome, "kept"),
                                   .message = reply_prose(json_object_get(outcome, "message")),
                                   .file = reply_string(outcome, "file"),
-                                  .line = (int)reply_integer(outcome, "line"),
-                                  .figure = reply_number(outcome, "figure"),
-                                  .limit = reply_number(outcome, "limit"),
+                                  .line = (int)json_key_integer(outcome, "line"),
+                                  .figure = json_object_get(outcome, "figure")
+                                                ? json_key_number(outcome, "figure")
+                                                : NAN,
+                                  .limit = json_key_number(outcome, "limit"),
                                   .at_least = reply_flag(outcome, "at_least")});
     }
     script_call_free(&call);

@@ -62,7 +62,7 @@ struct rule_outcome {
     char *message;        /* for a broken one, the whole message of its finding; else NULL */
     char *file;           /* of `line`, if the rule pointed at a record with one; else NULL */
     int line;             /* in the learner's file, or 0 */
-    double figure, limit; /* of a budget */
+    double figure, limit; /* of a budget; the figure is NaN where the measure was not finite */
     bool at_least;        /* the limit is a floor */
 };
 

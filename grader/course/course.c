@@ -134,7 +134,7 @@ static bool folder_is_named(const char *folder, const char *name) {
 
 static bool load_chosen(struct loader *loader, const json_t *choice, int64_t line) {
     bool builtin = reply_flag(choice, "builtin");
-    const char *name = json_string_value(json_object_get(choice, "name"));
+    const char *name = json_key_string(choice, "name");
     char *root = builtin ? file_installed("share/hiptutor") : text_copy(loader->course->folder);
     char *lessons = text_format("%s/lessons", root);
     string_list folders = {0};
@@ -145,8 +145,8 @@ static bool load_chosen(struct loader *loader, const json_t *choice, int64_t lin
             found = *folder;
     if (loaded && !found)
         error_refuse(loader->error, "%s/lessons/course.lua:%d: there is no chapter '%s' in %s",
-                     loader->course->folder, (int)(builtin ? reply_integer(choice, "line") : line),
-                     name, lessons);
+                     loader->course->folder,
+                     (int)(builtin ? json_key_integer(choice, "line") : line), name, lessons);
     loaded = found && load_chapter(loader, root, found);
     string_list_free(&folders);
     free(lessons);
@@ -182,7 +182,7 @@ static bool load_chapters(struct loader *loader, const char *lessons) {
     const json_t *choices = json_object_get(declared, "chapters"), *choice;
     bool loaded = json_array_size(choices) || load_every_chapter(loader, lessons);
     REPLY_EACH(choice, choices)
-        loaded = loaded && load_chosen(loader, choice, reply_integer(declared, "line"));
+        loaded = loaded && load_chosen(loader, choice, json_key_integer(declared, "line"));
     json_decref(declared);
     if (loaded && course->lessons.count == 0)
         return error_refuse(loader->error, "%s holds no lessons; add a .lua file to it", lessons);

@@ -27,7 +27,7 @@ static void add_answer(struct exercise *exercise, const char *root, const json_t
 static struct project *read_project(const json_t *declared) {
     if (!declared)
         return NULL;
-    const char *build = json_string_value(json_object_get(declared, "build"));
+    const char *build = json_key_string(declared, "build");
     struct project *project = NEW(struct project);
     *project = (struct project){.build = strcmp(build, "make") == 0    ? PROJECT_MAKE
                                          : strcmp(build, "cmake") == 0 ? PROJECT_CMAKE
@@ -45,8 +45,7 @@ static void read_answers(struct exercise *exercise, const char *root, const json
     const char *id = exercise->id;
     const json_t *project = json_object_get(declared, "project");
     exercise->project = read_project(project);
-    exercise->file = project ? text_format("exercises/%s/%s", id,
-                                           json_string_value(json_object_get(project, "open")))
+    exercise->file = project ? text_format("exercises/%s/%s", id, json_key_string(project, "open"))
                              : text_format("exercises/%s.cpp", id);
     exercise->solution = (struct answer){
         .name = text_copy("solution"),
@@ -119,8 +118,7 @@ static bool admit(struct loader *loader, struct exercise *exercise, const json_t
     if (twin)
         return error_refuse(loader->error, "the id %s is taken by an exercise in %s", exercise->id,
                             twin->lesson->path);
-    if (!signature_parse(json_string_value(json_object_get(declared, "entry")), &exercise->entry,
-                         loader->error))
+    if (!signature_parse(json_key_string(declared, "entry"), &exercise->entry, loader->error))
         return false;
     const char *ranks = exercise->project ? exercise->project->ranks : NULL;
     if (ranks && !has_count_named(&exercise->entry, ranks))
@@ -155,7 +153,7 @@ bool exercise_load(struct loader *loader, struct step *step, const json_t *decla
     read_grading(exercise, loader->root, declared);
     return admit(loader, exercise, declared) ||
            error_refuse(loader->error, "%s:%d: %s", step->lesson->path,
-                        (int)reply_integer(declared, "line"), loader->error->message);
+                        (int)json_key_integer(declared, "line"), loader->error->message);
 }
 
 void string_list_free(string_list *list) {

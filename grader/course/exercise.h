@@ -2,7 +2,7 @@
 #ifndef GRADER_COURSE_EXERCISE_H
 #define GRADER_COURSE_EXERCISE_H
 
-#include "grader/base/text.h"
+#include "grader/build/snapshot.h"
 #include "grader/course/signature.h"
 #include "simulator/protocol/finding_kind.h"
 
@@ -88,18 +88,10 @@ struct exercise {
     bool compare_times; /* show the time of each variant on the last case */
 };
 
-struct source_file {
-    char *name; /* "ID.cpp", or a path within a project's folder */
-    struct text text;
-};
-
-typedef ARRAY(struct source_file) source_list;
-
-/* All the files of that answer: exactly one unless the exercise is a project, whose file to open
- * comes first. */
-bool answer_read(const struct exercise *exercise, const struct answer *answer, source_list *files,
-                 struct error *error);
-void source_list_free(source_list *files);
+/* Gives an empty snapshot all the files of that answer: "ID.cpp", or those of a project's folder,
+ * with the one to open first. On failure it stays empty. */
+bool answer_read(const struct exercise *exercise, const struct answer *answer,
+                 struct snapshot *files, struct error *error);
 
 /* How this machine meets an exercise's needs. */
 struct provision {

@@ -7,10 +7,10 @@
 
 static struct knob read_knob(const json_t *declared) {
     struct knob knob = {.name = reply_string(declared, "name"),
-                        .initial = reply_integer(declared, "initial"),
-                        .least = reply_integer(declared, "from"),
-                        .most = reply_integer(declared, "to"),
-                        .stride = reply_integer(declared, "step")};
+                        .initial = json_key_integer(declared, "initial"),
+                        .least = json_key_integer(declared, "from"),
+                        .most = json_key_integer(declared, "to"),
+                        .stride = json_key_integer(declared, "step")};
     const json_t *value;
     REPLY_EACH(value, json_object_get(declared, "values"))
         ARRAY_PUSH(knob.values, json_integer_value(value));
@@ -23,7 +23,7 @@ static enum step_kind read_kind(const json_t *declared) {
                                         [STEP_EXERCISE] = "exercise",
                                         [STEP_FIGURE] = "figure"};
     for (enum step_kind kind = 0; kind < COUNT_OF(names); kind++)
-        if (strcmp(json_string_value(json_object_get(declared, "kind")), names[kind]) == 0)
+        if (strcmp(json_key_string(declared, "kind"), names[kind]) == 0)
             return kind;
     return STEP_PAGE;
 }

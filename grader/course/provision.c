@@ -3,25 +3,32 @@
 #include <unistd.h>
 
 #include "grader/base/file.h"
+#include "grader/base/words.h"
 #include "grader/course/exercise.h"
 
-/* The first of the colon-separated folders that holds `name` with that access, or NULL. */
-static char *find_folder(const char *folders, const char *name, int mode) {
-    for (const char *at = folders, *end; at && *at; at = end + (*end == ':')) {
-        end = strchrnul(at, ':');
-        char *path = text_format("%.*s/%s", (int)(end - at), at, name);
-        bool found = end > at && access(path, mode) == 0 && !file_is_folder(path);
-        free(path);
-        if (found)
-            return text_format("%.*s", (int)(end - at), at);
-    }
-    return NULL;
+static bool holds_header(const char *folder, const char *header) {
+    char *path = text_format("%s/%s", folder, header);
+    bool found = access(path, R_OK) == 0 && !file_is_folder(path);
+    free(path);
+    return found;
 }
 
-static bool has(const char *folders, const char *name, int mode) {
-    char *folder = find_folder(folders, name, mode);
-    bool found = folder != NULL;
-    free(folder);
+/* The first of the colon-separated folders that holds it, or NULL. */
+static char *find_header(const char *folders, const char *header) {
+    struct words list = {0};
+    char *found = NULL;
+    words_split(&list, folders, ":");
+    ARRAY_EACH(folder, list)
+        if (!found && holds_header(*folder, header))
+            found = text_copy(*folder);
+    words_free(&list);
+    return found;
+}
+
+static bool has_program(const char *name) {
+    char *path = file_find_program(name);
+    bool found = path != NULL;
+    free(path);
     return found;
 }
 
@@ -38,7 +45,7 @@ static bool provide_header(const char *header, struct provision *provision) {
     add_folder(&folders, "CPATH", "");
     add_folder(&folders, "CPLUS_INCLUDE_PATH", "");
     text_add(&folders, "/usr/local/include:/usr/include:/opt/rocm/include");
-    char *folder = find_folder(folders.bytes, header, R_OK);
+    char *folder = find_header(folders.bytes, header);
     text_free(&folders);
     if (!folder)
         return false;
@@ -66,8 +73,9 @@ static void lack(struct provision *provision, const struct need *need, const cha
 
 static bool provide_stand_in(const struct need *need, struct provision *provision) {
     char *ours = file_installed("share/hiptutor/harness/stand-ins");
-    const char *folder = has(need->stand_in, need->header, R_OK) ? need->stand_in : ours;
-    bool found = has(folder, need->header, R_OK);
+    const char *folder =
+        need->stand_in && holds_header(need->stand_in, need->header) ? need->stand_in : ours;
+    bool found = holds_header(folder, need->header);
     if (found) {
         ARRAY_PUSH(provision->compile_flags, text_format("-I%s", folder));
         add_sentence(&provision->note,
@@ -80,7 +88,7 @@ static bool provide_stand_in(const struct need *need, struct provision *provisio
 }
 
 void need_provide(const struct need *need, struct provision *provision) {
-    if (need->program && !has(getenv("PATH"), need->program, X_OK)) {
+    if (need->program && !has_program(need->program)) {
         lack(provision, need, need->program);
     } else if (!need->header || provide_header(need->header, provision)) {
         if (need->library)

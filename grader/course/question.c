@@ -9,7 +9,7 @@
 #include "grader/course/reply.h"
 
 static void read_question(const json_t *made, struct question *question) {
-    const char *kind = json_string_value(json_object_get(made, "kind"));
+    const char *kind = json_key_string(made, "kind");
     question->kind = strcmp(kind, "number") == 0 ? QUESTION_NUMBER
                      : strcmp(kind, "text") == 0 ? QUESTION_TEXT
                                                  : QUESTION_CHOICE;
@@ -18,7 +18,7 @@ static void read_question(const json_t *made, struct question *question) {
     question->answer = reply_text(made, "answer");
     question->explanation = reply_text(made, "explanation");
     question->also = reply_texts(made, "also");
-    question->within = reply_number(made, "within");
+    question->within = json_key_number(made, "within");
     const json_t *pair;
     REPLY_EACH(pair, json_object_get(made, "wrong"))
         ARRAY_PUSH(question->wrong, (struct known_reply){reply_prose(json_array_get(pair, 0)),
@@ -155,9 +155,11 @@ bool figure_draw(const struct step *step, const int64_t *values, int width, bool
 
 int64_t knob_turn(const struct knob *knob, int64_t value, int direction) {
     int64_t next = direction > 0 ? knob->most : knob->least, moved;
-    ARRAY_EACH(listed, knob->values)
-        if (direction > 0 ? *listed > value && *listed < next : *listed<value && * listed> next)
+    ARRAY_EACH(listed, knob->values) {
+        int64_t low = direction > 0 ? value : next, high = direction > 0 ? next : value;
+        if (low < *listed && *listed < high)
             next = *listed;
+    }
     if (knob->values.count == 0 &&
         !__builtin_add_overflow(value, direction > 0 ? knob->stride : -knob->stride, &moved) &&
         moved >= knob->least && moved <= knob->most)

@@ -47,14 +47,6 @@ bool reply_flag(const json_t *object, const char *key) {
     return json_is_true(json_object_get(object, key));
 }
 
-int64_t reply_integer(const json_t *object, const char *key) {
-    return json_integer_value(json_object_get(object, key));
-}
-
-double reply_number(const json_t *object, const char *key) {
-    return json_number_value(json_object_get(object, key));
-}
-
 string_list reply_texts(const json_t *object, const char *key) {
     string_list texts = {0};
     const json_t *item;

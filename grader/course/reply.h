@@ -2,8 +2,7 @@
 #ifndef GRADER_COURSE_REPLY_H
 #define GRADER_COURSE_REPLY_H
 
-#include <jansson.h>
-
+#include "grader/base/json.h"
 #include "grader/course/exercise.h"
 
 /* `item` is each value of a JSON array in turn. */
@@ -17,8 +16,6 @@ char *reply_text(const json_t *object, const char *key);
 /* The exact bytes. */
 char *reply_string(const json_t *object, const char *key);
 bool reply_flag(const json_t *object, const char *key);
-int64_t reply_integer(const json_t *object, const char *key);
-double reply_number(const json_t *object, const char *key);
 string_list reply_texts(const json_t *object, const char *key);
 finding_set reply_kinds(const json_t *object, const char *key);
 

@@ -221,14 +221,11 @@ static void see_solution(void *context, struct hearing *hearing) {
 
 void record_solution_figures(const struct check_request *request, struct result *checked) {
     const struct exercise *exercise = request->exercise;
-    source_list files = {0};
     struct snapshot solution = {0};
     struct error ignored;
     if (exercise->project || !checked->measures.count ||
-        !answer_read(exercise, &exercise->solution, &files, &ignored))
+        !answer_read(exercise, &exercise->solution, &solution, &ignored))
         return;
-    ARRAY_EACH(file, files)
-        snapshot_add(&solution, file->name, text_string(&file->text), file->text.length);
     struct check_request solved = *request;
     solved.answer = &solution;
     ARRAY_EACH(measure, checked->measures) {
@@ -246,7 +243,6 @@ void record_solution_figures(const struct check_request *request, struct result 
         result_free(&aside);
     }
     snapshot_free(&solution);
-    source_list_free(&files);
 }
 
 bool record_breaks_budget(const struct result *checked) {

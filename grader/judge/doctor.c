@@ -192,8 +192,7 @@ diagnosis_list doctor_examine(const struct course *course, const struct settings
                         error.message));
     try_cache(&examination);
     look_for_tools(&examination, course);
-    if (builtin)
-        course_free(builtin);
+    course_free(builtin);
     return examination.list;
 }
 

@@ -109,15 +109,6 @@ static char *word_problem(const struct result *result) {
     return text_take(&text);
 }
 
-static bool read_answer(const struct claim *claim, struct snapshot *snapshot, struct error *error) {
-    source_list files = {0};
-    bool done = answer_read(claim->exercise, claim->answer, &files, error);
-    ARRAY_EACH(file, files)
-        snapshot_add(snapshot, file->name, file->text.bytes, file->text.length);
-    source_list_free(&files);
-    return done;
-}
-
 static bool on_hardware(const struct settings *settings) {
     return settings && settings->backend != BACKEND_SIM &&
            !(settings->backend == BACKEND_SLURM && settings->job_on_sim);
@@ -218,7 +209,7 @@ static void prove_claim(struct proving *proving, const struct claim *claim) {
     struct provision provision = exercise_provision(claim->exercise);
     struct snapshot snapshot = {0};
     struct error error;
-    if (read_answer(claim, &snapshot, &error)) {
+    if (answer_read(claim->exercise, claim->answer, &snapshot, &error)) {
         struct result result = check_claim(proving, claim, &snapshot);
         show_result(proving, claim, &result, provision.missing);
         result_free(&result);

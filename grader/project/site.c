@@ -38,16 +38,13 @@ static void add_answer(struct site *site) {
 
 static bool gather_files(struct site *site, struct error *error) {
     const struct exercise *exercise = site->request->exercise;
-    source_list template;
-    if (!answer_read(exercise, &exercise->template, &template, error))
+    if (!answer_read(exercise, &exercise->template, &site->files, error))
         return false;
-    ARRAY_EACH(file, template) {
-        snapshot_add(&site->files, file->name, text_string(&file->text), file->text.length);
+    ARRAY_EACH(file, site->files.files) {
         words_add(&site->shipped, file->name);
         if (!is_given(site->project, file->name))
             words_add(&site->own, file->name);
     }
-    source_list_free(&template);
     add_answer(site);
     return true;
 }

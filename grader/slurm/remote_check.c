@@ -116,8 +116,7 @@ struct result remote_check_here(const struct order *order, const struct settings
     else
         result_give_up(&result, "The node cannot load the exercise %s. Can it see the course? %s",
                        id, course ? "" : error.message);
-    if (course)
-        course_free(course);
+    course_free(course);
     result.seed = request.seed;
     return result;
 }

@@ -86,6 +86,7 @@ static void names_the_line_of_a_faulty_case(void **state) {
         {"return { p = { 1 }, n = 1 }, { q = { 256 } }", "256 does not fit the type uint8"},
         {"return { n = 1 }, { p = { 1 } }", ":3: p points to const"},
         {"return { p = {}, q = { 1 }, n = 1 }, { q = { 1, 2 } }", "but its buffer only 1"},
+        {"return { p = {}, n = 1 }, { q = expect { room = 1 << 60 } }", "must be from 0 to 2^28"},
         {"\nreturn random:ints(3)", ":4: bad argument"},
         {"\n\nreturn random:doubles(3):zip({}, error)", ":5: zip needs arrays of one length"},
     };
@@ -123,6 +124,8 @@ static void array_helpers_are_right(void **state) {
             "end\n"
             "assert(order == 'abc' and not pcall(a.slice, a, 5, 2) and not pcall(a.times, a, a, "
             "4))\n"
+            "local t = { 1, 2, 3 } for k in pairs(t) do assert(k ~= 2) t[2] = nil end\n"
+            "assert(array('int64', { 1 << 60, (1 << 60) + 1 }):max() == (1 << 60) + 1)\n"
             "return {}, {} end"),
         0, 0);
     case_free(&made);
@@ -196,6 +199,66 @@ static void applies_rules_and_budgets(void **state) {
     case_free(&made);
 }
 
+/* Each launch waits for the one before it, but for a `loose` share that waits for any earlier one.
+ */
+static json_t *launches_in_turn(int count, unsigned loose, unsigned seed) {
+    json_t *records = json_array();
+    for (int i = 1; i <= count; i++) {
+        int after = (unsigned)rand_r(&seed) % 100 < loose ? rand_r(&seed) % i : i - 1;
+        json_array_append_new(
+            records, json_pack("{ss si s[i]}", "record", "launch", "operation", i, "after", after));
+    }
+    return records;
+}
+
+static struct rule_outcome apply_one(const char *rule, json_t *records) {
+    char *fields = text_format(
+        "entry = 'void f()', case = function() return {}, {} end, rules = { %s }", rule);
+    struct test_case made = make(scratch_course_exercise(fields), 0, 0);
+    rule_outcome_list outcomes;
+    struct error error;
+    if (!case_apply_rules(&made, records, &outcomes, &error))
+        fail_msg("%s", error.message);
+    struct rule_outcome outcome = {.kept = outcomes.items[0].kept,
+                                   .figure = outcomes.items[0].figure};
+    rule_outcomes_free(&outcomes);
+    case_free(&made);
+    json_decref(records);
+    free(fields);
+    return outcome;
+}
+
+static void order_agrees_with_following_each_wait(void **state) {
+    (void)state;
+    static const char rule[] =
+        "rule { 'Agrees.', check = function(run)\n"
+        "  local all, some, count = run.launches, {}, 0\n"
+        "  local function waits(a, b)\n"
+        "    repeat a = all[a.after[1]] until a == b or not a return a == b end\n"
+        "  for i = 5, #all, 37 do some[#some + 1] = all[i] end\n"
+        "  for _, a in ipairs(all) do local free = false\n"
+        "    for _, b in ipairs(some) do\n"
+        "      assert(run:waits_for(a, b) == waits(a, b) and run:waits_for(b, a) == waits(b, a))\n"
+        "      free = free or run:can_overlap(a, b) end\n"
+        "    count = count + (free and 1 or 0) end\n"
+        "  return run:overlapping(all, some) == count end }";
+    for (unsigned seed = 0; seed < 12; seed++)
+        assert_true(apply_one(rule, launches_in_turn(200, seed / 3, seed)).kept);
+}
+
+static void no_answer_makes_a_budget_a_fault_of_the_lesson(void **state) {
+    (void)state;
+    struct rule_outcome outcome =
+        apply_one("budget { 'Overlaps', at_least = 1, measure = function(run)"
+                  "  return run:overlapping(run.launches, run.launches) end }",
+                  launches_in_turn(3000, 0, 0));
+    assert_true(!outcome.kept && outcome.figure == 0);
+    outcome = apply_one("budget { 'Bytes a thread', at_most = 8, measure = function(run)"
+                        "  return run:total('load_bytes') / run:total('threads') end }",
+                        json_array());
+    assert_true(!outcome.kept && isnan(outcome.figure));
+}
+
 static void judges_typed_answers(void **state) {
     (void)state;
     const struct lesson *lesson = scratch_course_lesson(
@@ -231,6 +294,7 @@ static void shuffles_choices(void **state) {
     (void)state;
     const struct lesson *lesson = scratch_course_lesson(
         "return lesson { title = 'T', choice { ask = 'a', answer = 'yes', explanation = 'yes',"
+        "within = 1,"
         "wrong = { no = 'no', [7] = '7' } } }");
     unsigned places = 0;
     for (uint64_t seed = 0; seed < 20; seed++) {
@@ -282,6 +346,8 @@ int main(void) {
         SCRATCH_COURSE_TEST(array_helpers_are_right),
         SCRATCH_COURSE_TEST(runs_a_verifier),
         SCRATCH_COURSE_TEST(applies_rules_and_budgets),
+        SCRATCH_COURSE_TEST(order_agrees_with_following_each_wait),
+        SCRATCH_COURSE_TEST(no_answer_makes_a_budget_a_fault_of_the_lesson),
         SCRATCH_COURSE_TEST(judges_typed_answers),
         SCRATCH_COURSE_TEST(shuffles_choices),
         SCRATCH_COURSE_TEST(draws_figures),

@@ -3,7 +3,9 @@
 
 #include <string.h>
 
+#include "grader/course/project.h"
 #include "grader/course/question.h"
+#include "grader/judge/trial.h"
 
 enum { WIDEST = 76, SEEDS = 12 };
 
@@ -72,17 +74,46 @@ static void check_figure(const struct step *step) {
 }
 
 static void check_readable(const struct exercise *exercise, const struct answer *answer) {
-    source_list files;
+    struct snapshot files = {0};
     struct error error = {0};
     require(answer_read(exercise, answer, &files, &error), exercise->lesson, "fault",
             error.message);
-    source_list_free(&files);
+    snapshot_free(&files);
+}
+
+/* A fault in the script would turn a fail into an error, whatever the answer did or gave. */
+static void check_copes_with_idle_answer(const struct exercise *exercise) {
+    struct test_case made;
+    struct error error = {0};
+    if (!case_make(exercise, 0, 1, &made, &error))
+        fail_msg("%s", error.message);
+    made.variant = exercise->variants.count ? exercise->variants.items[0] : NULL;
+    rule_outcome_list outcomes;
+    json_t *records =
+        exercise->project && exercise->project->batch ? json_pack("[{ss}]", "record", "job") : NULL;
+    bool coped = case_apply_rules(&made, records, &outcomes, &error);
+    json_decref(records);
+    rule_outcomes_free(&outcomes);
+    ARRAY(struct array) outputs = {0};
+    for (size_t i = 0; i < trial_slots(&made); i++) {
+        ARRAY_PUSH(outputs, array_copy(&trial_slot(&made, i)->value));
+        memset(outputs.items[i].bytes, UINT8_MAX, array_size(&outputs.items[i]));
+    }
+    char *complaint = NULL;
+    require(coped && case_verify(&made, outputs.items, &complaint, &error), exercise->lesson,
+            "cannot judge an answer that does nothing", error.message);
+    free(complaint);
+    ARRAY_EACH(output, outputs)
+        array_free(output);
+    ARRAY_FREE(outputs);
+    case_free(&made);
 }
 
 static void check_exercise(const struct exercise *exercise) {
     const struct lesson *lesson = exercise->lesson;
     size_t right = 0;
     check_readable(exercise, &exercise->solution);
+    check_copes_with_idle_answer(exercise);
     ARRAY_EACH(answer, exercise->answers) {
         check_readable(exercise, answer);
         right += answer->right;

@@ -206,14 +206,14 @@ static void parses_signatures(void **state) {
 
 static void expect_answer(const struct exercise *exercise, const struct answer *answer,
                           bool readable, const char *text) {
-    source_list files;
+    struct snapshot files = {0};
     struct error error;
     assert_int_equal(answer_read(exercise, answer, &files, &error), readable);
     if (readable)
-        assert_string_equal(files.items[0].text.bytes, text);
+        assert_string_equal(files.files.items[0].contents.bytes, text);
     else
         assert_holds(error.message, text);
-    source_list_free(&files);
+    snapshot_free(&files);
 }
 
 static void reads_answers(void **state) {

@@ -22,15 +22,15 @@ static const struct exercise *load_project(void) {
 
 static void expect_files(const struct exercise *exercise, const struct answer *answer,
                          const char *expected) {
-    source_list files;
+    struct snapshot files = {0};
     struct error error;
     struct text all = {0};
     assert_true(answer_read(exercise, answer, &files, &error));
-    ARRAY_EACH(file, files)
-        text_add_format(&all, "%s=%s;", file->name, file->text.bytes);
+    ARRAY_EACH(file, files.files)
+        text_add_format(&all, "%s=%s;", file->name, file->contents.bytes);
     assert_string_equal(all.bytes, expected);
     text_free(&all);
-    source_list_free(&files);
+    snapshot_free(&files);
 }
 
 static void lays_answers_over_the_template(void **state) {

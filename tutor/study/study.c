@@ -14,12 +14,7 @@ struct work study_work(const struct exercise *exercise) {
 
 bool study_read_answer(const struct exercise *exercise, const struct answer *answer,
                        struct snapshot *files, struct error *error) {
-    source_list sources = {0};
-    bool done = answer_read(exercise, answer, &sources, error);
-    ARRAY_EACH(source, sources)
-        snapshot_add(files, source->name, text_string(&source->text), source->text.length);
-    source_list_free(&sources);
-    return done;
+    return answer_read(exercise, answer, files, error);
 }
 
 char *study_path(const struct study *study, const struct exercise *exercise, const char *name) {

@@ -11,13 +11,21 @@ local values = schema.such_that("a number, an array or a list of numbers", funct
   return kind == "number" or kind == "boolean" or kind == "table" or native.array_type(value)
 end)
 
+-- The buffer is made outside the interpreter, where its memory is not bounded.
+local modest = schema.such_that("from 0 to 2^28", function(value) return value >= 0 and value <= 1 << 28 end)
+
 local function extent(value, what)
-  return schema.amount(schema.integer(value, what), what)
+  return modest(schema.integer(value, what), what)
 end
 
+---@alias Values Array|(number|boolean)[]|number|boolean
+
+---What `expect` and `matrix` give, to stand among the inputs or outputs of a case.
+---@class Described: table
+
 ---@class Expectation
----@field [1] (Array|number[]|number)? the values; without them only `verify` looks at the output
----@field terms (Array|number)? the sum of the magnitudes of the terms behind each element, or behind any
+---@field [1] Values? the values; without them only `verify` looks at the output
+---@field terms Values? the sum of the magnitudes of the terms behind each element, or behind any
 ---@field relative number?
 ---@field absolute number?
 ---@field unordered boolean?
@@ -36,6 +44,7 @@ local vet_expectation = schema.record {
 }
 
 ---@param spec Expectation
+---@return Described
 function globals.expect(spec)
   local expectation = vet_expectation(spec, "expect")
   if expectation.picture and (expectation.columns or 0) == 0 then
@@ -47,8 +56,9 @@ function globals.expect(spec)
 end
 
 ---Marks an input or an output as a row-major matrix, so that it is shown as one.
----@param elements Array
+---@param elements Values
 ---@param columns integer
+---@return Described
 function globals.matrix(elements, columns)
   return globals.expect { elements, columns = columns }
 end

@@ -23,7 +23,7 @@ local schema = require "schema"
 ---@field type fun(self: Array): ElementType
 local Array = native.array_methods
 
----@type fun(type: ElementType, count: integer|number[], fill: (number|fun(index: integer): number)?): Array
+---@type fun(type: ElementType, count: integer|number[], fill: (number|boolean|fun(index: integer): number)?): Array
 local array = native.array
 
 ---@param other Array

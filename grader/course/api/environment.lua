@@ -19,7 +19,9 @@ end
 function globals.pairs(t)
   local keys, i = schema.sorted_keys(schema.table(t, "the argument of pairs")), 0
   return function()
-    i = i + 1
+    repeat
+      i = i + 1
+    until keys[i] == nil or rawget(t, keys[i]) ~= nil
     return keys[i], rawget(t, keys[i])
   end
 end

@@ -197,10 +197,12 @@ local function vet_project(value, what)
   return project
 end
 
+---@alias Arguments table<string, Values|Described|string[]> by parameter; lines of text for `printed`
+
 ---@class Exercise
 ---@field id string names templates/ID.cpp, kernels/ID.cpp and kernels/ID/
 ---@field entry string the C declaration of the function that is called
----@field case fun(size: Size, random: Random): table, table the inputs, and what is expected
+---@field case (fun(size: Size, random: Random): Arguments, Arguments) the inputs, and what is expected
 ---@field sizes Size[]?
 ---@field title string? by default the lesson's
 ---@field task string?

@@ -36,6 +36,8 @@ local function vet(spec, is_choice)
       table.remove(question.wrong, i)
     end
   end
+  -- A choice is judged by its number, and a neighbouring number is no near miss.
+  question.within = not is_choice and question.within or nil
   if is_choice and (#question.wrong == 0 or #question.wrong > 8 or #question.also > 0) then
     schema.fail("a choice needs one answer, and from 1 to 8 others in `wrong`")
   end
@@ -116,7 +118,7 @@ end
 
 ---@class Figure
 ---@field caption string?
----@field knobs Knob[]
+---@field knobs Knob[]?
 ---@field draw fun(values: table<string, integer>, width: integer): string[]
 local vet_figure = schema.record {
   caption = schema.optional(schema.string),

@@ -1,155 +1,16 @@
--- Rules and budgets, and the view of a run that they judge.
+-- Rules and budgets.
 local schema = require "schema"
 local case = require "case"
+local make_run = require "run"
 
 local globals = {}
-
----@alias Operation table a launch, copy or fill record of simulator/protocol/README.md
-
----@class Run
----@field launches Operation[]
----@field copies Operation[]
----@field fills Operation[]
----@field operations Operation[] all three, in the order in which they were issued
----@field waits table[]
----@field allocations table[]
----@field frees table[]
----@field timings table[] one for each hipEventElapsedTime
----@field returned number? what the entry function returned, if that is finite
----@field calls table<string, integer> by HIP function; 0 for one that was never called
----@field ignored { call: string, file: string?, line: integer? }[] calls whose result the program dropped
----@field gpu Gpu what the device said of itself
----@field job table<string, { value: string|number, file: string, line: integer }>? what a Slurm script asks for
----@field steps table[] one for each srun of a Slurm script
----@field variant (integer|string)? the value of the exercise's macro in this build
-local Run = {}
-Run.__index, Run.__metatable = Run, false
-
-local function figure_of(launch, name)
-  local figure = launch.counts and launch.counts[name] or launch[name]
-  return type(figure) == "number" and figure or schema.fail("a launch has no count named '%s'", name)
-end
-
----@param ... string names of counts
----@return number total over all launches
-function Run:total(...)
-  local total = 0
-  for _, name in ipairs { ... } do
-    for _, launch in ipairs(self.launches) do
-      total = total + figure_of(launch, name)
-    end
-  end
-  return total
-end
-
----@param name string a count, or a number of the launch itself such as "shared_bytes"
----@return number most 0 if nothing was launched
----@return Operation? launch
-function Run:most(name)
-  local most, found = 0, nil
-  for _, launch in ipairs(self.launches) do
-    if not found or figure_of(launch, name) > most then
-      most, found = figure_of(launch, name), launch
-    end
-  end
-  return most, found
-end
-
----@param direction ("h2d"|"d2h"|"d2d"|"h2h")?
----@return integer bytes
----@return integer copies
-function Run:copied(direction)
-  local bytes, copies = 0, 0
-  for _, copy in ipairs(self.copies) do
-    if direction == nil or copy.direction == direction then
-      bytes, copies = bytes + copy.bytes, copies + 1
-    end
-  end
-  return bytes, copies
-end
-
----@param later Operation
----@param earlier Operation
----@return boolean waits whether `later` cannot start before `earlier` has ended
-function Run:waits_for(later, earlier)
-  local pending, seen = { later }, {}
-  while #pending > 0 do
-    for _, number in ipairs(table.remove(pending).after or {}) do
-      if number == earlier.operation then
-        return true
-      elseif number > earlier.operation and not seen[number] then
-        seen[number] = true
-        pending[#pending + 1] = self.numbered[number]
-      end
-    end
-  end
-  return false
-end
-
----@param a Operation
----@param b Operation
----@return boolean unordered whether neither waits for the other
-function Run:can_overlap(a, b)
-  return a ~= b and not self:waits_for(a, b) and not self:waits_for(b, a)
-end
-
----@param these Operation[]
----@param those Operation[]
----@return integer count how many of `these` can overlap one of `those`
-function Run:overlapping(these, those)
-  local count = 0
-  for _, a in ipairs(these) do
-    for _, b in ipairs(those) do
-      if self:can_overlap(a, b) then
-        count = count + 1
-        break
-      end
-    end
-  end
-  return count
-end
-
-schema.frame_all(Run)
-
-local LISTS <const> = { launch = "launches", copy = "copies", fill = "fills", wait = "waits",
-  allocate = "allocations", free = "frees", timing = "timings", step = "steps" }
-
-local function make_run(request, gpu)
-  local run = { operations = {}, numbered = {}, ignored = {}, gpu = gpu or { compute_units = 104, warp_size = 64 },
-    variant = tonumber(request.variant or "") or request.variant }
-  run.calls = setmetatable({}, { __index = function() return 0 end })
-  for _, list in pairs(LISTS) do
-    run[list] = {}
-  end
-  for _, record in ipairs(request.records) do
-    if LISTS[record.record] then
-      table.insert(run[LISTS[record.record]], record)
-    end
-    run.job = record.record == "job" and record or run.job
-    run.returned = record.record == "value" and record.value or run.returned
-    if record.operation then
-      table.insert(run.operations, record)
-      run.numbered[record.operation] = record
-    end
-    for name, count in pairs(record.record == "calls" and record.names or {}) do
-      run.calls[name] = run.calls[name] + count
-    end
-    for _, call in ipairs(record.record == "calls" and record.ignored or {}) do
-      table.insert(run.ignored, call)
-    end
-  end
-  for _, list in ipairs { run.operations, run.launches, run.copies, run.fills } do
-    table.sort(list, function(a, b) return (a.operation or 0) < (b.operation or 0) end)
-  end
-  return setmetatable(run, Run)
-end
 
 ---@class Rule: table
 
 local vet_rule = schema.record { schema.string, check = schema.callable }
 
 ---`check` returns whether the rule is kept and, if not, what happened and the record to point at.
----@param spec { [1]: string, check: fun(run: Run, input: table): boolean, string?, table? }
+---@param spec { [1]: string, check: (fun(run: Run, input: table): boolean, string?, Record?) }
 ---@return Rule
 function globals.rule(spec)
   local rule = vet_rule(spec, "the rule")
@@ -166,7 +27,7 @@ end
 
 ---@class Budget
 ---@field [1] string the figure's name
----@field measure string|fun(run: Run, input: table): number, table? a count to total, or a function
+---@field measure string|(fun(run: Run, input: table): number, Record?) a count to total, or a function
 ---@field at_most (number|fun(input: table): number)?
 ---@field at_least (number|fun(input: table): number)?
 ---@field advice string? said when it is broken
@@ -211,6 +72,9 @@ local function apply_rule(rule, run, input)
   end)
 end
 
+-- A ratio comes out infinite, or as no number, for an answer that launched or copied nothing.
+local measured = schema.such_that("a number", function(value) return type(value) == "number" end)
+
 local function apply_budget(budget, run, input)
   local figure, record
   if type(budget.judge) == "string" then
@@ -220,14 +84,16 @@ local function apply_budget(budget, run, input)
     figure, record = budget.judge(run, input)
   end
   local bound = type(budget.limit) == "function" and budget.limit(input) or budget.limit
-  schema.at(budget.line, schema.number, figure, "the measure")
+  schema.at(budget.line, measured, figure, "the measure")
   schema.at(budget.line, schema.number, bound, "the limit")
-  local outcome = { figure = figure, limit = bound, at_least = budget.at_least }
+  local finite = math.abs(figure + 0.0) < math.huge
+  local outcome = { figure = finite and figure or nil, limit = bound, at_least = budget.at_least }
   outcome.kept = budget.at_least and figure >= bound or not budget.at_least and figure <= bound
   if not outcome.kept then
     point_at(record, outcome)
-    outcome.message = ("%s: %s, but it must be at %s %s.%s"):format(budget.statement, show(figure),
-      budget.at_least and "least" or "most", show(bound), budget.advice and " " .. budget.advice or "")
+    outcome.message = ("%s: %s, but it must be at %s %s.%s"):format(budget.statement,
+      finite and show(figure) or "nothing to measure", budget.at_least and "least" or "most", show(bound),
+      budget.advice and " " .. budget.advice or "")
   end
   return outcome
 end

@@ -200,12 +200,14 @@ static int array_sum(lua_State *lua) {
     return 1;
 }
 
-static int push_extreme(lua_State *lua, double sign) {
+static int push_extreme(lua_State *lua, int sign) {
     const struct array *array = check_array(lua, 1);
     luaL_argcheck(lua, array->count > 0, 1, "the array is empty");
     size_t best = 0;
     for (size_t i = 1; i < array->count; i++)
-        if (sign * array_real(array, i) > sign * array_real(array, best))
+        if (element_is_real(array->type)
+                ? sign * array_real(array, i) > sign * array_real(array, best)
+                : array_compare(array, i, best) == sign)
             best = i;
     push_element(lua, array, best);
     lua_pushinteger(lua, (lua_Integer)best);

@@ -12,7 +12,8 @@
 
 #define MODULES(X) \
     X(host)        \
-    X(environment) X(schema) X(data) X(lesson) X(exercise) X(case) X(question) X(rules) X(settings)
+    X(environment) \
+    X(schema) X(data) X(lesson) X(exercise) X(case) X(question) X(run) X(rules) X(settings)
 
 #define X(name)                                                                   \
     __asm__(".pushsection .rodata\nlibrary_source_" #name ":\n"                   \
