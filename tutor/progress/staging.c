@@ -157,8 +157,16 @@ static struct span after_tree_cache(struct span extensions) {
     return extensions;
 }
 
+/* libgit2 allocates for as many entries as the header claims. */
+static bool has_room_for_its_entries(struct span file) {
+    return length_of(file) >= HEADER_BYTES &&
+           word_at(file.start + HEADER_BYTES - WORD) <= length_of(file) / FLAGS_AT;
+}
+
 static bool write_copy(struct staging *staging) {
     struct layout layout;
+    if (!has_room_for_its_entries(staging->file))
+        return false;
     if (!cut_up(staging->file, &layout))
         return file_write(staging->copy, staging->file.start, length_of(staging->file),
                           &(struct error){0});
