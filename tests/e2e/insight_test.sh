@@ -102,6 +102,14 @@ test_the_two_accesses_of_a_race() {
     expect_text stderr 'write  total[0] = -13'
 }
 
+# 200 threads leave the last wavefront 8 lanes, and 1024 elements do not fill rows of 100.
+test_what_is_left_over() {
+    run 0 corner --steps --columns 100
+    expect_text stderr '1024 elements in rows of 100'
+    run 0 corner --thread 15 --step "$(jq '.steps.steps | map(.wavefront) | index(3) + 1' report)"
+    expect_text stderr 'lane 15, no thread'
+}
+
 test_a_long_block_is_cut_short() {
     run 0 spin --steps
     expect_json report '.steps | .truncated and (.steps | length) <= 8000'

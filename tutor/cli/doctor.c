@@ -38,16 +38,12 @@ static void print_json(const diagnosis_list *list, const struct settings *settin
 }
 
 static void add_diagnosis(struct sheet *sheet, const struct diagnosis *diagnosis) {
-    struct line first = {0}, rest = {0}, detail = {0};
+    struct line first = {0}, detail = {0};
     line_add_format(&first, healths[diagnosis->health].role, "%-8s",
                     healths[diagnosis->health].name);
     line_add_format(&first, ROLE_STRONG, "%-10s", diagnosis->part);
-    line_fill(&rest, ROLE_TEXT, " ", line_width(&first));
     line_add(&detail, ROLE_TEXT, diagnosis->detail);
-    sheet_wrap(sheet, &first, &rest, &detail);
-    line_free(&detail);
-    line_free(&rest);
-    line_free(&first);
+    sheet_hang(sheet, &first, &detail);
 }
 
 static void print_text(const diagnosis_list *list, const struct settings *settings,

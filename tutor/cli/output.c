@@ -67,7 +67,9 @@ static void tell(void *context, enum watcher_stage stage, const char *text) {
     if (stage == WATCHER_JOB) {
         print_safely(stderr, "", text);
     } else if (isatty(STDERR_FILENO) && terminal && strcmp(terminal, "dumb") != 0) {
-        fprintf(stderr, "%.*s", sheet_for(stderr).width - 1, text);
+        char *start = text_printable(text, strnlen(text, (size_t)sheet_for(stderr).width - 1));
+        fputs(start, stderr);
+        free(start);
         progress_is_shown = true;
     }
 }

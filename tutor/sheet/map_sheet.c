@@ -24,15 +24,13 @@ void map_sheet_add_pattern(struct sheet *sheet, const struct map *map,
     char *sentence = pattern_describe(map, buffer);
     if (!sentence)
         return;
-    struct line text = {0}, sign = {0}, indent = {0};
+    struct line text = {0}, sign = {0};
     size_t title = strcspn(sentence, ":");
     enum role role = pattern_is_fault(buffer) ? ROLE_FAIL : ROLE_WARNING;
     line_add(&sign, role, pattern_is_fault(buffer) ? "✗ " : "? ");
-    line_add(&indent, ROLE_TEXT, "  ");
     line_add_bytes(&text, role, sentence, title);
     line_add(&text, ROLE_TEXT, sentence + title);
-    sheet_wrap(sheet, &sign, &indent, &text);
-    line_free(&text), line_free(&sign), line_free(&indent);
+    sheet_hang(sheet, &sign, &text);
     free(sentence);
 }
 
@@ -41,12 +39,15 @@ void map_sheet_add_title(struct sheet *sheet, const struct map_buffer *buffer,
     struct text title = {0};
     int64_t patch = grid->patch_width * grid->patch_height;
     text_add_format(&title, "%s%s: ", buffer->name, buffer->on_device ? "" : ", on the host");
-    if (buffer->columns)
+    bool ragged = buffer->columns && buffer->elements % buffer->columns != 0;
+    if (buffer->columns && !ragged)
         text_add_format(&title, "%" PRId64 " row%s of %" PRId64, buffer->elements / buffer->columns,
                         excerpt_plural(buffer->elements / buffer->columns), buffer->columns);
     else
         text_add_format(&title, "%" PRId64 " element%s", buffer->elements,
                         excerpt_plural(buffer->elements));
+    if (ragged)
+        text_add_format(&title, " in rows of %" PRId64, buffer->columns);
     if (buffer->end < buffer->elements)
         text_add_format(&title, ", the first %" PRId64 " shown", buffer->end);
     if (patch > 1)
@@ -72,7 +73,8 @@ void map_sheet_add_values(struct sheet *sheet, const struct map_buffer *buffer, 
     if (!result)
         return;
     int64_t count = (int64_t)result->marks.count, fit = (sheet->width - LABEL) / COLUMN;
-    int64_t first = element - fit / 2 > count - fit ? count - fit : element - fit / 2;
+    int64_t first = element < 0 ? 0 : element - fit / 2;
+    first = first > count - fit ? count - fit : first;
     static const char *const labels[] = {"", "expected", "actual"};
     for (size_t row = 0; row < COUNT_OF(labels); row++)
         line_add_format(sheet_line(sheet), ROLE_QUIET, "  %-*s", LABEL - 2, labels[row]);

@@ -56,14 +56,12 @@ static void add_axis(struct sheet *sheet) {
 }
 
 static void add_point(struct sheet *sheet, const char *sign, double intensity, const char *what) {
-    struct line first = {0}, rest = {0}, text = {0};
+    struct line first = {0}, text = {0};
     double roof = profile_roof(intensity);
     line_add_format(&first, ROLE_WARNING, "%s ", sign);
-    line_add(&rest, ROLE_TEXT, "  ");
     line_add_format(&text, ROLE_TEXT, "%.3g FLOP/byte %s: %s-bound, at most %.3g TFLOP/s",
                     intensity, what, roof < PROFILE_PEAK_FLOPS ? "memory" : "compute", roof / 1e12);
-    sheet_wrap(sheet, &first, &rest, &text);
-    line_free(&first), line_free(&rest), line_free(&text);
+    sheet_hang(sheet, &first, &text);
 }
 
 void roofline_sheet_add(struct sheet *sheet, const struct profile_kernel *kernel) {

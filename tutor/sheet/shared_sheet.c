@@ -4,7 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-enum { LABEL = 8, COLUMN = 8 };
+enum { LABEL = 8, COLUMN = 8, MOST_ACROSS = 8 };
 
 /* How the step touches the byte: -1 if it does not. `lanes` narrows it to some of them. */
 static int touch_at(const struct block_step *step, int64_t offset, uint64_t lanes) {
@@ -51,7 +51,8 @@ static void add_cell(struct line *line, const struct moment *moment,
 
 static void add_array(struct sheet *sheet, const struct moment *moment,
                       const struct block_state *state, const struct shared_array *array, int rows) {
-    int64_t across = sheet->width >= LABEL + 8 * COLUMN ? 8 : 4, row_bytes = across * array->size;
+    int64_t across = sheet->width >= LABEL + MOST_ACROSS * COLUMN ? MOST_ACROSS : MOST_ACROSS / 2;
+    int64_t row_bytes = across * array->size;
     int64_t start = array->base >= 0 ? array->base : array->low, at = lane_offset(moment, array);
     int64_t total = (array->high - start + row_bytes - 1) / row_bytes;
     int64_t first = (at < 0 ? 0 : (at - start) / row_bytes) / rows * rows;

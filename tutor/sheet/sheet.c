@@ -53,6 +53,13 @@ void sheet_wrap(struct sheet *sheet, const struct line *first, const struct line
     } while (at < text->cells.count);
 }
 
+void sheet_hang(struct sheet *sheet, struct line *label, struct line *text) {
+    struct line indent = {0};
+    line_fill(&indent, ROLE_TEXT, " ", line_width(label));
+    sheet_wrap(sheet, label, &indent, text);
+    line_free(&indent), line_free(label), line_free(text);
+}
+
 void sheet_say(struct sheet *sheet, enum role role, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
@@ -111,7 +118,7 @@ static void print_look(struct look look, FILE *stream) {
             look.emphasis & LOOK_ITALIC ? ";3" : "", look.emphasis & LOOK_UNDERLINE ? ";4" : "",
             look.emphasis & LOOK_REVERSE ? ";7" : "");
     if (look.foreground >= 0)
-        fprintf(stream, look.foreground < 8 ? ";3%d" : ";38;5;%d", look.foreground);
+        fprintf(stream, look.foreground < THEME_FEW_COLOURS ? ";3%d" : ";38;5;%d", look.foreground);
     if (look.background >= 0)
         fprintf(stream, ";48;5;%d", look.background);
     fputc('m', stream);
@@ -135,7 +142,8 @@ void sheet_print(struct sheet *sheet, FILE *stream) {
     const char *terminal = getenv("TERM");
     int colours = 0;
     if (isatty(fileno(stream)) && terminal && theme_allows_colour())
-        colours = strstr(terminal, "256") || getenv("COLORTERM") ? 256 : 8;
+        colours =
+            strstr(terminal, "256") || getenv("COLORTERM") ? THEME_MANY_COLOURS : THEME_FEW_COLOURS;
     ARRAY_EACH(line, sheet->lines)
         print_line(line, colours, stream);
     fflush(stream);

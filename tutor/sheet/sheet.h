@@ -52,6 +52,8 @@ void sheet_gap(struct sheet *sheet);
  * Either may be NULL. */
 void sheet_wrap(struct sheet *sheet, const struct line *first, const struct line *rest,
                 const struct line *text);
+/* Wraps `text` beside `label`, and frees both. */
+void sheet_hang(struct sheet *sheet, struct line *label, struct line *text);
 /* A wrapped paragraph in one role. */
 void sheet_say(struct sheet *sheet, enum role role, const char *format, ...)
     __attribute__((format(printf, 3, 4)));

@@ -20,11 +20,12 @@ static enum role role_of(enum report_style style) {
     }
 }
 
-static void add_folded(struct sheet *sheet, const struct line *first, struct line *text) {
+/* Frees the text. */
+static void add_folded(struct sheet *sheet, struct line *text) {
     enum { CONTINUATION = 8 };
     struct line rest = {0};
     line_fill(&rest, ROLE_TEXT, " ", CONTINUATION);
-    sheet_wrap(sheet, first, &rest, text);
+    sheet_wrap(sheet, NULL, &rest, text);
     line_free(&rest);
     line_free(text);
 }
@@ -38,7 +39,7 @@ void source_add_report(struct sheet *sheet, const struct result *result,
         struct line line = {0};
         ARRAY_EACH(span, from->spans)
             line_add(&line, role_of(span->style), span->text);
-        add_folded(sheet, NULL, &line);
+        add_folded(sheet, &line);
     }
     report_free(&report);
 }
@@ -135,6 +136,14 @@ size_t source_add_listing(struct sheet *sheet, const struct snapshot_file *file,
     return notable;
 }
 
+void source_add_files(struct sheet *sheet, const struct snapshot *files,
+                      const struct findings *findings) {
+    ARRAY_EACH(file, files->files) {
+        sheet_section(sheet, ROLE_HEADING, file->name);
+        source_add_listing(sheet, file, findings);
+    }
+}
+
 void source_add_diff(struct sheet *sheet, const char *diff) {
     for (const char *at = diff; *at;) {
         size_t length = strcspn(at, "\n");
@@ -145,7 +154,7 @@ void source_add_diff(struct sheet *sheet, const char *diff) {
                                       : ROLE_TEXT;
         struct line line = {0};
         line_add_bytes(&line, role, at, length);
-        add_folded(sheet, NULL, &line);
+        add_folded(sheet, &line);
         at += length + (at[length] == '\n');
     }
 }

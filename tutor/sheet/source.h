@@ -12,6 +12,9 @@ void source_add_report(struct sheet *sheet, const struct result *result,
  * line of the sheet that matters most: the first finding's, else the first TODO, else the top. */
 size_t source_add_listing(struct sheet *sheet, const struct snapshot_file *file,
                           const struct findings *findings);
+/* A listing of each, under its name. */
+void source_add_files(struct sheet *sheet, const struct snapshot *files,
+                      const struct findings *findings);
 void source_add_diff(struct sheet *sheet, const char *diff);
 
 #endif

@@ -50,6 +50,19 @@ static void add_head(struct sheet *sheet, const struct moment *moment) {
     free(right);
 }
 
+/* The last wavefront of a block may have lanes that are no thread. */
+static char *describe_lane(const struct moment *moment) {
+    const struct block_step *step = step_of(moment);
+    if (!(steps_present(moment->steps, step->wave) >> moment->lane & 1))
+        return text_format("lane %d, no thread", moment->lane);
+    char *thread =
+        position_name(step->wave * RECORDING_LANES + moment->lane, moment->steps->shape.block);
+    char *label = text_format("lane %d, thread %s%s", moment->lane, thread,
+                              step->lanes >> moment->lane & 1 ? "" : ", idle");
+    free(thread);
+    return label;
+}
+
 static void add_wavefront(struct sheet *sheet, const struct moment *moment) {
     const struct steps *steps = moment->steps;
     const struct block_step *step = step_of(moment);
@@ -71,14 +84,12 @@ static void add_wavefront(struct sheet *sheet, const struct moment *moment) {
     steps_sheet_add_lanes(line, steps, step);
     int place = LANES_INDENT + moment->lane + moment->lane / LANE_GROUP;
     line->cells.items[place].role = ROLE_SELECTED;
-    char *thread = position_name(step->wave * RECORDING_LANES + moment->lane, steps->shape.block);
-    char *label = text_format("lane %d, thread %s%s", moment->lane, thread,
-                              step->lanes >> moment->lane & 1 ? "" : ", idle");
+    char *label = describe_lane(moment);
     bool on_left = place + (int)strlen(label) + 2 > sheet->width;
     line = sheet_line(sheet);
     line_fill(line, ROLE_TEXT, " ", on_left ? place - (int)strlen(label) - 1 : place);
     line_add_format(line, ROLE_KEY, on_left ? "%s ▲" : "▲ %s", label);
-    free(label), free(thread);
+    free(label);
 }
 
 enum { LABEL = 15, COLUMN = 10 };
@@ -176,7 +187,7 @@ static void add_standing(struct line *line, const struct wave_state *wave, bool 
 
 static void add_waves(struct sheet *sheet, const struct steps *steps,
                       const struct block_state *state) {
-    struct line text = {0}, first = {0}, rest = {0};
+    struct line text = {0}, label = {0};
     for (int wave = 0, last = 0; wave < steps->waves; wave = ++last) {
         while (last + 1 < steps->waves && are_alike(&state->waves[wave], &state->waves[last + 1]))
             last++;
@@ -186,10 +197,8 @@ static void add_waves(struct sheet *sheet, const struct steps *steps,
         line_add(&text, ROLE_TEXT, ": ");
         add_standing(&text, &state->waves[wave], last > wave);
     }
-    line_add(&first, ROLE_QUIET, " wavefronts ");
-    line_fill(&rest, ROLE_TEXT, " ", line_width(&first));
-    sheet_wrap(sheet, &first, &rest, &text);
-    line_free(&text), line_free(&first), line_free(&rest);
+    line_add(&label, ROLE_QUIET, " wavefronts ");
+    sheet_hang(sheet, &label, &text);
 }
 
 void steps_sheet_add_moment(struct sheet *sheet, const struct moment *moment, int height,

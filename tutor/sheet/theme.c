@@ -44,13 +44,13 @@ static const int shades[THEME_SHADES] = {16, 17, 54, 55, 91, 126, 161, 167, 208,
 
 struct look theme_look(enum role role, int colours) {
     if (role >= ROLE_SHADE) {
-        int colour = colours < 256 ? USUAL : shades[role - ROLE_SHADE];
+        int colour = colours < THEME_MANY_COLOURS ? USUAL : shades[role - ROLE_SHADE];
         return (struct look){colour, colour, 0};
     }
     enum { BAR_TEXT = 231, BAR = 24, SELECTION = 25 };
-    if (colours < 8)
+    if (colours < THEME_FEW_COLOURS)
         return (struct look){USUAL, USUAL, theme[role].without_colour};
-    if (colours < 256)
+    if (colours < THEME_MANY_COLOURS)
         return (struct look){theme[role].of_8, USUAL, theme[role].with_colour};
     if (role == ROLE_BAR || role == ROLE_SELECTED)
         return (struct look){BAR_TEXT, role == ROLE_BAR ? BAR : SELECTION, 0};

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-enum { THEME_SHADES = 12 };
+enum { THEME_SHADES = 12, THEME_FEW_COLOURS = 8, THEME_MANY_COLOURS = 256 };
 
 enum role {
     ROLE_TEXT,

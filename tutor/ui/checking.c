@@ -35,6 +35,8 @@ void ui_take_up(struct ui *ui, const struct exercise *exercise) {
 void ui_files_replaced(struct ui *ui) {
     if (ui->job.exercise == ui->exercise)
         job_cancel(&ui->job);
+    if (ui->queued == ui->exercise)
+        ui->queued = NULL;
     ui->saves = saves_start(ui->study, ui->exercise);
     replace_outcome(ui, (struct outcome){0});
 }

@@ -119,10 +119,7 @@ static enum request request_of(struct view *view, struct press press) {
     const struct binding *const lists[] = {view->wanted.cells.count ? finding_bindings : NULL,
                                            view->kind->bindings, view->kind->shared_bindings,
                                            general_bindings};
-    enum request request = REQUEST_NONE;
-    for (size_t i = 0; i < COUNT_OF(lists) && !request; i++)
-        request = keys_request(lists[i], press.key);
-    return request;
+    return keys_request(lists, COUNT_OF(lists), press.key);
 }
 
 static void find(struct view *view, const char *typed) {

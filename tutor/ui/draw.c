@@ -126,10 +126,7 @@ struct key_bar {
 
 /* An earlier list may have taken the key for something else. */
 static bool is_in_force(const struct key_bar *bar, const struct binding *binding) {
-    enum request request = REQUEST_NONE;
-    for (size_t i = 0; i < COUNT_OF(bar->lists) && !request; i++)
-        request = keys_request(bar->lists[i], binding->keys[0]);
-    return request == binding->request;
+    return keys_request(bar->lists, COUNT_OF(bar->lists), binding->keys[0]) == binding->request;
 }
 
 static void add_key(struct key_bar *bar, const struct view *view, const struct binding *binding) {

@@ -23,11 +23,9 @@ struct exercise_view {
 };
 
 static void add_field(struct sheet *sheet, const char *name, struct line *value) {
-    struct line first = {0}, rest = {0};
-    line_add_format(&first, ROLE_QUIET, "%-8s", name);
-    line_fill(&rest, ROLE_TEXT, " ", line_width(&first));
-    sheet_wrap(sheet, &first, &rest, value);
-    line_free(&first), line_free(&rest), line_free(value);
+    struct line label = {0};
+    line_add_format(&label, ROLE_QUIET, "%-8s", name);
+    sheet_hang(sheet, &label, value);
 }
 
 static void add_head(struct exercise_view *self, struct sheet *sheet) {

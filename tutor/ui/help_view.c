@@ -4,12 +4,8 @@
 
 static bool is_taken(const struct binding *const *lists, size_t count,
                      const struct binding *binding, int key) {
-    for (size_t i = 0; i < count; i++) {
-        enum request request = keys_request(lists[i], key);
-        if (request)
-            return request != binding->request;
-    }
-    return false;
+    enum request request = keys_request(lists, count, key);
+    return request && request != binding->request;
 }
 
 static void add_binding(struct table *table, const struct binding *const *lists, size_t earlier,

@@ -58,10 +58,7 @@ static void fill_attempt(struct view *view) {
         source_add_diff(sheet, diff);
         free(diff);
     }
-    ARRAY_EACH(file, then.files) {
-        sheet_section(sheet, ROLE_HEADING, file->name);
-        source_add_listing(sheet, file, &result.findings);
-    }
+    source_add_files(sheet, &then, &result.findings);
     result_free(&result);
     snapshot_free(&then);
     snapshot_free(&now);

@@ -39,11 +39,12 @@ const struct binding finding_bindings[] = {
     {0},
 };
 
-enum request keys_request(const struct binding *bindings, int key) {
-    for (const struct binding *binding = bindings; binding && binding->request; binding++)
-        for (int i = 0; i < BINDING_KEYS && binding->keys[i]; i++)
-            if (binding->keys[i] == key)
-                return binding->request;
+enum request keys_request(const struct binding *const *lists, size_t count, int key) {
+    for (size_t list = 0; list < count; list++)
+        for (const struct binding *binding = lists[list]; binding && binding->request; binding++)
+            for (int i = 0; i < BINDING_KEYS && binding->keys[i]; i++)
+                if (binding->keys[i] == key)
+                    return binding->request;
     return REQUEST_NONE;
 }
 

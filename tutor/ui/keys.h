@@ -3,6 +3,7 @@
 #define TUTOR_UI_KEYS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 /* A key is a character, or one of these. */
 enum key {
@@ -111,8 +112,8 @@ extern const struct binding general_bindings[];
 /* What holds before the view's own, while matches of `/` are shown. */
 extern const struct binding finding_bindings[];
 
-/* `bindings` may be NULL. */
-enum request keys_request(const struct binding *bindings, int key);
+/* What the key stands for in the first of the lists that has it. Any list may be NULL. */
+enum request keys_request(const struct binding *const *lists, size_t count, int key);
 /* Whether a general request means anything only in the tutor. */
 bool keys_need_course(enum request request);
 /* As on a keyboard: "Enter", "Ctrl-D", "q". */

@@ -168,8 +168,9 @@ static bool go_to_thread(struct map_view *self, const char *typed) {
     free(first);
     int64_t thread = valid ? position_within(inner, shape->block) : -1,
             block = position_within(outer, shape->grid);
-    if (valid && !of && thread < 0 && !inner[1] && inner[0] < shape->blocks * shape->block_size)
-        thread = inner[0];
+    /* With no block, one number may count through the whole launch. */
+    if (valid && !of && thread < 0)
+        thread = position_within(inner, (const int64_t[]){shape->blocks * shape->block_size, 1, 1});
     if (thread < 0 || block < 0)
         return false;
     self->focus.thread = block * shape->block_size + thread;

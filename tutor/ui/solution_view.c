@@ -18,10 +18,7 @@ static void fill(struct view *view) {
         sheet_section(sheet, ROLE_HEADING, "Why it works");
         markdown_add(sheet, self->exercise->explanation);
     }
-    ARRAY_EACH(file, self->files.files) {
-        sheet_section(sheet, ROLE_HEADING, file->name);
-        source_add_listing(sheet, file, NULL);
-    }
+    source_add_files(sheet, &self->files, NULL);
 }
 
 static void close_view(struct view *view) {

@@ -11,11 +11,20 @@ struct steps_view {
     int64_t thread;  /* to go to once loaded, or -1 */
     size_t side;     /* of the races, two to each: the one that `r` goes to next */
     bool seeks_side; /* its block is being recorded */
-    char wanted[80]; /* what `/` last looked for */
+    char wanted[DISPLAY_LEAST_COLUMNS]; /* what `/` last looked for */
 };
 
 static const struct block_step *step_now(const struct steps_view *self) {
     return &self->steps.list.items[self->moment.step];
+}
+
+/* Records that block of the launch that is shown. */
+static void record_block(struct steps_view *self, int64_t block) {
+    struct record_wish *wish = &self->base.wish;
+    wish->has_launch = wish->has_block = true;
+    wish->launch = self->steps.shape.number;
+    position_split(block, self->steps.shape.grid, wish->block);
+    insight_view_record(&self->base);
 }
 
 static void go_to_side(struct steps_view *self) {
@@ -23,9 +32,8 @@ static void go_to_side(struct steps_view *self) {
     const struct race_side *side = &self->steps.races.items[index / 2].sides[index % 2];
     struct insight_view *base = &self->base;
     if (side->block != self->steps.block && !self->seeks_side) {
-        self->seeks_side = base->wish.has_block = true;
-        position_split(side->block, self->steps.shape.grid, base->wish.block);
-        insight_view_record(base);
+        self->seeks_side = true;
+        record_block(self, side->block);
         return;
     }
     self->seeks_side = false;
@@ -66,6 +74,7 @@ static bool load(struct insight_view *view, struct error *error) {
     self->thread = -1;
     if (self->seeks_side && self->steps.races.count)
         go_to_side(self);
+    self->seeks_side = false;
     return true;
 }
 
@@ -168,16 +177,16 @@ static void find(struct view *view, const char *typed) {
 
 static void choose_block(struct view *view, const char *typed) {
     struct steps_view *self = (struct steps_view *)view;
-    int64_t block[RECORDING_AXES];
-    if (!position_parse(typed, block) || position_within(block, self->steps.shape.grid) < 0) {
+    int64_t position[RECORDING_AXES];
+    int64_t block =
+        position_parse(typed, position) ? position_within(position, self->steps.shape.grid) : -1;
+    if (block < 0) {
         char *last = position_name(self->steps.shape.blocks - 1, self->steps.shape.grid);
         display_say(view->display, ROLE_WARNING, "There is no such block. The last is %s.", last);
         free(last);
         return;
     }
-    memcpy(self->base.wish.block, block, sizeof block);
-    self->base.wish.has_block = true;
-    insight_view_record(&self->base);
+    record_block(self, block);
 }
 
 static void other_launch(struct steps_view *self, int direction) {
@@ -217,8 +226,6 @@ static bool request_move(struct steps_view *self, enum request request) {
 static bool request(struct insight_view *view, enum request request) {
     struct steps_view *self = (struct steps_view *)view;
     struct display *display = view->view.display;
-    view->wish.has_launch = true;
-    view->wish.launch = self->steps.shape.number;
     switch (request) {
     case REQUEST_NEXT_WAVE: next_wave(self); break;
     case REQUEST_INSTRUCTIONS:

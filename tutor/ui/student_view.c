@@ -75,10 +75,7 @@ static void fill_attempt(struct view *view) {
         source_add_report(sheet, &result, (struct report_options){.sources = &files});
     if (files.files.count > 0)
         add_changes(sheet, self, &files);
-    ARRAY_EACH(file, files.files) {
-        sheet_section(sheet, ROLE_HEADING, file->name);
-        source_add_listing(sheet, file, &result.findings);
-    }
+    source_add_files(sheet, &files, &result.findings);
     result_free(&result);
     snapshot_free(&files);
 }

@@ -43,7 +43,7 @@ static void apply_theme(void) {
     bool colour = theme_allows_colour() && has_colors() && start_color() == OK &&
                   use_default_colors() == OK && COLOR_PAIRS > ROLE_COUNT;
     /* A direct-colour terminal reads numbers past the first 8 as RGB. */
-    int colours = !colour ? 0 : COLORS > 256 ? 8 : COLORS;
+    int colours = !colour ? 0 : COLORS > THEME_MANY_COLOURS ? THEME_FEW_COLOURS : COLORS;
     for (int role = 0; role < ROLE_COUNT; role++) {
         struct look look = theme_look((enum role)role, colours);
         if (colour && role != ROLE_TEXT)

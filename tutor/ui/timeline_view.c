@@ -8,7 +8,7 @@ struct timeline_view {
     struct insight_view base;
     struct timeline timeline;
     size_t chosen, first, rows;
-    char wanted[80]; /* what `/` last looked for */
+    char wanted[DISPLAY_LEAST_COLUMNS]; /* what `/` last looked for */
 };
 
 static bool load(struct insight_view *view, struct error *error) {

@@ -15,8 +15,7 @@ static void (*const openers[REQUEST_COUNT])(struct ui *ui) = {
     [REQUEST_VIEW_PICTURE] = picture_view_open,
 };
 
-bool views_open(struct ui *ui, enum request request) {
+void views_open(struct ui *ui, enum request request) {
     if (openers[request])
         openers[request](ui);
-    return openers[request] != NULL;
 }

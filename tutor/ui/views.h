@@ -6,8 +6,8 @@
 
 struct definition;
 
-/* Opens the view that the request names. False if it names none. */
-bool views_open(struct ui *ui, enum request request);
+/* Opens the view that the request names, if it names one. */
+void views_open(struct ui *ui, enum request request);
 
 /* These two need no course. */
 void help_view_open(struct display *display);
