@@ -3,7 +3,6 @@
 
 #include "grader/base/file.h"
 #include "grader/run/cancel.h"
-#include "tutor/study/study.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -64,7 +63,7 @@ static bool read_standard(const struct grading *grading, const struct exercise *
                           struct standard *standard, struct error *error) {
     struct snapshot template = {0};
     struct text text = {0};
-    bool done = study_read_answer(exercise, &exercise->template, &template, error) &&
+    bool done = answer_read(exercise, &exercise->template, &template, error) &&
                 file_read(exercise->lesson->path, SIZE_MAX, &text, error);
     standard->template = digest_of(&template);
     text_add_format(&text, "\n%s %s %s %s %d %" PRIu64, HIPTUTOR_VERSION, exercise->id,

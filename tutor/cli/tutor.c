@@ -26,7 +26,7 @@ static enum status check_example(const struct invocation *invocation, struct stu
         "The tutor opens in a terminal. There is none, so this checks the worked example %s.\n",
         example->id);
     struct snapshot files = {0};
-    enum status status = study_read_answer(example, &example->template, &files, error)
+    enum status status = answer_read(example, &example->template, &files, error)
                              ? check_and_print(invocation, study, example, &files, error)
                              : error->status;
     snapshot_free(&files);

@@ -38,7 +38,7 @@ bool action_hint(struct study *study, const struct exercise *exercise, struct er
 
 bool action_solution(struct study *study, const struct exercise *exercise, struct snapshot *files,
                      struct error *error) {
-    return study_read_answer(exercise, &exercise->solution, files, error) &&
+    return answer_read(exercise, &exercise->solution, files, error) &&
            (record_tally(&study->record, exercise->id)->saw_solution ||
             (journal_solution(study->workspace, exercise->id, error) &&
              study_refresh(study, error)));
@@ -47,7 +47,7 @@ bool action_solution(struct study *study, const struct exercise *exercise, struc
 bool action_reset(struct study *study, const struct exercise *exercise, struct receipt *saved,
                   struct error *error) {
     struct work work = study_work(exercise);
-    bool done = study_read_answer(exercise, &exercise->template, &work.files, error) &&
+    bool done = answer_read(exercise, &exercise->template, &work.files, error) &&
                 journal_replace(study->workspace, &work, EVENT_RESET, saved, error) &&
                 study_refresh(study, error);
     snapshot_free(&work.files);

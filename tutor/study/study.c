@@ -12,11 +12,6 @@ struct work study_work(const struct exercise *exercise) {
     return (struct work){.id = exercise->id, .is_folder = exercise->project != NULL};
 }
 
-bool study_read_answer(const struct exercise *exercise, const struct answer *answer,
-                       struct snapshot *files, struct error *error) {
-    return answer_read(exercise, answer, files, error);
-}
-
 char *study_path(const struct study *study, const struct exercise *exercise, const char *name) {
     struct work work = study_work(exercise);
     return workspace_work_path(study->workspace, &work, name);
@@ -43,7 +38,7 @@ static bool provide_templates(struct study *study, struct error *error) {
             if (!step->exercise || !done)
                 continue;
             struct work work = study_work(step->exercise);
-            done = study_read_answer(step->exercise, &step->exercise->template, &work.files, error);
+            done = answer_read(step->exercise, &step->exercise->template, &work.files, error);
             ARRAY_PUSH(templates, work);
         }
     done = done && workspace_provide(study->workspace, templates.items, templates.count, error);
@@ -222,7 +217,7 @@ static int64_t time_of_edit(const struct study *study, const struct exercise *ex
     struct error ignored;
     int64_t latest = 0;
     if (study_read(study, exercise, &own, &ignored) &&
-        study_read_answer(exercise, &exercise->template, &template, &ignored))
+        answer_read(exercise, &exercise->template, &template, &ignored))
         ARRAY_EACH(file, own.files) {
             const struct snapshot_file *given = snapshot_find(&template, file->name);
             char *path = study_path(study, exercise, file->name);

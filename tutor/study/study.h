@@ -67,8 +67,5 @@ char *study_path(const struct study *study, const struct exercise *exercise, con
 /* The learner's files as they are now. */
 bool study_read(const struct study *study, const struct exercise *exercise, struct snapshot *files,
                 struct error *error);
-/* The files of the template, the solution or another answer. */
-bool study_read_answer(const struct exercise *exercise, const struct answer *answer,
-                       struct snapshot *files, struct error *error);
 
 #endif

@@ -47,7 +47,7 @@ static void add_changes(struct sheet *sheet, const struct student_view *self,
     struct snapshot before = {0};
     struct error ignored;
     if (previous ? record_files(self->record, previous, &before, &ignored)
-                 : study_read_answer(exercise, &exercise->template, &before, &ignored)) {
+                 : answer_read(exercise, &exercise->template, &before, &ignored)) {
         char *diff = record_diff(&before, files);
         char *title = text_format("%s since the %s", *diff ? "Changes" : "Unchanged",
                                   previous ? "attempt before" : "template");
