@@ -7,24 +7,30 @@ static unsigned lanes_in(lane_mask mask) {
     return (unsigned)__builtin_popcountll(mask);
 }
 
-struct counts *counts_for(struct wave *wave, struct step *step) {
+__attribute__((noinline)) static struct counts *counts_of_site(struct wave *wave,
+                                                               struct step *step) {
     struct worker *worker = wave->worker;
-    if (!wave->launch->profile)
-        return &worker->counts;
     uint32_t number = wave_site(wave, step)->number;
     while (worker->site_counts.count <= number)
         LIST_ADD(worker->site_counts, (struct counts){0});
     return &worker->site_counts.items[number];
 }
 
+struct counts *counts_for(struct wave *wave, struct step *step) {
+    return wave->launch->profile ? counts_of_site(wave, step) : &wave->worker->counts;
+}
+
 /* A ballot is an ordinary comparison whose mask is kept, so only its source tells it apart. */
+__attribute__((noinline)) static enum known find_ballot(struct step *step) {
+    const struct site alone = {.step = step};
+    bool found = site_is_within(&alone, "__ballot") || site_is_within(&alone, "__any") ||
+                 site_is_within(&alone, "__all");
+    return found ? KNOWN_YES : KNOWN_NO;
+}
+
 static bool is_ballot(struct step *step) {
-    if (step->is_ballot == KNOWN_NOT_YET) {
-        const struct site alone = {.step = step};
-        bool found = site_is_within(&alone, "__ballot") || site_is_within(&alone, "__any") ||
-                     site_is_within(&alone, "__all");
-        step->is_ballot = found ? KNOWN_YES : KNOWN_NO;
-    }
+    if (step->is_ballot == KNOWN_NOT_YET)
+        step->is_ballot = find_ballot(step);
     return step->is_ballot == KNOWN_YES;
 }
 

@@ -34,6 +34,7 @@ enum __attribute__((packed)) shortcut {
     SHORTCUT_BEGIN_IF, /* s_and_saveexec_b64, of registers */
     SHORTCUT_END_IF,   /* s_or_b64 of EXEC and a pair, into EXEC */
     SHORTCUT_BRANCH,
+    SHORTCUT_NOTHING,  /* a wait, which is a step only while instructions are counted */
     SHORTCUT_ARGUMENT, /* a scalar load at a constant offset */
     /* Loads and stores of whole dwords, other than those by which one thread waits for another. */
     SHORTCUT_SHARED_LOAD,

@@ -48,6 +48,8 @@ enum shortcut shortcut_for(const struct instruction *instruction) {
         return for_arithmetic(instruction);
     switch (instruction->action) {
     case ACTION_BRANCH: return SHORTCUT_BRANCH;
+    case ACTION_NOTHING:
+    case ACTION_WAIT: return SHORTCUT_NOTHING;
     case ACTION_LOAD:
     case ACTION_STORE: return for_access(instruction);
     case ACTION_SCALAR_LOAD:
@@ -83,7 +85,7 @@ ALWAYS_INLINE bool load_argument(struct wave *wave, const struct instruction *in
 ALWAYS_INLINE bool try_access(struct wave *wave, struct step *step, lane_mask exec) {
     if (step->shortcut == SHORTCUT_ARGUMENT)
         return load_argument(wave, &step->instruction);
-    if (!exec)
+    if (!exec || step->shortcut == SHORTCUT_NOTHING)
         return true;
     switch (step->shortcut) {
     case SHORTCUT_SHARED_LOAD: return access_shared_load_quickly(wave, step, exec);
