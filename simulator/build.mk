@@ -16,7 +16,7 @@ FIRST_LEVEL := $(firstword $(CPU_LEVELS))
 # Files whose loops run over lanes are compiled once for each kind of CPU.
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c simulator/device/access*.c \
 	$(patsubst %,simulator/device/%.c,block execute runs shape shortcut) \
-	$(patsubst %,simulator/check/%.c,counts ledger race undefined written))
+	$(patsubst %,simulator/check/%.c,counts ledger race undefined undo written))
 # GCC clears small structures with `rep stos`, which takes longer to start than a wavefront does.
 LANE_TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && \
 	echo -mstringop-strategy=libcall)

@@ -134,9 +134,21 @@ static bool steers_terminal(uint32_t code) {
     return control || (code >= 0x202a && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
 }
 
+static size_t plain_length(const char *bytes, size_t length) {
+    size_t plain = 0;
+    while (plain < length && ((bytes[plain] >= ' ' && bytes[plain] <= '~') || bytes[plain] == '\n'))
+        plain++;
+    return plain;
+}
+
 char *text_printable(const char *bytes, size_t length) {
     struct text text = {0};
     for (size_t at = 0; at < length;) {
+        size_t plain = plain_length(bytes + at, length - at);
+        text_add_bytes(&text, bytes + at, plain);
+        at += plain;
+        if (at == length)
+            break;
         if (bytes[at] == '\r' && at + 1 < length && bytes[at + 1] == '\n')
             at++;
         uint32_t code;

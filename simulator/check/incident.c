@@ -27,6 +27,13 @@ static bool halts(enum incident_type type) {
     return type >= INCIDENT_TRAP;
 }
 
+/* A race between blocks looks different from either side, and a halt leaves later blocks out. An
+ * overflow is dropped if it follows a use of leftovers. */
+static bool depends_on_order(const struct incident *incident) {
+    return (incident->type == INCIDENT_RACE && incident->other_block != incident->block) ||
+           incident->type == INCIDENT_OVERFLOW || halts(incident->type);
+}
+
 void incident_note(struct wave *wave, lane_mask lanes, const struct incident *details) {
     struct worker *worker = wave->worker;
     if (!lanes)
@@ -34,6 +41,9 @@ void incident_note(struct wave *wave, lane_mask lanes, const struct incident *de
     struct incident incident = *details;
     incident.block = wave->block->number;
     incident.thread = wave->first_thread + (unsigned)__builtin_ctzll(lanes);
+    if (depends_on_order(&incident) &&
+        !atomic_load_explicit(&wave->launch->order_shows, memory_order_relaxed))
+        wave->launch->order_shows = true;
     struct noted_incident *noted = NULL;
     for (size_t i = worker->incidents.count; i-- > 0 && !noted;)
         if (is_repeat(&worker->incidents.items[i].incident, &incident))

@@ -67,14 +67,14 @@ static inline bool overlap(struct extent one, struct extent other) {
     return one.low < other.end && other.low < one.end;
 }
 
-/* Whether two threads may meet in a write, which is never a pair, and another entry. */
+/* Whether two threads may meet in a write, which is never a pair, and another entry. No two
+ * wavefronts share a shape. */
 static inline bool may_race(const struct ledger *ledger, unsigned write, unsigned other) {
     const struct ledger_entry *one = &ledger->entries[write], *two = &ledger->entries[other];
     for (unsigned part = 0; part < 2; part++)
         if (overlap(ledger->extents[write][0], ledger->extents[other][part]) &&
-            (one->wave != two->wave || one->shape != two->shape ||
-             one->biases[0] != two->biases[part] || one->shape->least_gap < one->bytes ||
-             one->shape->least_gap < two->bytes))
+            (one->shape != two->shape || one->biases[0] != two->biases[part] ||
+             one->shape->least_gap < one->bytes || one->shape->least_gap < two->bytes))
             return true;
     return false;
 }

@@ -2,6 +2,7 @@
  * whole wavefront at once. Whatever they cannot settle is judged cell by cell. */
 #include "simulator/check/race.h"
 
+#include "simulator/check/undo.h"
 #include "simulator/device/state.h"
 
 #include <immintrin.h>
@@ -313,12 +314,17 @@ ALWAYS_INLINE void note_span(const struct race_access *access, struct span new, 
     if (atomic_load_explicit(&granule->generation, memory_order_relaxed) != access->generation) {
         memset(granule->spans, 0, sizeof granule->spans);
         granule->spelled_out = false;
+        granule->kept = KEPT_NOTHING;
         atomic_store_explicit(&granule->settled, 0, memory_order_relaxed);
         atomic_store_explicit(&granule->generation, access->generation, memory_order_release);
         done = access->touch != TOUCH_ATOMIC;
         if (done)
             set_span(granule, access->touch == TOUCH_WRITE ? SLOT_WRITE : SLOT_READ, new);
     }
+    struct launch *launch = access->wave->launch;
+    if (access->touch >= TOUCH_ATOMIC && !granule->kept && access->allocation &&
+        atomic_load_explicit(&launch->undoable, memory_order_relaxed))
+        granule->kept = undo_keep(launch, access->allocation, base);
     if (!done)
         note_beside_others(access, granule, new, base, value);
     if (access->touch == TOUCH_WRITE)

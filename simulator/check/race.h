@@ -33,6 +33,9 @@ enum slot { SLOT_WRITE, SLOT_READ, SLOT_OTHER_READ, SLOTS };
 
 enum { GRANULE_SHIFT = 8, GRANULE_BYTES = 1 << GRANULE_SHIFT };
 
+/* What is known of its contents before the launch. */
+enum __attribute__((packed)) kept { KEPT_NOTHING, KEPT_AS_FRESH, KEPT_AS_COPY };
+
 /* The shadow of 256 bytes. While threads touch it in step, each slot is one span: bytes first to
  * last, with the thread rising by one every 1 << shift bytes. Any other pattern spells it out into
  * a table of cells for each slot, a cell for every 1 << cell_shift bytes. */
@@ -44,8 +47,9 @@ struct granule {
     _Atomic uint64_t settled;    /* dwords that only reads have touched, from two blocks or more */
     _Atomic uint32_t generation; /* any but the current one means untouched */
     uint8_t first[SLOTS], last[SLOTS], shift[SLOTS];
-    uint8_t cell_shift;
-    bool spelled_out;
+    uint8_t cell_shift : 4;
+    bool spelled_out : 1;
+    enum kept kept;
     atomic_bool locked;
 };
 

@@ -29,6 +29,12 @@ static inline bool written_is_whole(const struct written_map *map) {
     return !map || atomic_load_explicit(&map->whole, memory_order_acquire);
 }
 
+/* The bits of 64 bytes that begin inside the memory. */
+static inline uint64_t written_word(const struct written_map *map, uint64_t index) {
+    return written_is_whole(map) ? UINT64_MAX
+                                 : atomic_load_explicit(&map->words[index], memory_order_relaxed);
+}
+
 void written_mark_bits(struct written_map *map, uint64_t offset, uint64_t size);
 
 static inline void written_mark(struct written_map *map, uint64_t offset, uint64_t size) {

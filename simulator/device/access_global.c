@@ -93,6 +93,7 @@ static inline bool access_run(struct region *region, struct access *access, stru
         if (access->wave->launch->watched)
             observe_global(access, run, allocation, (int64_t)offset);
     } else if (access->touch != TOUCH_READ) {
+        access->wave->launch->undoable = false;
         dispatch_note_touch(access->wave, address, access->touch);
     }
     region_access(region, access, run, offset);

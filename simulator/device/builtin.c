@@ -230,6 +230,8 @@ static enum stop call_in_order(struct wave *wave, struct step *call, enum builti
     if (wave->launch->parallel)
         return STOP_NEEDS_ORDER;
     wave->block->communicates = true;
+    if (builtin == BUILTIN_MALLOC || builtin == BUILTIN_FREE)
+        wave->launch->undoable = false;
     if (builtin == BUILTIN_MALLOC)
         allocate(wave);
     else if (builtin == BUILTIN_FREE)

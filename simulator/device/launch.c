@@ -79,20 +79,18 @@ struct launch *launch_begin(const struct launch_request *request) {
     launch->profile = options->profile;
     launch->budget = BUDGET * options->budget < 0x1p62 ? (uint64_t)(BUDGET * options->budget)
                                                        : UINT64_C(1) << 62;
-    launch->generation = race_new_generation();
-    launch->time = 1;
+
     launch->entry = module_step_at(request->module, request->kernel->entry);
-    dispatch_prepare(launch);
-    launch->request.arguments = NULL;
     observe_begin(launch);
     launch->shortcuts = options->shortcuts;
     launch->worker_count = launch->watched ? 1 : options->threads;
     launch->workers =
         heap_aligned(alignof(struct worker), launch->worker_count * sizeof *launch->workers);
-    for (unsigned i = 0; i < launch->worker_count; i++)
-        launch->workers[i] = (struct worker){.launch = launch};
+    scheduler_prepare(launch);
+    dispatch_prepare(launch);
+    launch->request.arguments = NULL;
     launch->finished = options->skip_launches || launch->blocks == 0 || launch->block_size == 0;
-    LIST_ADD(launch->unstarted, (struct block_range){0, launch->blocks, NULL});
+
     return launch;
 }
 
@@ -145,16 +143,6 @@ bool launch_released_to_host(const struct launch *launch) {
 void launch_end(struct launch *launch) {
     scheduler_release(launch);
     dispatch_release(launch);
-    for (unsigned i = 0; i < launch->worker_count; i++) {
-        struct worker *worker = &launch->workers[i];
-        arena_free(&worker->arena);
-        free(worker->incidents.items);
-        free(worker->buffers.items);
-        free(worker->site_counts.items);
-    }
-    if (launch->last_release)
-        heap_unmap(launch->last_release, launch->blocks * sizeof *launch->last_release);
-    free(launch->releases.items);
     free(launch->last_complaint);
     free(launch->workers);
     free(launch);

@@ -2,6 +2,7 @@
 #include "simulator/device/memory.h"
 
 #include "simulator/check/race.h"
+#include "simulator/check/undo.h"
 #include "simulator/check/written.h"
 #include "simulator/support/heap.h"
 #include "simulator/support/options.h"
@@ -70,16 +71,22 @@ static uint8_t *make_backing(const struct allocation *allocation) {
     return size < MAPPED_FROM ? calloc(allocation->size + 1, 1) : heap_try_map(size);
 }
 
+/* The host's writes to managed memory cannot be seen, so there the poison itself means unwritten.
+ */
+uint8_t memory_fresh_byte(const struct allocation *allocation) {
+    return allocation->kind == MEMORY_MANAGED ||
+                   (allocation->written && allocation->size <= POISONED_UP_TO)
+               ? MEMORY_POISON
+               : 0;
+}
+
 static void start_checks(struct allocation *allocation) {
     if (!options_get()->checks || allocation->kind == MEMORY_INTERNAL)
         return;
     allocation->shadow = race_shadow_new(allocation->size);
     if (allocation->kind == MEMORY_DEVICE || allocation->kind == MEMORY_HEAP)
         allocation->written = written_new(allocation->size);
-    /* The host's writes to managed memory cannot be seen, so there the poison itself means
-     * unwritten. */
-    if (allocation->kind == MEMORY_MANAGED ||
-        (allocation->written && allocation->size <= POISONED_UP_TO))
+    if (memory_fresh_byte(allocation))
         memset(allocation->bytes, MEMORY_POISON, allocation->size);
 }
 
@@ -156,6 +163,7 @@ void memory_free(struct allocation *allocation, const struct host_site *site) {
     release_backing(allocation);
     written_free(allocation->written);
     race_shadow_free(allocation->shadow, allocation->size);
+    undo_forget(allocation);
     allocation->written = NULL;
     allocation->shadow = NULL;
     allocation->bytes = NULL;

@@ -26,9 +26,10 @@ struct allocation {
     bool freed;
     bool exposed; /* see memory_expose() */
     const struct host_site *allocated_at, *freed_at;
-    const char *name;            /* the kernel parameter that last pointed to it, or NULL */
-    struct written_map *written; /* NULL when every byte counts as written */
-    struct granule *shadow;      /* who touched what; NULL where races are not looked for */
+    const char *name;                  /* the kernel parameter that last pointed to it, or NULL */
+    struct written_map *written;       /* NULL when every byte counts as written */
+    struct granule *shadow;            /* who touched what; NULL where races are not looked for */
+    struct kept_granule *_Atomic kept; /* see undo.h */
     uint8_t element_size;
     struct site
         *_Atomic leftovers; /* the read of unwritten values that a kernel first copied into it */
@@ -61,6 +62,8 @@ bool memory_is_hosts(uint64_t address);
 /* Fresh memory holds this in every byte: a huge number of any type, so that it never looks right.
  */
 enum { MEMORY_POISON = 0x7b };
+/* That, or zero in an allocation that is too large to fill. */
+uint8_t memory_fresh_byte(const struct allocation *allocation);
 
 /* With `checks` off, this many bytes on both sides of `bytes` can be read and written. */
 enum { MEMORY_SLACK = 1 << 20 };

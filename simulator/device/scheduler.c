@@ -1,9 +1,11 @@
 /* Blocks run one at a time and in order, which makes every result repeatable. Once the first ones
  * have shown no mistake and no need to talk to each other, the rest run on all cores, until one of
- * them does need to. A block that waits for another stays resident while the next ones start, as on
- * the hardware. */
+ * them does need to. If their order then shows in a finding, the launch is undone and run again in
+ * order. A block that waits for another stays resident while the next ones start, as on the
+ * hardware. */
 #include "simulator/device/scheduler.h"
 
+#include "simulator/check/undo.h"
 #include "simulator/device/block.h"
 
 #include <pthread.h>
@@ -11,6 +13,8 @@
 
 /* Starting a thread costs about as much as this much work. */
 enum { THREAD_WORK = 20000, WORK_BEFORE_PAUSE = 2000000 };
+/* To judge the launch by, and to share out. */
+enum { LEAST_BLOCKS = 2 };
 
 struct crew {
     struct launch *launch;
@@ -25,8 +29,14 @@ struct crew_member {
     pthread_t thread;
 };
 
+static bool must_start_again(const struct launch *launch) {
+    return launch->ran_ahead && atomic_load_explicit(&launch->order_shows, memory_order_relaxed) &&
+           launch->undoable;
+}
+
 static bool may_go_on(const struct launch *launch) {
-    return !atomic_load_explicit(&launch->needs_order, memory_order_relaxed) &&
+    return !must_start_again(launch) &&
+           !atomic_load_explicit(&launch->needs_order, memory_order_relaxed) &&
            !atomic_load_explicit(&launch->halt, memory_order_relaxed);
 }
 
@@ -83,7 +93,7 @@ static void run_on_all_cores(struct launch *launch) {
     struct crew_member *members = heap_zeroed(launch->worker_count, sizeof *members);
     for (unsigned i = 0; i < launch->worker_count; i++)
         members[i] = (struct crew_member){.crew = &crew, .worker = &launch->workers[i]};
-    launch->parallel = true;
+    launch->parallel = launch->ran_ahead = true;
     /* The program's signals are for its own threads. */
     sigset_t everything, before;
     sigfillset(&everything);
@@ -104,13 +114,18 @@ static void run_on_all_cores(struct launch *launch) {
         LIST_ADD(launch->unstarted, (struct block_range){crew.next, crew.end, NULL});
     qsort(launch->unstarted.items, launch->unstarted.count, sizeof *launch->unstarted.items,
           later_first);
+    /* The blocks that are left may halt the launch short of those that have run. */
+    for (unsigned i = 0; i < launch->worker_count && launch->unstarted.count; i++)
+        if (launch->workers[i].incidents.count)
+            launch->order_shows = true;
 }
 
 static bool is_worth_all_cores(const struct launch *launch) {
     const struct worker *worker = &launch->workers[0];
     uint64_t done = launch->blocks_done, left = launch->blocks - done;
     return launch->worker_count > 1 && !launch->needs_order && !launch->resident.count &&
-           !worker->incidents.count && done >= 2 && left >= 2 && worker->work >= THREAD_WORK &&
+           !worker->incidents.count && done >= LEAST_BLOCKS && left >= LEAST_BLOCKS &&
+           worker->work >= THREAD_WORK &&
            (double)worker->work / (double)done * (double)left >= 4 * THREAD_WORK;
 }
 
@@ -159,6 +174,56 @@ static bool run_round(struct launch *launch, size_t most_resident) {
     return advanced;
 }
 
+void scheduler_prepare(struct launch *launch) {
+    for (unsigned i = 0; i < launch->worker_count; i++)
+        launch->workers[i] = (struct worker){.launch = launch};
+    launch->generation = race_new_generation();
+    launch->time = 1;
+    launch->grid_round = launch->grid_arrivals = launch->blocks_done = launch->idle_work = 0;
+    launch->released_to_host = false;
+    launch->halt = HALT_NONE;
+    launch->undoable = launch->checks && launch->worker_count > 1 &&
+                       launch->blocks >= 2 * LEAST_BLOCKS && !launch->ran_ahead;
+    LIST_ADD(launch->unstarted, (struct block_range){0, launch->blocks, NULL});
+}
+
+void scheduler_release(struct launch *launch) {
+    for (size_t i = 0; i < launch->resident.count; i++)
+        block_give_back(launch->resident.items[i]);
+    for (size_t i = 0; i < launch->unstarted.count; i++)
+        if (launch->unstarted.items[i].begun)
+            block_give_back(launch->unstarted.items[i].begun);
+    for (unsigned i = 0; i < launch->worker_count; i++) {
+        struct worker *worker = &launch->workers[i];
+        arena_free(&worker->arena);
+        LIST_FREE(worker->incidents);
+        LIST_FREE(worker->buffers);
+        LIST_FREE(worker->site_counts);
+    }
+    heap_unmap(launch->last_release, launch->blocks * sizeof *launch->last_release);
+    launch->last_release = NULL;
+    LIST_FREE(launch->releases);
+    LIST_FREE(launch->resident);
+    LIST_FREE(launch->unstarted);
+}
+
+/* Returns false if it should pause, because every block waits. */
+static bool run_in_order(struct launch *launch, size_t most_resident, uint64_t *pause_at) {
+    if (!launch->ran_ahead && (launch->needs_order || launch->workers[0].incidents.count))
+        launch->undoable = false;
+    uint64_t work = launch->workers[0].work;
+    if (run_round(launch, most_resident)) {
+        launch->idle_work = 0;
+        *pause_at = WORK_BEFORE_PAUSE;
+        return true;
+    }
+    launch->idle_work +=
+        launch->workers[0].work - work + launch->resident.count * launch->waves_per_block;
+    if (launch->idle_work > launch->budget / 2)
+        block_give_up(launch->resident.items[0], launch, INCIDENT_DEADLOCK);
+    return launch->halt || launch->idle_work <= *pause_at;
+}
+
 bool scheduler_run(struct launch *launch) {
     const struct launch_request *request = &launch->request;
     unsigned per_unit =
@@ -168,30 +233,15 @@ bool scheduler_run(struct launch *launch) {
     while (!launch->halt && launch->blocks_done < launch->blocks) {
         if (is_worth_all_cores(launch)) {
             run_on_all_cores(launch);
-            continue;
-        }
-        uint64_t work = launch->workers[0].work;
-        if (run_round(launch, most_resident)) {
-            launch->idle_work = 0;
-            pause_at = WORK_BEFORE_PAUSE;
-            continue;
-        }
-        launch->idle_work +=
-            launch->workers[0].work - work + launch->resident.count * launch->waves_per_block;
-        if (launch->idle_work > launch->budget / 2)
-            block_give_up(launch->resident.items[0], launch, INCIDENT_DEADLOCK);
-        else if (launch->idle_work > pause_at)
+        } else if (!run_in_order(launch, most_resident, &pause_at)) {
+            launch->undoable = false; /* the host may now see and change its memory */
             return false;
+        }
+        if (must_start_again(launch)) {
+            undo_launch(launch);
+            scheduler_release(launch);
+            scheduler_prepare(launch);
+        }
     }
     return true;
-}
-
-void scheduler_release(struct launch *launch) {
-    for (size_t i = 0; i < launch->resident.count; i++)
-        block_give_back(launch->resident.items[i]);
-    for (size_t i = 0; i < launch->unstarted.count; i++)
-        if (launch->unstarted.items[i].begun)
-            block_give_back(launch->unstarted.items[i].begun);
-    free(launch->resident.items);
-    free(launch->unstarted.items);
 }

@@ -4,11 +4,14 @@
 
 #include "simulator/device/state.h"
 
+/* Sets the launch at its beginning. Its workers must have been allocated. */
+void scheduler_prepare(struct launch *launch);
+
 /* Returns true when every block is done or the launch has halted, and false when all that are left
  * have been waiting for a while. */
 bool scheduler_run(struct launch *launch);
 
-/* Gives back the blocks of a launch that did not finish. */
+/* Frees what running it has gathered, blocks that did not finish included. */
 void scheduler_release(struct launch *launch);
 
 #endif

@@ -186,8 +186,11 @@ struct launch {
 
     struct worker *workers;
     unsigned worker_count;
-    bool parallel; /* several workers are running now */
+    bool parallel;  /* several workers are running now */
+    bool ran_ahead; /* they have, so blocks did not run in order */
     atomic_bool needs_order;
+    atomic_bool order_shows; /* in what has been found */
+    atomic_bool undoable;    /* it has changed nothing but memory, and that has been kept */
     _Atomic enum halt halt;
     LIST(struct block_range) unstarted; /* the next is last */
     LIST(struct block *) resident;

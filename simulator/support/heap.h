@@ -28,12 +28,14 @@ void heap_use_huge_pages(void *start, size_t bytes, size_t room);
 
 #define HEAP_NEW(type) ((type *)heap_zeroed(1, sizeof(type)))
 
-/* A growing list, empty when zeroed; free(list.items) releases it. */
+/* A growing list, empty when zeroed. */
 #define LIST(type)              \
     struct {                    \
         type *items;            \
         size_t count, capacity; \
     }
+#define LIST_FREE(list) \
+    (free((list).items), (list).items = NULL, (list).count = (list).capacity = 0)
 #define LIST_ADD(list, ...)                                                                   \
     ((list).items =                                                                           \
          (list).count < (list).capacity                                                       \

@@ -60,6 +60,8 @@ template <class T> __device__ unsigned play(T *cells, const Plan &plan) {
         STEP(16, (b[0] = value, b[2] = value));
         STEP(17, value += cells[5]);
         STEP(18, value += *(const uint64_t *)__builtin_assume_aligned(a, 8) >> 20);
+        STEP(19, a[0] = *(const uint64_t *)__builtin_assume_aligned(a, 8) >> 20);
+        STEP(20, a[0] = a[0] + a[1]);
         BARRIER(STEPS - 1);
     }
     return value;
@@ -91,7 +93,8 @@ static Pattern random_pattern() {
 static Plan random_plan() {
     Plan plan = {random_pattern(), random_pattern(), one_of({CELLS, CELLS, CELLS, CELLS, 280}),
                  one_of({CELLS, CELLS, CELLS, 200, 0}), {}, {}};
-    unsigned rarity = one_of({2, 4, 6});
+    // In a plan of few steps, no conflict hides behind another.
+    unsigned rarity = one_of({2, 4, 8, 12});
     for (int step = 0; step < STEPS; step++) {
         plan.from[step] = one_of({0, 0, 0, 0, 1, 32, 64, 100});
         plan.to[step] = chance() % rarity ? 0 : plan.from[step] + one_of({1, 16, 32, 64, 256, 256});

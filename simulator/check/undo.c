@@ -1,0 +1,97 @@
+/* Keeping what a launch overwrites, and putting it back. */
+#include "simulator/check/undo.h"
+
+#include "simulator/check/buffers.h"
+#include "simulator/check/written.h"
+
+#include <pthread.h>
+
+enum { WORDS = GRANULE_BYTES / WRITTEN_WORD_BITS, MAPPED_FROM = 64 << 10 };
+
+static const size_t MOST_KEPT = (size_t)2 << 30;
+
+struct kept_granule {
+    uint8_t bytes[GRANULE_BYTES];
+    uint64_t written[WORDS];
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static size_t reserved;
+
+static size_t room_for(const struct allocation *allocation) {
+    return (allocation->size / GRANULE_BYTES + 1) * sizeof(struct kept_granule);
+}
+
+/* It lasts as long as the allocation, since the next launch will probably need it again. */
+static struct kept_granule *make_room(struct allocation *allocation) {
+    size_t bytes = room_for(allocation);
+    pthread_mutex_lock(&lock);
+    if (!allocation->kept && bytes <= MOST_KEPT - reserved) {
+        allocation->kept = bytes >= MAPPED_FROM ? heap_try_map(bytes) : malloc(bytes);
+        reserved += allocation->kept ? bytes : 0;
+    }
+    pthread_mutex_unlock(&lock);
+    return allocation->kept;
+}
+
+void undo_forget(struct allocation *allocation) {
+    if (!allocation->kept)
+        return;
+    reserved -= room_for(allocation);
+    if (room_for(allocation) >= MAPPED_FROM)
+        heap_unmap(allocation->kept, room_for(allocation));
+    else
+        free(allocation->kept);
+    allocation->kept = NULL;
+}
+
+static size_t size_at(const struct allocation *allocation, uint64_t offset) {
+    return allocation->size - offset < GRANULE_BYTES ? allocation->size - offset : GRANULE_BYTES;
+}
+
+enum kept undo_keep(struct launch *launch, const struct allocation *allocation, uint64_t offset) {
+    size_t size = size_at(allocation, offset);
+    uint64_t written[WORDS] = {0}, any = 0;
+    for (size_t i = 0; i * WRITTEN_WORD_BITS < size; i++)
+        any |= written[i] = written_word(allocation->written, offset / WRITTEN_WORD_BITS + i);
+    if (!any)
+        return KEPT_AS_FRESH;
+    struct kept_granule *kept =
+        allocation->kept ? allocation->kept : make_room((struct allocation *)allocation);
+    if (!kept) {
+        launch->undoable = false;
+        return KEPT_NOTHING;
+    }
+    lanes_copy(kept[offset / GRANULE_BYTES].bytes, allocation->bytes + offset, size);
+    memcpy(kept[offset / GRANULE_BYTES].written, written, sizeof written);
+    return KEPT_AS_COPY;
+}
+
+static void put_back(struct allocation *allocation, uint64_t offset, enum kept how) {
+    size_t size = size_at(allocation, offset);
+    if (how == KEPT_AS_FRESH) {
+        memset(allocation->bytes + offset, memory_fresh_byte(allocation), size);
+        written_unmark(allocation->written, offset, size);
+        return;
+    }
+    const struct kept_granule *kept = &allocation->kept[offset / GRANULE_BYTES];
+    memcpy(allocation->bytes + offset, kept->bytes, size);
+    written_mark(allocation->written, offset, size);
+    for (size_t word = 0; word < WORDS; word++)
+        EACH_LANE_IN(bit, ~kept->written[word])
+            if (word * WRITTEN_WORD_BITS + bit < size)
+                written_unmark(allocation->written, offset + word * WRITTEN_WORD_BITS + bit, 1);
+}
+
+void undo_launch(const struct launch *launch) {
+    size_t count;
+    struct buffer_use *buffers = buffers_of(launch, &count);
+    for (const struct buffer_use *use = buffers; use && use < buffers + count; use++)
+        for (uint64_t index = use->low / GRANULE_BYTES; index * GRANULE_BYTES < use->high;
+             index++) {
+            const struct granule *granule = &use->allocation->shadow[index];
+            if (granule->generation == launch->generation && granule->kept)
+                put_back(use->allocation, index * GRANULE_BYTES, granule->kept);
+        }
+    free(buffers);
+}
