@@ -6,8 +6,7 @@
 static void store_shared(struct block_state *state, const struct step_access *access) {
     for (int lane = 0; lane < RECORDING_LANES; lane++) {
         int64_t offset = access->offsets[lane];
-        if (!(access->lanes >> lane & 1) || offset < 0 ||
-            offset > STEPS_SHARED_BYTES - access->size)
+        if (!step_access_in_shared(access, lane))
             continue;
         /* The trace has an atomic's old value, and the new one only once it is read. */
         bool known = access->touch != MAP_ATOMIC && access->size <= (int)sizeof(uint64_t);

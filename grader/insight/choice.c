@@ -2,7 +2,6 @@
 #include "grader/insight/choice.h"
 
 #include "grader/judge/hearing.h"
-#include "grader/judge/provenance.h"
 
 #include <math.h>
 #include <string.h>

@@ -2,21 +2,17 @@
 #include "grader/insight/map.h"
 
 #include "grader/base/json.h"
+#include "grader/insight/cells.h"
 
 #include <inttypes.h>
 #include <string.h>
+#include <sys/param.h>
 
-enum { MOST_CELLS = 1 << 22, MARGIN = 2048, WIDEST_ACCESS = 64 };
+enum { BUFFER_CELLS = 1 << 22, MAP_CELLS = 1 << 24, WIDEST_ACCESS = 64 };
+/* Beyond any real offset or count, and small enough that sums of a few cannot overflow. */
+static const int64_t far = INT64_C(1) << 58;
 /* The places in one of the simulator's runs. */
 enum { RUN_TOUCH, RUN_THREAD, RUN_COUNT, RUN_OFFSET, RUN_SIZE, RUN_STRIDE, RUN_LINE };
-
-static int64_t least(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
-static int64_t most(int64_t a, int64_t b) {
-    return a > b ? a : b;
-}
 
 static int64_t divide_down(int64_t number, int64_t divisor) {
     return number / divisor - (number % divisor < 0);
@@ -26,14 +22,18 @@ const char *map_touch_name(enum map_touch touch) {
     return touch == MAP_WRITE ? "write" : touch == MAP_ATOMIC ? "atomic" : "read";
 }
 
+static int64_t within(const json_t *number, int64_t low, int64_t high) {
+    int64_t value = json_integer_value(number);
+    return MAX(low, MIN(value, high));
+}
+
 static int64_t field(const json_t *run, size_t place, int64_t low, int64_t high) {
-    return most(low, least(json_integer_value(json_array_get(run, place)), high));
+    return within(json_array_get(run, place), low, high);
 }
 
 static struct map_run read_run(const json_t *run, int64_t element_bytes) {
-    const int64_t far = INT64_C(1) << 58;
     const char *touch = json_string_value(json_array_get(run, RUN_TOUCH));
-    int64_t width = most(1, field(run, RUN_SIZE, 1, WIDEST_ACCESS) / element_bytes);
+    int64_t width = MAX(1, field(run, RUN_SIZE, 1, WIDEST_ACCESS) / element_bytes);
     return (struct map_run){.touch = !touch || *touch == 'r' ? MAP_READ
                                      : *touch == 'w'         ? MAP_WRITE
                                                              : MAP_ATOMIC,
@@ -44,28 +44,6 @@ static struct map_run read_run(const json_t *run, int64_t element_bytes) {
                                 divide_down(field(run, RUN_OFFSET, -far, far), element_bytes),
                             .width = width,
                             .stride = field(run, RUN_STRIDE, 0, 1) * width};
-}
-
-static int64_t run_end(const struct map_run *run) {
-    return run->element + (run->threads - 1) * run->stride + run->width;
-}
-
-bool map_run_at(const struct map_run *run, int64_t element, struct map_run *part) {
-    if (element < run->element || element >= run_end(run))
-        return false;
-    *part = *run;
-    if (run->stride) {
-        part->thread += (element - run->element) / run->stride;
-        part->threads = 1;
-    }
-    return true;
-}
-
-bool map_run_of(const struct map_run *run, int64_t thread, int64_t *element) {
-    if (thread < run->thread || thread >= run->thread + run->threads)
-        return false;
-    *element = run->element + (thread - run->thread) * run->stride;
-    return true;
 }
 
 static bool stores_to(const json_t *buffer) {
@@ -82,7 +60,7 @@ static int64_t narrowest_access(const json_t *buffer) {
     size_t index;
     const json_t *run;
     json_array_foreach(json_object_get(buffer, "runs"), index, run)
-        size = least(size, field(run, RUN_SIZE, 1, WIDEST_ACCESS));
+        size = MIN(size, field(run, RUN_SIZE, 1, WIDEST_ACCESS));
     return size;
 }
 
@@ -151,89 +129,9 @@ static int64_t guess_columns(const struct launch_shape *shape, const struct map_
         !first_element_of(buffer, width + 2, &right) ||
         !first_element_of(buffer, 2 * width + 1, &below))
         return 0;
-    int64_t columns = most(llabs(right - here), llabs(below - here));
+    int64_t columns = MAX(llabs(right - here), llabs(below - here));
     return columns > 1 && columns < buffer->elements && buffer->elements % columns == 0 ? columns
                                                                                         : 0;
-}
-
-static void make_cells(struct map_buffer *buffer) {
-    buffer->lowest = buffer->runs.count ? INT64_MAX : 0;
-    buffer->highest = buffer->runs.count ? INT64_MIN : 0;
-    buffer->end = buffer->elements;
-    ARRAY_EACH(run, buffer->runs) {
-        buffer->lowest = least(buffer->lowest, run->element);
-        buffer->highest = most(buffer->highest, run_end(run) - 1);
-        if (run_end(run) > -MARGIN)
-            buffer->first = least(buffer->first, most(run->element, -MARGIN));
-        if (run->element < buffer->elements + MARGIN)
-            buffer->end = most(buffer->end, least(run_end(run), buffer->elements + MARGIN));
-    }
-    buffer->end = most(1, least(buffer->end, MOST_CELLS));
-    buffer->cells = memory_zeroed((size_t)(buffer->end - buffer->first), sizeof *buffer->cells);
-    for (int64_t at = buffer->first; at < buffer->end; at++)
-        buffer->cells[at - buffer->first] = (struct map_cell){
-            -1, at < 0 || at >= buffer->elements ? MAP_ABSENT : buffer->untouched};
-}
-
-static void touch_cell(const struct map_buffer *buffer, struct map_cell *cell,
-                       const struct map_run *part) {
-    if (cell->state == MAP_WRITTEN || cell->state == MAP_WRITTEN_TWICE) {
-        if (part->touch == MAP_WRITE && part->thread != cell->thread)
-            cell->state = MAP_WRITTEN_TWICE;
-        return;
-    }
-    bool outside = cell->state == MAP_ABSENT || cell->state == MAP_OUT_OF_RANGE;
-    if (cell->thread < 0 || (part->touch == MAP_WRITE && !outside))
-        cell->thread = part->thread;
-    if (outside)
-        cell->state = MAP_OUT_OF_RANGE;
-    else if (part->touch != MAP_READ)
-        cell->state = part->touch == MAP_WRITE ? MAP_WRITTEN : MAP_UPDATED;
-    else if (!buffer->is_written)
-        cell->state = MAP_WAS_READ;
-}
-
-static void apply_run(struct map_buffer *buffer, const struct map_run *run, bool of_this_launch) {
-    struct map_run part;
-    for (int64_t at = most(run->element, buffer->first);
-         at < buffer->end && map_run_at(run, at, &part); at++) {
-        struct map_cell *cell = &buffer->cells[at - buffer->first];
-        if (of_this_launch)
-            touch_cell(buffer, cell, &part);
-        else if (run->touch != MAP_READ && cell->state == MAP_NEVER_WRITTEN)
-            cell->state = MAP_OTHER_LAUNCH;
-    }
-}
-
-static void apply_other_launches(const struct recording *recording, struct map_buffer *buffer) {
-    const json_t *record, *other, *json;
-    size_t i, j, k;
-    json_array_foreach(recording->records, i, record)
-        json_array_foreach(json_object_get(record, "buffers"), j, other) {
-            if (json_key_integer(other, "allocation") != buffer->allocation)
-                continue;
-            json_array_foreach(json_object_get(other, "runs"), k, json) {
-                struct map_run run = read_run(json, buffer->element_bytes);
-                apply_run(buffer, &run, false);
-            }
-        }
-}
-
-static void count_states(struct map_buffer *buffer) {
-    memset(buffer->totals, 0, sizeof buffer->totals);
-    for (int64_t at = 0; at < buffer->end - buffer->first; at++)
-        buffer->totals[buffer->cells[at].state]++;
-}
-
-static void apply_result(struct map_buffer *buffer) {
-    const struct array *marks = &buffer->result->marks;
-    for (int64_t at = 0; at < least((int64_t)marks->count, buffer->end); at++) {
-        enum map_state *state = &buffer->cells[at - buffer->first].state;
-        if (!buffer->on_device && marks->bytes[at] != MARK_UNTOUCHED)
-            *state = MAP_RIGHT;
-        if (marks->bytes[at] != MARK_RIGHT && *state < MAP_WRONG)
-            *state = MAP_WRONG;
-    }
 }
 
 static struct map_buffer read_buffer(const struct recording *recording, const struct map *map,
@@ -251,7 +149,7 @@ static struct map_buffer read_buffer(const struct recording *recording, const st
         buffer.element_bytes = (int64_t)element_size(like->type);
     else
         like = NULL;
-    buffer.elements = most(0, json_key_integer(json, "bytes")) / buffer.element_bytes;
+    buffer.elements = within(json_object_get(json, "bytes"), 0, far) / buffer.element_bytes;
     size_t at, last_map;
     const json_t *run;
     json_array_foreach(json_object_get(json, "runs"), at, run)
@@ -282,21 +180,38 @@ static void add_results(const struct recording *recording, struct map *map) {
                                            .is_written = true});
 }
 
+/* What any launch wrote of it. */
+static map_run_list all_writes(const struct recording *recording, const struct map_buffer *buffer) {
+    map_run_list writes = {0};
+    const json_t *record, *other, *json;
+    size_t i, j, k;
+    json_array_foreach(recording->records, i, record)
+        json_array_foreach(json_object_get(record, "buffers"), j, other) {
+            if (json_key_integer(other, "allocation") != buffer->allocation)
+                continue;
+            json_array_foreach(json_object_get(other, "runs"), k, json) {
+                struct map_run run = read_run(json, buffer->element_bytes);
+                if (run.touch != MAP_READ)
+                    ARRAY_PUSH(writes, run);
+            }
+        }
+    return writes;
+}
+
 static void fill_buffer(const struct recording *recording, const struct map *map,
                         struct map_buffer *buffer) {
     bool full = buffer->is_written ? map->writes_truncated : map->truncated;
     buffer->untouched = full && buffer->on_device ? MAP_UNRECORDED
                         : buffer->is_written      ? MAP_NEVER_WRITTEN
                                                   : MAP_UNREAD;
-    make_cells(buffer);
-    ARRAY_EACH(run, buffer->runs)
-        apply_run(buffer, run, true);
-    count_states(buffer);
-    if (buffer->on_device && buffer->totals[MAP_NEVER_WRITTEN])
-        apply_other_launches(recording, buffer);
+    cells_make(buffer, MIN(BUFFER_CELLS, MAP_CELLS / (int64_t)map->buffers.count));
+    if (buffer->on_device && buffer->totals[MAP_NEVER_WRITTEN]) {
+        map_run_list writes = all_writes(recording, buffer);
+        cells_excuse(buffer, &writes);
+        ARRAY_FREE(writes);
+    }
     if (buffer->result)
-        apply_result(buffer);
-    count_states(buffer);
+        cells_mark_result(buffer);
     buffer->pattern = pattern_find(map, buffer);
 }
 
@@ -340,19 +255,6 @@ void map_free(struct map *map) {
     ARRAY_FREE(map->buffers);
 }
 
-struct map_cell map_cell_at(const struct map_buffer *buffer, int64_t element) {
-    if (element >= buffer->first && element < buffer->end)
-        return buffer->cells[element - buffer->first];
-    struct map_cell cell = {-1, element < 0 || element >= buffer->elements ? MAP_ABSENT
-                                                                           : buffer->untouched};
-    struct map_run part;
-    if (element >= buffer->lowest && element <= buffer->highest)
-        ARRAY_EACH(run, buffer->runs)
-            if (map_run_at(run, element, &part))
-                touch_cell(buffer, &cell, &part);
-    return cell;
-}
-
 /* A stray access is a cause, and a wrong result its effect. */
 static int notability(const struct map_buffer *buffer) {
     enum { READ, WRITTEN, ODD, WRONG, STRAY_READ, STRAY_WRITTEN };
@@ -370,17 +272,20 @@ size_t map_notable_buffer(const struct map *map) {
 }
 
 int64_t map_notable_element(const struct map_buffer *buffer) {
-    int64_t best = 0;
-    for (int64_t at = buffer->first; at < buffer->end; at++) {
-        enum map_state state = map_cell_at(buffer, at).state;
-        if (state >= MAP_WRONG && state > map_cell_at(buffer, best).state)
-            best = at;
-    }
-    return best;
+    enum map_state worst = MAP_STATES - 1;
+    while (worst > MAP_WRONG && !buffer->totals[worst])
+        worst--;
+    if (!buffer->totals[worst] || map_cell_at(buffer, 0).state == worst)
+        return 0;
+    int64_t at = buffer->first;
+    while (map_cell_at(buffer, at).state != worst)
+        at++;
+    return at;
 }
 
 size_t map_most_telling(const struct recording *recording) {
-    for (size_t index = 0; index < map_count(recording); index++) {
+    size_t count = map_count(recording);
+    for (size_t index = 0; count > 1 && index < count; index++) {
         struct map map = map_make(recording, index, 0);
         bool faulty =
             map.buffers.count && pattern_is_fault(&map.buffers.items[map_notable_buffer(&map)]);

@@ -47,6 +47,8 @@ struct map_run {
     int64_t thread, threads, element, width, stride;
 };
 
+typedef ARRAY(struct map_run) map_run_list;
+
 struct map_cell {
     int64_t thread; /* the first to write it, or else to touch it; or -1 */
     enum map_state state;
@@ -62,7 +64,7 @@ struct map_buffer {
     const struct recorded_array *result; /* the compared output that it holds, or NULL */
     bool is_written;                     /* by this launch, or it should have been */
     enum map_state untouched;            /* of an element that no run reaches */
-    ARRAY(struct map_run) runs;
+    map_run_list runs;
 
     /* The cells reach a little way outside the buffer, and stop short in a huge one. */
     int64_t first, end;
@@ -90,13 +92,14 @@ size_t map_most_telling(const struct recording *recording);
 size_t map_notable_buffer(const struct map *map);
 int64_t map_notable_element(const struct map_buffer *buffer);
 
-/* For any element at all. */
+const char *map_touch_name(enum map_touch touch);
+
+/* In cells.c. The first is for any element at all. */
 struct map_cell map_cell_at(const struct map_buffer *buffer, int64_t element);
 /* The part of the run that touched the element; false if none did. */
 bool map_run_at(const struct map_run *run, int64_t element, struct map_run *part);
 /* The first element that the thread touched in the run; false if it is not in the run. */
 bool map_run_of(const struct map_run *run, int64_t thread, int64_t *element);
-const char *map_touch_name(enum map_touch touch);
 
 /* In pattern.c. */
 enum map_pattern pattern_find(const struct map *map, const struct map_buffer *buffer);

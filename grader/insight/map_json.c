@@ -10,7 +10,7 @@ enum { MOST_DIFFERENCES = 32 };
 /* The ranges of elements in that state, each [first, last]. */
 static json_t *ranges_in(const struct map_buffer *buffer, enum map_state state) {
     json_t *ranges = json_array();
-    for (int64_t at = buffer->first; at < buffer->end; at++) {
+    for (int64_t at = buffer->first; buffer->totals[state] && at < buffer->end; at++) {
         if (map_cell_at(buffer, at).state != state)
             continue;
         int64_t first = at;

@@ -24,7 +24,7 @@ struct record_wish {
 json_t *record_answer(const struct check_request *request, const struct result *checked,
                       struct record_wish wish);
 
-/* Gives each of the result's budgets the solution's figure, from the same case. */
+/* In record_solution.c. Gives each of the result's budgets the solution's figure on its case. */
 void record_solution_figures(const struct check_request *request, struct result *checked);
 /* Whether the result breaks a budget, so that those figures are worth their time. */
 bool record_breaks_budget(const struct result *checked);

@@ -122,83 +122,6 @@ static void add_step(struct steps *steps, const struct recording *recording, con
     ARRAY_PUSH(steps->list, step);
 }
 
-static struct shared_array *array_named(const struct steps *steps, const char *name) {
-    ARRAY_EACH(array, steps->shared)
-        if (name && strcmp(array->name, name) == 0)
-            return array;
-    return NULL;
-}
-
-static void note_shared(struct steps *steps, const struct step_access *access) {
-    for (int lane = 0; lane < RECORDING_LANES; lane++) {
-        int64_t offset = access->offsets[lane];
-        if (!(access->lanes >> lane & 1) || offset < 0 ||
-            offset > STEPS_SHARED_BYTES - access->size)
-            continue;
-        if (!array_named(steps, access->name))
-            ARRAY_PUSH(steps->shared, (struct shared_array){access->name, offset, offset, -1,
-                                                            access->size, access->kind});
-        struct shared_array *array = array_named(steps, access->name);
-        array->low = offset < array->low ? offset : array->low;
-        array->high = offset + access->size > array->high ? offset + access->size : array->high;
-    }
-}
-
-static int by_low(const void *a, const void *b) {
-    const struct shared_array *one = a, *other = b;
-    return (one->low > other->low) - (one->low < other->low);
-}
-
-/* Machine code does not say where an array begins. That is certain enough for the first, and for
- * one that was touched from where the one before it ends. */
-static void place_shared(struct steps *steps) {
-    enum { ALIGNMENT = 16 };
-    if (steps->shared.count)
-        qsort(steps->shared.items, steps->shared.count, sizeof *steps->shared.items, by_low);
-    int64_t end = 0;
-    ARRAY_EACH(array, steps->shared) {
-        if (array->low == end || array->low == (end + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT)
-            array->base = array->low;
-        else if (end == 0)
-            array->base = 0;
-        end = array->high > end ? array->high : end;
-    }
-}
-
-/* An atomic is done in a header, which does not name what it is given. */
-static void name_by_place(const struct steps *steps, struct step_access *access) {
-    int64_t offset = access->lanes ? access->offsets[__builtin_ctzll(access->lanes)] : -1;
-    ARRAY_EACH(array, steps->shared)
-        if (!access->name && offset >= array->low && offset < array->high) {
-            access->name = text_copy(array->name);
-            access->kind = access->size == array->size ? array->kind : access->kind;
-        }
-}
-
-static void survey_shared(struct steps *steps) {
-    ARRAY_EACH(step, steps->list)
-        ARRAY_EACH(access, step->accesses)
-            if (access->space == STEP_SHARED && access->name)
-                note_shared(steps, access);
-    place_shared(steps);
-    ARRAY_EACH(step, steps->list)
-        ARRAY_EACH(access, step->accesses) {
-            if (access->space == STEP_SHARED)
-                name_by_place(steps, access);
-            const struct shared_array *array = array_named(steps, access->name);
-            if (access->space == STEP_SHARED && array)
-                access->base = array->base;
-        }
-    ARRAY_EACH(step, steps->list)
-        ARRAY_EACH(access, step->accesses) {
-            if (access->name)
-                continue;
-            access->name = text_copy(step_space_name(access->space));
-            if (access->space == STEP_SHARED)
-                note_shared(steps, access);
-        }
-}
-
 bool steps_make(const struct recording *recording, struct steps *steps, struct error *error) {
     const json_t *record = recording_record(recording, "trace", 0), *json;
     *steps = (struct steps){.shape = launch_shape_of(record),
@@ -210,7 +133,7 @@ bool steps_make(const struct recording *recording, struct steps *steps, struct e
     size_t index;
     json_array_foreach(json_object_get(record, "steps"), index, json)
         add_step(steps, recording, json, json_object_get(record, "code"));
-    survey_shared(steps);
+    steps_survey_shared(steps);
     steps_find_races(steps, recording);
     if (steps->list.count)
         return true;
@@ -250,6 +173,11 @@ bool step_access_strays(const struct step_access *access, int lane) {
            (access->offsets[lane] < 0 || access->offsets[lane] > access->bytes - access->size);
 }
 
+bool step_access_in_shared(const struct step_access *access, int lane) {
+    return access->space == STEP_SHARED && access->lanes >> lane & 1 &&
+           access->offsets[lane] >= 0 && access->offsets[lane] <= STEPS_SHARED_BYTES - access->size;
+}
+
 /* The step in which the thread strays on that line, or else its first there. */
 static bool find_step(const struct steps *steps, int64_t thread, int line, size_t *found) {
     bool any = false;
@@ -281,6 +209,7 @@ size_t steps_notable(const struct steps *steps, const struct recording *recordin
             !find_step(steps, thread, (int)json_key_integer(record, "line"), &step))
             continue;
         *lane = (int)(thread % RECORDING_LANES);
+        /* A race borrows its message, so the pointer tells which record it came from. */
         ARRAY_EACH(race, steps->races)
             if (race->message == json_key_string(record, "message") && race->sides[1].recorded)
                 return race->sides[1].step;

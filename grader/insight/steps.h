@@ -83,6 +83,8 @@ uint64_t steps_present(const struct steps *steps, int wave);
 bool step_access_element(const struct step_access *access, int lane, int64_t *element);
 /* Whether it lies outside a global buffer. */
 bool step_access_strays(const struct step_access *access, int lane);
+/* Whether the lane took part, and stayed within the memory that a block can share. */
+bool step_access_in_shared(const struct step_access *access, int lane);
 const char *step_space_name(enum step_space space);
 
 struct wave_state {
@@ -110,6 +112,8 @@ struct block_state {
 struct block_state *block_state_after(const struct steps *steps, size_t step, int lane);
 void block_state_free(struct block_state *state);
 
+/* In steps_shared.c: fills in `shared`, and names and places the accesses to it. */
+void steps_survey_shared(struct steps *steps);
 /* In steps_race.c. */
 void steps_find_races(struct steps *steps, const struct recording *recording);
 
