@@ -30,42 +30,66 @@ static const char *wide_encoding(const char *bytes, size_t length) {
     return zeros[0] > length / 4 && zeros[1] <= zeros[0] / 8 ? "UTF-16BE" : NULL;
 }
 
-/* A unit that means nothing in the encoding becomes U+FFFD. */
-static void convert(const char *encoding, const char *bytes, size_t length, struct text *utf8) {
+struct converter {
+    iconv_t iconv;
+    bool known; /* to this machine's iconv */
+    size_t unit;
+};
+
+static struct converter open_converter(const char *encoding) {
+    iconv_t opened = iconv_open("UTF-8", encoding);
     size_t unit = strstr(encoding, "32") ? 4 : strstr(encoding, "16") ? 2 : 1;
-    iconv_t converter = iconv_open("UTF-8", encoding);
-    bool known = (intptr_t)converter != -1;
+    return (struct converter){opened, (intptr_t)opened != -1, unit};
+}
+
+static void close_converter(struct converter converter) {
+    if (converter.known)
+        iconv_close(converter.iconv);
+}
+
+/* A unit that means nothing in the encoding becomes U+FFFD. */
+static void convert(struct converter converter, const char *bytes, size_t length,
+                    struct text *utf8) {
     char *in = (char *)bytes;
-    while (length >= unit) {
+    while (length >= converter.unit) {
         char chunk[4096], *out = chunk;
         size_t room = sizeof chunk;
         bool stuck =
-            !known || (iconv(converter, &in, &length, &out, &room) == SIZE_MAX && errno != E2BIG);
+            !converter.known ||
+            (iconv(converter.iconv, &in, &length, &out, &room) == SIZE_MAX && errno != E2BIG);
         text_add_bytes(utf8, chunk, sizeof chunk - room);
-        if (stuck && length >= unit) {
+        if (stuck && length >= converter.unit) {
             text_add(utf8, "\xef\xbf\xbd");
-            in += unit;
-            length -= unit;
+            in += converter.unit;
+            length -= converter.unit;
         }
     }
-    if (known)
-        iconv_close(converter);
+}
+
+static void convert_wide(const char *encoding, const char *bytes, size_t length,
+                         struct text *utf8) {
+    struct converter converter = open_converter(encoding);
+    convert(converter, bytes, length, utf8);
+    close_converter(converter);
 }
 
 /* Byte by byte, since pasting mixes UTF-8 with older text in one file. */
 static void mend_utf8(const char *bytes, size_t length, struct text *utf8) {
+    struct converter older = {0};
     size_t start = 0;
     for (size_t at = 0; at < length;) {
         uint32_t code;
         size_t step = text_decode(bytes + at, length - at, &code);
         if (step == 0) {
+            older = older.unit ? older : open_converter("WINDOWS-1252");
             text_add_bytes(utf8, bytes + start, at - start);
-            convert("WINDOWS-1252", bytes + at, 1, utf8);
+            convert(older, bytes + at, 1, utf8);
             start = at + 1;
         }
         at += step ? step : 1;
     }
     text_add_bytes(utf8, bytes + start, length - start);
+    close_converter(older);
 }
 
 void encoding_clean(const char *bytes, size_t length, struct text *clean) {
@@ -75,7 +99,7 @@ void encoding_clean(const char *bytes, size_t length, struct text *clean) {
     struct text utf8 = {0};
     const char *wide = wide_encoding(bytes, length);
     if (wide)
-        convert(wide, bytes, length, &utf8);
+        convert_wide(wide, bytes, length, &utf8);
     else
         mend_utf8(bytes, length, &utf8);
     const char *at = text_string(&utf8), *end = at + utf8.length;
