@@ -119,23 +119,30 @@ static bool is_among_inputs(const struct test_case *test_case, const struct samp
     return false;
 }
 
+bool provenance_next_dump(const struct text *dumps, size_t *at, struct exchange_dump *dump,
+                          struct array *memory) {
+    size_t start = *at + sizeof *dump;
+    if (start > dumps->length)
+        return false;
+    memcpy(dump, dumps->bytes + *at, sizeof *dump);
+    if (dump->bytes > dumps->length - start)
+        return false;
+    memory->count = dump->bytes / element_size(memory->type);
+    memory->bytes = (unsigned char *)dumps->bytes + start;
+    *at = start + EXCHANGE_PADDED(dump->bytes);
+    return true;
+}
+
 /* Finds the dump that holds the first sample, or with `all` the one that holds them all. */
 static bool find_samples(const struct text *dumps, const struct samples *samples, bool all,
                          struct exchange_dump *found) {
-    enum element_type type = samples->output->expected.type;
-    for (size_t at = 0; at + sizeof *found <= dumps->length;) {
-        memcpy(found, dumps->bytes + at, sizeof *found);
-        at += sizeof *found;
-        if (found->bytes > dumps->length - at)
-            return false;
-        struct array memory = {type, found->bytes / element_size(type),
-                               (unsigned char *)dumps->bytes + at};
+    struct array memory = {.type = samples->output->expected.type};
+    for (size_t at = 0; provenance_next_dump(dumps, &at, found, &memory);) {
         size_t held = 0;
         for (size_t i = 0; i < samples->count && (all ? held == i : held == 0); i++)
             held += holds_run(&memory, samples->output, samples->starts[i]);
         if (all ? held == samples->count : held > 0)
             return true;
-        at += EXCHANGE_PADDED(found->bytes);
     }
     return false;
 }

@@ -13,6 +13,11 @@ enum { PROVENANCE_LEAST_WORK = 512 };
 void provenance_probe(const struct trial_request *request, const struct trial *passed,
                       struct findings *findings, struct result *result);
 
+/* Reads the monitor's dump at `*at`, and moves on; false after the last whole one. `memory` has its
+ * type, and borrows the dump's bytes. */
+bool provenance_next_dump(const struct text *dumps, size_t *at, struct exchange_dump *dump,
+                          struct array *memory);
+
 /* How many threads really shared the work of the launches; or on a real GPU, how many could have.
  */
 double provenance_sharing(const struct launch_totals *totals);

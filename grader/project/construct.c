@@ -2,6 +2,7 @@
 #include "grader/project/construct.h"
 
 #include "grader/base/file.h"
+#include "grader/project/tool.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -12,7 +13,7 @@ static bool require(const struct site *site, const char *const *command_words) {
     struct words command = {0};
     words_add_list(&command, command_words);
     watcher_tell(&site->request->watcher, WATCHER_COMPILING, "Running %s", command_words[0]);
-    bool succeeded = site_require(site, &command);
+    bool succeeded = tool_require(site, &command);
     words_free(&command);
     return succeeded;
 }

@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "grader/project/numbers.h"
+#include "grader/project/tool.h"
 
 #include <glob.h>
 #include <string.h>
@@ -11,11 +12,11 @@
 static char *dry_run(const struct site *site, const char *changed) {
     struct words command = {0};
     WORDS_ADD(&command, "make", "--dry-run", changed ? "--what-if" : NULL, changed);
-    struct process_outcome outcome = site_run_tool(site, &command);
+    struct process_outcome outcome = tool_run(site, &command);
     char *commands = process_succeeded(&outcome) ? text_take(&outcome.output) : NULL;
     process_outcome_free(&outcome);
     if (!commands)
-        site_require(site, &command);
+        tool_require(site, &command);
     words_free(&command);
     return commands;
 }
@@ -63,7 +64,7 @@ static void check_clean(const struct site *site) {
     WORDS_ADD(&command, "make", "clean");
     char *pattern = site_path(site, "*.o"), *problem = NULL;
     glob_t objects = {0};
-    if (site_require(site, &command)) {
+    if (tool_require(site, &command)) {
         const char *left = file_exists(site->program)              ? site->program
                            : glob(pattern, 0, NULL, &objects) == 0 ? objects.gl_pathv[0]
                                                                    : NULL;

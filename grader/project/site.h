@@ -1,4 +1,4 @@
-/* The scratch folder in which a project is built and run, and the tools that work in it. */
+/* The scratch folder in which a project is built and run. */
 #ifndef GRADER_PROJECT_SITE_H
 #define GRADER_PROJECT_SITE_H
 
@@ -31,10 +31,6 @@ bool site_open(struct site *site);
 void site_close(struct site *site);
 
 char *site_path(const struct site *site, const char *name);
-/* Runs a build tool in the folder. All that it printed is in `errors`. */
-struct process_outcome site_run_tool(const struct site *site, const struct words *command);
-/* Runs one that must succeed. If it does not, the result gets a finding or why we cannot tell. */
-bool site_require(const struct site *site, const struct words *command);
 /* Adds a finding about the file that the learner opens. */
 struct finding *site_finding(const struct site *site, enum finding_kind kind, char *message);
 

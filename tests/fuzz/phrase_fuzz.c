@@ -1,5 +1,6 @@
 /* Any bytes, as a short text: an entry's signature, the name of a record's entry or of a download,
- * a due time, a position, a typed answer, and the numbers that a project's program writes. */
+ * a due time, a position, an element of a map, a typed answer, and the numbers that a project's
+ * program writes. */
 #include "grader/course/question.h"
 #include "grader/insight/recording.h"
 #include "grader/project/numbers.h"
@@ -8,6 +9,7 @@
 #include "tutor/classroom/moment.h"
 #include "tutor/classroom/name.h"
 #include "tutor/progress/event.h"
+#include "tutor/sheet/map_sheet.h"
 
 #include <locale.h>
 #include <string.h>
@@ -70,6 +72,13 @@ static void read_as_typed(const char *text) {
     }
 }
 
+static void read_as_element(const char *text) {
+    struct map_buffer buffer = {.name = "out", .elements = 1 << 20, .columns = 1 << 10};
+    struct map map = {.buffers = {.items = &buffer, .count = 1}};
+    struct map_focus focus = {.buffer = &buffer};
+    require(map_focus_parse(&focus, &map, text) == focus.has_element);
+}
+
 static void read_as_numbers(const char *text) {
     static const struct exercise exercise;
     const struct parameter parameter = {.name = "y", .pointer = true};
@@ -91,6 +100,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     read_as_event(text);
     read_as_download(text);
     read_as_typed(text);
+    read_as_element(text);
     read_as_numbers(text);
     free(text);
     return 0;

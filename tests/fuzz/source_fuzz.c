@@ -1,7 +1,9 @@
-/* Any bytes, as a learner's file: its encoding, stray characters, includes and #SBATCH lines. */
+/* Any bytes, as a learner's file: its encoding, stray characters, includes, #SBATCH lines, and the
+ * names and types that the stepper reads from it. */
 #include "grader/build/encoding.h"
 #include "grader/build/explain.h"
 #include "grader/build/preamble.h"
+#include "grader/insight/naming.h"
 #include "grader/project/batch.h"
 #include "tests/fuzz/input.h"
 
@@ -27,6 +29,17 @@ static void read_as_code(const char *source) {
     words_free(&macros);
 }
 
+static void read_names(const char *source) {
+    enum { LINES = 3, COLUMNS = 24 };
+    for (int line = 0; line <= LINES; line++)
+        for (int column = 0; column <= COLUMNS; column++) {
+            char *name = naming_target(source, line, column, column % 2);
+            if (name)
+                require(*name && naming_kind(source, line, name, line % 2) <= VALUE_POINTER);
+            free(name);
+        }
+}
+
 static void follow_includes(const char *path) {
     struct snapshot snapshot = {0};
     struct error error;
@@ -42,6 +55,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     require(input_is_utf8(clean.bytes, clean.length) && !memchr(clean.bytes, '\r', clean.length));
     char *source = text_copy(clean.bytes);
     read_as_code(source);
+    read_names(source);
     follow_includes(input_file(bytes, size));
     free(source);
     text_free(&clean);

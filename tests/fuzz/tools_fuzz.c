@@ -1,9 +1,11 @@
-/* Any bytes, as what a tool printed: a compiler's messages, commands and rule, and Slurm's answers.
- */
+/* Any bytes, as what a tool printed: a compiler's messages, commands and rule, make's
+ * complaint, Slurm's answers, and the monitor's dumps. */
 #include "grader/base/file.h"
 #include "grader/build/diagnose.h"
 #include "grader/build/recipe.h"
 #include "grader/course/signature.h"
+#include "grader/judge/provenance.h"
+#include "grader/project/tool.h"
 #include "grader/slurm/queue.h"
 #include "tests/fuzz/input.h"
 
@@ -32,6 +34,7 @@ static void read_as_diagnostics(const char *printed) {
     char *raw = diagnose_raw_output(printed);
     require(input_is_utf8(raw, strlen(raw)) && !strchr(raw, '\033'));
     free(raw);
+    free(tool_complaint(printed));
     result_free(&result);
 }
 
@@ -61,6 +64,16 @@ static void read_as_slurms(const char *printed) {
     require(status.phase != QUEUE_UNKNOWN && !strchr(status.reason, '\033'));
 }
 
+static void read_as_dumps(const uint8_t *bytes, size_t size) {
+    struct text dumps = {0};
+    struct exchange_dump dump;
+    struct array memory = {.type = ELEMENT_DOUBLE};
+    text_add_bytes(&dumps, (const char *)bytes, size);
+    for (size_t at = 0; provenance_next_dump(&dumps, &at, &dump, &memory);)
+        require((char *)memory.bytes + array_size(&memory) <= dumps.bytes + size);
+    text_free(&dumps);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     setlocale(LC_CTYPE, "C.UTF-8");
     char *printed = input_string(bytes, size);
@@ -68,6 +81,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     read_as_commands(printed);
     read_as_rule(bytes, size);
     read_as_slurms(printed);
+    read_as_dumps(bytes, size);
     free(printed);
     return 0;
 }

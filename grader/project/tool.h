@@ -1,0 +1,14 @@
+/* The build tools that work in a project's folder: make, CMake and gfortran. */
+#ifndef GRADER_PROJECT_TOOL_H
+#define GRADER_PROJECT_TOOL_H
+
+#include "grader/project/site.h"
+
+/* All that it printed is in `errors`. */
+struct process_outcome tool_run(const struct site *site, const struct words *command);
+/* Runs one that must succeed. If it does not, the result gets a finding or why we cannot tell. */
+bool tool_require(const struct site *site, const struct words *command);
+/* The first line that complains, with the indented lines in which CMake goes on; printable. */
+char *tool_complaint(const char *printed);
+
+#endif
