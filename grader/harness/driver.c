@@ -17,7 +17,7 @@ void hiptutor_call_entry(void **arguments);
 int __wrap_main(void);
 
 /* Wide, so that a wrong row or a size in bytes still lands in the guard of the right buffer. */
-enum { GUARD_BYTES = 64 << 20, CANARY = 0xfb, NO_CASE_STATUS = 87 };
+enum { GUARD_BYTES = 64 << 20, CANARY = 0xfb };
 
 /* A buffer ends at the last byte of a page. What is left of its first page holds the canary. */
 struct buffer {
@@ -30,7 +30,7 @@ static struct sigaction earlier_handler;
 
 static void write_record(const char *line, int length) {
     if (write(EXCHANGE_RECORD_DESCRIPTOR, line, (size_t)length) < 0)
-        _exit(NO_CASE_STATUS);
+        _exit(EXCHANGE_NO_CASE_STATUS);
 }
 
 static void report_overrun(size_t argument, const unsigned char *address) {
@@ -121,7 +121,7 @@ int __wrap_main(void) {
     unsigned char *file = open_case();
     if (!file) {
         perror("hiptutor's driver cannot load the case");
-        return NO_CASE_STATUS;
+        return EXCHANGE_NO_CASE_STATUS;
     }
     /* What was printed before a crash must not die in the buffer. */
     setvbuf(stdout, NULL, _IOLBF, 0);

@@ -12,6 +12,7 @@ enum {
     EXCHANGE_CASE_DESCRIPTOR = 201,
     EXCHANGE_DUMP_DESCRIPTOR = 202,
     EXCHANGE_MOST_SLOTS = 65,
+    EXCHANGE_NO_CASE_STATUS = 87, /* the driver exits with it if it cannot do its own part */
 };
 
 /* The case file starts with this, and the arguments' bytes follow. It holds no expected value. The

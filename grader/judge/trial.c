@@ -244,9 +244,11 @@ static void explain_leaving(const struct trial *trial, const struct test_case *t
     const char *said = text_string(&execution->outcome.errors);
     bool ready = execution_record(execution, "ready");
     const json_t *short_of = execution_record(execution, "out-of-memory");
-    if (!execution->checked || (!ready && execution->outcome.code == LOADER_STATUS) ||
-        (!trial->returned && strstr(said, "symbol lookup error")) ||
-        (!ready && strstr(said, "hiptutor's driver")))
+    int status = execution->outcome.code;
+    /* An answer may print anything, so words count only with the status that goes with them. */
+    if (!execution->checked ||
+        (!ready && (status == LOADER_STATUS || status == EXCHANGE_NO_CASE_STATUS)) ||
+        (!trial->returned && status == LOADER_STATUS && strstr(said, "symbol lookup error")))
         result_give_up(result,
                        "The program could not run under the checks%s%.*s. Try `hiptutor "
                        "doctor`.",
@@ -255,8 +257,8 @@ static void explain_leaving(const struct trial *trial, const struct test_case *t
         result_give_up(result, "The GPU is out of memory. Is another program using it?");
     else if (!trial->returned)
         findings_add(findings, FINDING_CRASH,
-                     "The program exited, with status %d, before %s returned.",
-                     execution->outcome.code, test_case->exercise->entry.name)
+                     "The program exited, with status %d, before %s returned.", status,
+                     test_case->exercise->entry.name)
             ->advice = text_copy("If an error check ended it, see what it printed.");
 }
 

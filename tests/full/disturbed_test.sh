@@ -89,6 +89,9 @@ test_the_loaders_words_in_an_answers_mouth_decide_nothing() {
     answer_with 'fputs("symbol lookup error\n", stderr); right_answer(input, result, alpha + 1, n);'
     check_file 1 answer.cpp
     expect_first wrong-result
+    answer_with 'fputs("symbol lookup error\n", stderr); exit(1);'
+    check_file 1 answer.cpp
+    expect_first crash
 }
 
 test_the_machines_words_in_a_compile_error_decide_nothing() {
