@@ -12,8 +12,7 @@
 #include <pthread.h>
 #include <string.h>
 
-/* Below this many elements, a case says nothing about where or how widely the work is done. */
-enum { LEAST_WORK = 512, CAREFUL_BUILD = 0 };
+enum { CAREFUL_BUILD = 0 };
 
 struct grading {
     const struct check_request *request;
@@ -181,7 +180,7 @@ static void take_passed(struct round *round, struct hearing *hearing) {
     size_t size = trial_size(&hearing->test_case);
     const struct launch_totals *totals = &hearing->trial.execution.totals;
     round->sharing = fmax(round->sharing, provenance_sharing(totals));
-    if (grading->asks_provenance && grading->exercise->on_gpu && size >= LEAST_WORK &&
+    if (grading->asks_provenance && grading->exercise->on_gpu && size >= PROVENANCE_LEAST_WORK &&
         totals->most_threads == 0)
         probe(round, hearing);
     hearing_report(hearing, grading->result);
@@ -211,7 +210,7 @@ static void judge_provenance(struct round *round) {
     if (grading->exercise->on_gpu && round->is_last)
         probe(round, largest);
     if (grading->exercise->parallel && !largest->findings.count &&
-        trial_size(&largest->test_case) >= LEAST_WORK)
+        trial_size(&largest->test_case) >= PROVENANCE_LEAST_WORK)
         provenance_judge_sharing(round->sharing, &largest->trial.execution, &largest->findings);
     ARRAY_EACH(finding, largest->findings)
         stage_rename(&grading->stage, finding);
@@ -271,7 +270,8 @@ static void play_round(struct grading *grading, const char *variant, bool is_las
     hear_all(&round);
     if (!is_over(grading->result) && grading->asks_provenance)
         judge_provenance(&round);
-    if (!is_over(grading->result) && target != TARGET_SIMULATOR)
+    if (!is_over(grading->result) && target != TARGET_SIMULATOR &&
+        (is_last || grading->exercise->compare_times))
         take_time(&round);
     build_free(round.build);
     discard(round.largest);

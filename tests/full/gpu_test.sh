@@ -73,4 +73,9 @@ test_block_sizes_are_compared_in_a_bar_chart() {
     expect_equal "$(grep -c 'BLOCK_SIZE = .* ms .* GB/s █' stdout)" 5
 }
 
+test_variants_are_timed_one_by_one_only_if_the_exercise_compares_them() {
+    expect_status 0 hiptutor check peak_level --file "$ROOT/kernels/peak_level.cpp" --on gpu --skip-sim --json
+    expect_json stdout '.timings | length == 1'
+}
+
 run_tests "$@"
