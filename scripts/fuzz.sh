@@ -58,8 +58,9 @@ for name in "${names[@]}"; do
     else
         build_with_program "$source" "$folder"
     fi
+    # Quick inputs get more turns: the map of a huge buffer takes a thousand times as long as most.
     if ! "$folder/target" -max_total_time="$seconds" -timeout=20 -print_funcs=0 -artifact_prefix="$folder/" \
-        "${corpora[@]}" >"$folder/log" 2>&1; then
+        -entropic_scale_per_exec_time=1 "${corpora[@]}" >"$folder/log" 2>&1; then
         tail -n 60 "$folder/log" >&2
         echo "$name failed; the whole log is $folder/log" >&2
         exit 1

@@ -130,8 +130,8 @@ static int64_t guess_columns(const struct launch_shape *shape, const struct map_
         !first_element_of(buffer, 2 * width + 1, &below))
         return 0;
     int64_t columns = MAX(llabs(right - here), llabs(below - here));
-    return columns > 1 && columns < buffer->elements && buffer->elements % columns == 0 ? columns
-                                                                                        : 0;
+    bool fits = columns > 1 && columns < MIN(buffer->elements, INT32_MAX);
+    return fits && buffer->elements % columns == 0 ? columns : 0;
 }
 
 static struct map_buffer read_buffer(const struct recording *recording, const struct map *map,
