@@ -5,6 +5,7 @@
 
 #include <errno.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -51,7 +52,7 @@ void heap_use_huge_pages(void *start, size_t bytes, size_t room) {
     static _Atomic size_t unused;
     size_t spare = rounded_up(bytes) - bytes, before = (uintptr_t)start % PAGE;
     if (bytes % HEAP_HUGE_PAGE >= WORTH_A_HUGE_PAGE && bytes + spare <= room &&
-        (unused += spare) <= MOST_UNUSED)
+        atomic_fetch_add(&unused, spare) + spare <= MOST_UNUSED)
         bytes += spare;
     int saved_errno = errno;
     if (bytes >= HEAP_HUGE_PAGE)
