@@ -4,6 +4,7 @@
 #include "grader/base/file.h"
 #include "tutor/progress/repository.h"
 
+#include <endian.h>
 #include <fcntl.h>
 #include <string.h>
 #include <unistd.h>
@@ -58,11 +59,23 @@ bool bundle_write(struct workspace *workspace, const char *path, struct error *e
     return done;
 }
 
+/* libgit2 makes room for as many objects as the pack's header says, before it has read one. */
+static bool has_room_for_its_objects(const char *pack, size_t length) {
+    struct {
+        uint32_t signature, version, objects;
+    } header;
+    if (length < sizeof header)
+        return false;
+    memcpy(&header, pack, sizeof header);
+    return be32toh(header.objects) <= length;
+}
+
 static bool index_pack(const char *folder, const char *pack, size_t length) {
     char *packs = text_format("%s/objects/pack", folder);
     git_indexer *indexer = NULL;
     git_indexer_progress progress;
-    bool done = git_indexer_new(&indexer, packs, 0, NULL, NULL) == 0 &&
+    bool done = has_room_for_its_objects(pack, length) &&
+                git_indexer_new(&indexer, packs, 0, NULL, NULL) == 0 &&
                 git_indexer_append(indexer, pack, length, &progress) == 0 &&
                 git_indexer_commit(indexer, &progress) == 0;
     git_indexer_free(indexer);
