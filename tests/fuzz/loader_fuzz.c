@@ -11,6 +11,12 @@
 
 enum { LARGEST_PLACED = 1 << 22, MOST_FRAMES = 8, LOOK_UPS = 32 };
 
+/* msgpack asks for room for as many items as a list claims, and copes with being refused. */
+const char *__asan_default_options(void);
+const char *__asan_default_options(void) {
+    return "allocator_may_return_null=1:max_allocation_size_mb=1024";
+}
+
 static void check_kernel(const struct kernel *kernel, uint64_t text, uint64_t text_size) {
     require(kernel_name(kernel) && kernel->entry - text < text_size);
     uint8_t *arguments = heap_zeroed(kernel->kernarg_size, 1);
