@@ -4,7 +4,7 @@ PROGRAM_PACKAGES := jansson lua5.4 libgit2 ncursesw md4c libelf libdw libarchive
 PROGRAM_CFLAGS = $(LANGUAGE) $(call package_cflags,$(PROGRAM_PACKAGES))
 PROGRAM_LIBS = -Wl,--as-needed $(call package_libs,$(PROGRAM_PACKAGES)) -lcsv -lunistring -lm -pthread
 
-GRADER_SOURCES := $(filter-out grader/harness/% grader/slurm/job_main.c,$(call sources_in,grader simulator/protocol))
+GRADER_SOURCES := $(filter-out grader/harness/% grader/check/job_main.c,$(call sources_in,grader simulator/protocol))
 GRADER_LIBRARY := $(BUILD)/obj/libgrader.a
 SHARE := $(BUILD)/share/hiptutor
 
@@ -48,7 +48,7 @@ $(HARNESS)/monitor-%.so: $(MONITOR_SOURCES) $(wildcard grader/harness/*.h grader
 	$(QUIET)$(CC) $(HARNESS_CFLAGS) $(if $(filter cuda,$*),-DMONITOR_CUDA) -fvisibility=hidden \
 		-shared $(MONITOR_SOURCES) -ldl -pthread -o $@
 
-$(HARNESS)/job: $(BUILD)/obj/grader/slurm/job_main.o $(GRADER_LIBRARY)
+$(HARNESS)/job: $(BUILD)/obj/grader/check/job_main.o $(GRADER_LIBRARY)
 	@mkdir -p $(@D)
 	@echo "  LINK  $@"
 	$(QUIET)$(CC) $(CFLAGS) $(LDFLAGS) $^ $(PROGRAM_LIBS) -o $@

@@ -23,7 +23,16 @@ if [[ $mode == format ]]; then
     exit
 fi
 
+# "folder other" for each folder that includes a header of another. The simulator's device and its
+# checkers share one state, and count as one.
+folder_uses() {
+    grep -rE --include='*.[ch]' '^#include "(tutor|grader|simulator)/' tutor grader simulator |
+        sed -E 's|simulator/check|simulator/device|g; s|^([a-z]+/[a-z]+)[^"]*"([a-z]+/[a-z]+).*|\1 \2|' | sort -u
+}
+
 status=0
+folder_uses | tsort >/dev/null || status=1
+! folder_uses | grep -E '^grader\S* tutor|^simulator\S* (tutor|grader)|^(tutor|grader)\S* simulator/[^p]' || status=1
 formatted | each clang-format --dry-run --Werror || status=1
 matching '\.lua$' | { grep -v '/fixtures/' || true; } | each luacheck --quiet || status=1
 matching '\.(sh|bash)$|^\.ci/run$' | each shellcheck --external-sources || status=1

@@ -5,7 +5,7 @@
 #include "grader/base/file.h"
 #include "grader/build/diagnose.h"
 #include "grader/build/replay.h"
-#include "grader/run/sandbox.h"
+#include "grader/process/sandbox.h"
 
 #include <errno.h>
 #include <pthread.h>

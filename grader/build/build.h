@@ -3,8 +3,8 @@
 #define GRADER_BUILD_BUILD_H
 
 #include "grader/build/stage.h"
-#include "grader/build/toolchain.h"
-#include "grader/judge/result.h"
+#include "grader/settings/toolchain.h"
+#include "grader/verdict/result.h"
 
 struct sandbox;
 struct signature;

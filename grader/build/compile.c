@@ -3,7 +3,7 @@
 
 #include "grader/base/file.h"
 #include "grader/build/recipe.h"
-#include "grader/run/sandbox.h"
+#include "grader/process/sandbox.h"
 
 #include <string.h>
 

@@ -3,7 +3,7 @@
 #define GRADER_BUILD_COMPILE_H
 
 #include "grader/build/build.h"
-#include "grader/run/process.h"
+#include "grader/process/process.h"
 
 /* One build, as its threads see it. Only `abandon` changes once they run. */
 struct compile {

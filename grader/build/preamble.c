@@ -3,7 +3,7 @@
 
 #include "grader/base/cache.h"
 #include "grader/base/file.h"
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -2,7 +2,7 @@
 #include "grader/build/stage.h"
 
 #include "grader/base/file.h"
-#include "grader/build/encoding.h"
+#include "grader/source/encoding.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -4,8 +4,8 @@
 #define GRADER_BUILD_STAGE_H
 
 #include "grader/base/digest.h"
-#include "grader/build/snapshot.h"
-#include "grader/judge/finding.h"
+#include "grader/source/snapshot.h"
+#include "grader/verdict/finding.h"
 
 /* A file, or a folder with its slash, as the compiler knows it and as the learner does. */
 struct alias {

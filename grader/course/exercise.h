@@ -2,8 +2,8 @@
 #ifndef GRADER_COURSE_EXERCISE_H
 #define GRADER_COURSE_EXERCISE_H
 
-#include "grader/build/snapshot.h"
 #include "grader/course/signature.h"
+#include "grader/source/snapshot.h"
 #include "simulator/protocol/finding_kind.h"
 
 struct lesson;

@@ -2,8 +2,8 @@
 #include "grader/course/settings_file.h"
 
 #include "grader/base/file.h"
-#include "grader/build/encoding.h"
 #include "grader/course/lua/script.h"
+#include "grader/source/encoding.h"
 
 #include <string.h>
 

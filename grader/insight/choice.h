@@ -2,7 +2,7 @@
 #ifndef GRADER_INSIGHT_CHOICE_H
 #define GRADER_INSIGHT_CHOICE_H
 
-#include "grader/judge/check.h"
+#include "grader/check/check.h"
 
 enum choice_size {
     CHOICE_SMALL, /* the one that failed, or else one of several blocks that is still easy to see */

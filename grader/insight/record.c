@@ -2,10 +2,10 @@
 #include "grader/insight/record.h"
 
 #include "grader/base/json.h"
-#include "grader/build/encoding.h"
 #include "grader/insight/choice.h"
 #include "grader/judge/grading.h"
 #include "grader/judge/hearing.h"
+#include "grader/source/encoding.h"
 
 #include <nettle/base16.h>
 #include <string.h>

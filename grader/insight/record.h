@@ -2,9 +2,9 @@
 #ifndef GRADER_INSIGHT_RECORD_H
 #define GRADER_INSIGHT_RECORD_H
 
+#include "grader/check/check.h"
+#include "grader/check/program.h"
 #include "grader/insight/recording.h"
-#include "grader/judge/check.h"
-#include "grader/judge/program.h"
 
 /* What to record. */
 struct record_wish {

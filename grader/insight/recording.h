@@ -3,9 +3,9 @@
 #ifndef GRADER_INSIGHT_RECORDING_H
 #define GRADER_INSIGHT_RECORDING_H
 
-#include "grader/build/snapshot.h"
 #include "grader/course/array.h"
 #include "grader/judge/compare.h"
+#include "grader/source/snapshot.h"
 
 enum { RECORDING_LANES = 64, RECORDING_AXES = 3 };
 

@@ -3,7 +3,7 @@
 #define GRADER_JUDGE_COMPARE_H
 
 #include "grader/course/case.h"
-#include "grader/judge/finding.h"
+#include "grader/verdict/finding.h"
 
 /* `outputs` is as a trial has them, and `printed` is the program's standard output. Adds a
  * wrong-result finding for each output that is wrong, and runs the exercise's verifier if none is.

@@ -2,11 +2,11 @@
 #include "grader/judge/grading.h"
 
 #include "grader/base/json.h"
-#include "grader/build/encoding.h"
 #include "grader/build/entry.h"
 #include "grader/judge/hearing.h"
 #include "grader/judge/provenance.h"
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
+#include "grader/source/encoding.h"
 
 #include <math.h>
 #include <pthread.h>

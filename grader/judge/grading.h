@@ -2,7 +2,7 @@
 #ifndef GRADER_JUDGE_GRADING_H
 #define GRADER_JUDGE_GRADING_H
 
-#include "grader/judge/check.h"
+#include "grader/judge/request.h"
 #include "grader/run/target.h"
 
 /* Fills in `result`, but for its verdict. With `simulated_first`, what the simulator has settled

@@ -2,7 +2,7 @@
 #ifndef GRADER_PROJECT_BATCH_H
 #define GRADER_PROJECT_BATCH_H
 
-#include "grader/judge/finding.h"
+#include "grader/verdict/finding.h"
 
 /* Gives a `job` record for the exercise's rules. Each of name, partition, account, reservation,
  * output, error, nodes, tasks, gpus and minutes (0 for no limit) that the script sets is an object

@@ -3,12 +3,12 @@
 
 #include "grader/judge/hearing.h"
 #include "grader/judge/provenance.h"
+#include "grader/process/cancel.h"
 #include "grader/project/batch.h"
 #include "grader/project/construct.h"
 #include "grader/project/launch.h"
 #include "grader/project/makefile.h"
 #include "grader/project/submit.h"
-#include "grader/run/cancel.h"
 
 #include <math.h>
 

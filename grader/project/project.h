@@ -2,7 +2,7 @@
 #ifndef GRADER_PROJECT_PROJECT_H
 #define GRADER_PROJECT_PROJECT_H
 
-#include "grader/judge/check.h"
+#include "grader/judge/request.h"
 
 /* Fills in and concludes an empty result. The program runs on the simulator, whatever the back end;
  * with Slurm, a batch script that passes is submitted as well. */

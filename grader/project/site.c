@@ -2,8 +2,8 @@
 #include "grader/project/site.h"
 
 #include "grader/base/file.h"
+#include "grader/process/sandbox.h"
 #include "grader/project/numbers.h"
-#include "grader/run/sandbox.h"
 
 #include <string.h>
 

@@ -4,8 +4,8 @@
 
 #include "grader/build/build.h"
 #include "grader/course/project.h"
-#include "grader/judge/check.h"
-#include "grader/run/process.h"
+#include "grader/judge/request.h"
+#include "grader/process/process.h"
 
 struct site {
     const struct check_request *request;

@@ -3,8 +3,8 @@
 
 #include "grader/base/file.h"
 #include "grader/judge/compare.h"
+#include "grader/process/cancel.h"
 #include "grader/project/launch.h"
-#include "grader/run/cancel.h"
 #include "grader/slurm/queue.h"
 
 #include <string.h>

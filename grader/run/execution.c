@@ -3,8 +3,8 @@
 
 #include "grader/base/file.h"
 #include "grader/base/json.h"
+#include "grader/process/sandbox.h"
 #include "grader/run/binary.h"
-#include "grader/run/sandbox.h"
 #include "simulator/protocol/channel.h"
 
 #include <inttypes.h>

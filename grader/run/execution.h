@@ -4,10 +4,10 @@
 
 #include "grader/build/stage.h"
 #include "grader/harness/exchange.h"
-#include "grader/judge/result.h"
-#include "grader/run/process.h"
+#include "grader/process/process.h"
+#include "grader/process/watcher.h"
 #include "grader/run/target.h"
-#include "grader/run/watcher.h"
+#include "grader/verdict/result.h"
 
 struct monitor_options {
     enum monitor_mode mode;

@@ -2,7 +2,7 @@
 #ifndef GRADER_RUN_TARGET_H
 #define GRADER_RUN_TARGET_H
 
-#include "grader/build/toolchain.h"
+#include "grader/settings/toolchain.h"
 
 enum target_kind { TARGET_SIMULATOR, TARGET_AMD, TARGET_NVIDIA };
 

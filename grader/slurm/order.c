@@ -3,8 +3,8 @@
 
 #include "grader/base/file.h"
 #include "grader/base/json.h"
-#include "grader/run/cancel.h"
-#include "grader/run/process.h"
+#include "grader/process/cancel.h"
+#include "grader/process/process.h"
 
 #include <dirent.h>
 #include <math.h>

@@ -4,10 +4,10 @@
 #ifndef GRADER_SLURM_ORDER_H
 #define GRADER_SLURM_ORDER_H
 
-#include "grader/build/snapshot.h"
-#include "grader/judge/result.h"
-#include "grader/run/watcher.h"
+#include "grader/process/watcher.h"
 #include "grader/slurm/queue.h"
+#include "grader/source/snapshot.h"
+#include "grader/verdict/result.h"
 
 /* Empty when zeroed. */
 struct order {

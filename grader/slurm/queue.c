@@ -2,7 +2,7 @@
 #include "grader/slurm/queue.h"
 
 #include "grader/base/file.h"
-#include "grader/run/process.h"
+#include "grader/process/process.h"
 
 #include <fnmatch.h>
 #include <stdio.h>

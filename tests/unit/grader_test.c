@@ -2,12 +2,12 @@
 #include "grader/base/cache.h"
 #include "grader/base/file.h"
 #include "grader/build/diagnose.h"
-#include "grader/build/encoding.h"
 #include "grader/build/explain.h"
 #include "grader/build/preamble.h"
-#include "grader/judge/report.h"
-#include "grader/run/family.h"
-#include "grader/run/sandbox.h"
+#include "grader/process/family.h"
+#include "grader/process/sandbox.h"
+#include "grader/source/encoding.h"
+#include "grader/verdict/report.h"
 
 #include <pthread.h>
 #include <setjmp.h>

@@ -2,8 +2,8 @@
  * grading folder, as job/, for as long as its array may be running. */
 #include "grader/base/file.h"
 #include "grader/base/json.h"
-#include "grader/run/cancel.h"
-#include "grader/run/sandbox.h"
+#include "grader/process/cancel.h"
+#include "grader/process/sandbox.h"
 #include "grader/slurm/order.h"
 #include "tutor/classroom/batch.h"
 

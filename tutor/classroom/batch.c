@@ -1,7 +1,7 @@
 /* Running a grading's checks on this machine. */
 #include "tutor/classroom/batch.h"
 
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 
 #include <signal.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 #ifndef TUTOR_CLASSROOM_BATCH_H
 #define TUTOR_CLASSROOM_BATCH_H
 
-#include "grader/judge/check.h"
+#include "grader/check/check.h"
 #include "tutor/classroom/grading.h"
 
 struct batch {
@@ -20,7 +20,7 @@ struct batch {
 };
 
 /* Each leaves a result in the folder for every task that ends, and stops early when cancelled
- * (grader/run/cancel.h). */
+ * (grader/process/cancel.h). */
 void batch_run_here(const struct batch *batch);
 /* The nodes must see the folder and the course. A hang-up leaves the array running. */
 bool batch_run_in_slurm(const struct batch *batch, struct error *error);

@@ -2,7 +2,7 @@
 #include "tutor/classroom/choice.h"
 
 #include "grader/base/file.h"
-#include "grader/build/encoding.h"
+#include "grader/source/encoding.h"
 
 #include <string.h>
 

@@ -2,7 +2,7 @@
 #ifndef TUTOR_CLASSROOM_CHOICE_H
 #define TUTOR_CLASSROOM_CHOICE_H
 
-#include "grader/build/snapshot.h"
+#include "grader/source/snapshot.h"
 #include "tutor/classroom/contents.h"
 
 typedef ARRAY(const struct exercise *) exercise_list;

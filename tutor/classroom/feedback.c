@@ -1,5 +1,5 @@
 /* What a student is told of one exercise. */
-#include "grader/judge/report.h"
+#include "grader/verdict/report.h"
 #include "tutor/classroom/escape.h"
 #include "tutor/classroom/reports.h"
 

@@ -3,9 +3,9 @@
 #define TUTOR_CLASSROOM_FOLDER_H
 
 #include "grader/base/digest.h"
-#include "grader/build/snapshot.h"
 #include "grader/course/course.h"
-#include "grader/judge/result.h"
+#include "grader/source/snapshot.h"
+#include "grader/verdict/result.h"
 
 #define FOLDER_MARK "grading.json"
 

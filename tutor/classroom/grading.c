@@ -2,7 +2,7 @@
 #include "tutor/classroom/grading.h"
 
 #include "grader/base/file.h"
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 
 #include <inttypes.h>
 #include <string.h>

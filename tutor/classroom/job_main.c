@@ -1,5 +1,5 @@
 /* What each element of a grading's job array runs: lib/hiptutor/grade-job FOLDER. */
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 #include "tutor/classroom/batch.h"
 
 #include <stdio.h>

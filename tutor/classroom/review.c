@@ -1,7 +1,7 @@
 /* A class's progress. */
 #include "tutor/classroom/review.h"
 
-#include "grader/run/process.h"
+#include "grader/process/process.h"
 
 #include <pthread.h>
 #include <signal.h>

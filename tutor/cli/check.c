@@ -1,7 +1,7 @@
 /* hiptutor check */
 #include "tutor/cli/check.h"
 
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 #include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"

@@ -1,7 +1,7 @@
 /* hiptutor course check */
 #include "grader/base/words.h"
-#include "grader/judge/prove.h"
-#include "grader/run/cancel.h"
+#include "grader/check/prove.h"
+#include "grader/process/cancel.h"
 #include "tutor/cli/command.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"

@@ -1,9 +1,9 @@
 /* hiptutor doctor */
-#include "grader/judge/doctor.h"
+#include "grader/check/doctor.h"
 #include "grader/base/file.h"
 #include "grader/base/json.h"
 #include "grader/course/settings_file.h"
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 #include "tutor/cli/command.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/sheet.h"

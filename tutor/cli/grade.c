@@ -1,7 +1,7 @@
 /* hiptutor grade */
 #include "grader/base/file.h"
-#include "grader/run/cancel.h"
-#include "grader/run/sandbox.h"
+#include "grader/process/cancel.h"
+#include "grader/process/sandbox.h"
 #include "tutor/classroom/batch.h"
 #include "tutor/classroom/moment.h"
 #include "tutor/classroom/posting.h"

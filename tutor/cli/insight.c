@@ -2,7 +2,7 @@
 #include "tutor/cli/insight.h"
 
 #include "grader/base/json.h"
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 #include "tutor/sheet/map_sheet.h"
 #include "tutor/sheet/picture_sheet.h"
 #include "tutor/sheet/profile_sheet.h"

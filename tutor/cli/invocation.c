@@ -1,7 +1,7 @@
 /* Reading a command line. getopt will not do: `run` takes the compiler's flags among its own. */
 #include "tutor/cli/command.h"
 
-#include "grader/judge/program.h"
+#include "grader/check/program.h"
 #include "tutor/study/suggest.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
 #include "tutor/cli/output.h"
 
 #include "grader/base/json.h"
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 #include "tutor/sheet/sheet.h"
 
 #include <signal.h>

@@ -2,7 +2,7 @@
 #ifndef TUTOR_CLI_OUTPUT_H
 #define TUTOR_CLI_OUTPUT_H
 
-#include "grader/run/watcher.h"
+#include "grader/process/watcher.h"
 #include "tutor/study/actions.h"
 
 /* Prints the value on stdout, and releases it. */

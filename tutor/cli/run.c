@@ -1,8 +1,8 @@
 /* hiptutor run */
 #include "grader/base/file.h"
-#include "grader/judge/program.h"
-#include "grader/run/cancel.h"
-#include "grader/run/process.h"
+#include "grader/check/program.h"
+#include "grader/process/cancel.h"
+#include "grader/process/process.h"
 #include "tutor/cli/command.h"
 #include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"

@@ -1,5 +1,5 @@
 /* hiptutor watch */
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 #include "tutor/cli/check.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/sheet.h"

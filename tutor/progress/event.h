@@ -3,7 +3,7 @@
 #ifndef TUTOR_PROGRESS_EVENT_H
 #define TUTOR_PROGRESS_EVENT_H
 
-#include "grader/judge/result.h"
+#include "grader/verdict/result.h"
 
 #include <time.h>
 

@@ -2,7 +2,7 @@
 #ifndef TUTOR_PROGRESS_WORKSPACE_H
 #define TUTOR_PROGRESS_WORKSPACE_H
 
-#include "grader/build/snapshot.h"
+#include "grader/source/snapshot.h"
 
 struct workspace;
 

@@ -3,7 +3,7 @@
 #define TUTOR_SHEET_PROFILE_SHEET_H
 
 #include "grader/insight/profile.h"
-#include "grader/judge/result.h"
+#include "grader/verdict/result.h"
 #include "tutor/sheet/excerpt.h"
 
 void profile_sheet_add(struct sheet *sheet, const struct recording *recording,

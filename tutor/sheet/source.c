@@ -2,7 +2,7 @@
 #include "tutor/sheet/source.h"
 
 #include "grader/base/file.h"
-#include "grader/build/encoding.h"
+#include "grader/source/encoding.h"
 #include "tutor/sheet/highlight.h"
 
 #include <string.h>

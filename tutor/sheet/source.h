@@ -2,7 +2,7 @@
 #ifndef TUTOR_SHEET_SOURCE_H
 #define TUTOR_SHEET_SOURCE_H
 
-#include "grader/judge/report.h"
+#include "grader/verdict/report.h"
 #include "tutor/sheet/sheet.h"
 
 /* The result in words. The sheet and the locale decide the options' `width` and `ascii`. */

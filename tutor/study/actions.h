@@ -2,7 +2,7 @@
 #ifndef TUTOR_STUDY_ACTIONS_H
 #define TUTOR_STUDY_ACTIONS_H
 
-#include "grader/judge/check.h"
+#include "grader/check/check.h"
 #include "tutor/progress/journal.h"
 #include "tutor/study/study.h"
 

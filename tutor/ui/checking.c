@@ -1,5 +1,5 @@
 /* The tutor's checks: when they start, and what becomes of their results. */
-#include "grader/run/process.h"
+#include "grader/process/process.h"
 #include "tutor/study/orphans.h"
 #include "tutor/ui/ui.h"
 #include "tutor/ui/views.h"

@@ -4,7 +4,7 @@
 
 #include "grader/base/json.h"
 #include "grader/insight/record.h"
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 #include "tutor/study/actions.h"
 #include "tutor/study/orphans.h"
 #include "tutor/ui/terminal.h"

@@ -1,7 +1,7 @@
 /* The terminal, through ncurses. */
 #include "tutor/ui/terminal.h"
 
-#include "grader/run/cancel.h"
+#include "grader/process/cancel.h"
 
 #include <curses.h>
 #include <fcntl.h>

@@ -1,0 +1,86 @@
+/* An answer in, a verdict out: chooses where it runs. */
+#include "grader/check/check.h"
+
+#include "grader/check/hardware.h"
+#include "grader/check/remote.h"
+#include "grader/course/exercise.h"
+#include "grader/judge/grading.h"
+#include "grader/process/cancel.h"
+#include "grader/project/project.h"
+
+/* The one place where a check on a given target starts. */
+static void check_on(const struct check_request *request, const struct target *target,
+                     bool simulated_first, struct result *result) {
+    if (request->exercise->amd_only && target->kind == TARGET_NVIDIA)
+        result_give_up(result, "This exercise is about AMD's hardware. Check it with --on sim.");
+    else
+        grading_run(request, target, simulated_first, result);
+    result_conclude(result);
+}
+
+static struct result simulate(const struct check_request *request) {
+    struct result result = {0};
+    struct target simulator = target_simulator();
+    check_on(request, &simulator, false, &result);
+    target_free(&simulator);
+    return result;
+}
+
+static bool settles_it(struct result *simulated) {
+    if (simulated->verdict == VERDICT_FAIL)
+        result_note(simulated, "The simulator goes first, so this took no time on a GPU.");
+    return simulated->verdict == VERDICT_FAIL || simulated->cancelled;
+}
+
+static struct result check_on_gpu(const struct check_request *request) {
+    struct result result = {0}, own = {0};
+    struct target gpu;
+    struct error error;
+    if (!target_find_gpu(request->settings, &gpu, &error)) {
+        result.cancelled = cancel_requested() != 0;
+        result_give_up(&result, "%s", error.message);
+        result_conclude(&result);
+        return result;
+    }
+    const struct result *simulated = request->simulated;
+    if (!simulated && !request->settings->skip_simulator) {
+        own = simulate(request);
+        simulated = &own;
+    }
+    if (settles_it(&own)) {
+        result = own;
+    } else {
+        check_on(request, &gpu, simulated && simulated->verdict == VERDICT_PASS, &result);
+        hardware_complete(&result, simulated);
+        result_free(&own);
+    }
+    target_free(&gpu);
+    return result;
+}
+
+static struct result check_through_slurm(const struct check_request *request) {
+    if (request->settings->job_on_sim || request->settings->skip_simulator)
+        return remote_check(request, NULL);
+    struct result simulated = simulate(request);
+    if (settles_it(&simulated))
+        return simulated;
+    /* If it could not even start here, the node may have the compiler that this machine lacks. */
+    struct result result = remote_check(request, simulated.reason ? NULL : &simulated);
+    result_free(&simulated);
+    return result;
+}
+
+struct result check_answer(const struct check_request *request) {
+    if (request->exercise->project) {
+        struct result result = {0};
+        project_check(request, &result);
+        return result;
+    }
+    enum backend backend = request->settings ? request->settings->backend : BACKEND_SIM;
+    struct result result = backend == BACKEND_SIM   ? simulate(request)
+                           : backend == BACKEND_GPU ? check_on_gpu(request)
+                                                    : check_through_slurm(request);
+    result.backend = backend;
+    result.seed = request->seed;
+    return result;
+}

@@ -1,0 +1,11 @@
+/* A real GPU's part in a verdict. */
+#ifndef GRADER_CHECK_HARDWARE_H
+#define GRADER_CHECK_HARDWARE_H
+
+#include "grader/verdict/result.h"
+
+/* Completes a GPU's result with what the simulator found before it, or says what went unchecked.
+ * `simulated` is NULL if the simulator was not tried. */
+void hardware_complete(struct result *result, const struct result *simulated);
+
+#endif

@@ -1,0 +1,25 @@
+/* An answer to be checked, and how. */
+#ifndef GRADER_JUDGE_REQUEST_H
+#define GRADER_JUDGE_REQUEST_H
+
+#include "grader/process/watcher.h"
+#include "grader/source/snapshot.h"
+#include "grader/verdict/result.h"
+
+struct exercise;
+struct sandbox;
+
+struct check_request {
+    const struct exercise *exercise;
+    const struct snapshot *answer;
+    uint64_t seed;                   /* the same seed gives the same cases */
+    const struct settings *settings; /* the back end among them; NULL for the defaults */
+    const struct sandbox *sandbox;   /* NULL to compile and run as the user */
+    struct watcher watcher;
+    /* A folder in which a Slurm job is noted, so that remote_collect() finds it if this process
+     * goes away; or NULL. */
+    const char *tickets;
+    const struct result *simulated; /* for a GPU: the simulator's result, if it is known already */
+};
+
+#endif

@@ -1,0 +1,140 @@
+/* A process with all its descendants, as /proc shows them. */
+#include "grader/process/family.h"
+
+#include "grader/base/memory.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <unistd.h>
+
+struct member {
+    pid_t pid, parent;
+    char state;
+    long long ticks, pages, threads;
+    bool in_family;
+};
+
+typedef ARRAY(struct member) member_list;
+
+/* Fields of /proc/PID/stat, numbered as in proc(5). */
+enum {
+    PARENT = 4,
+    GROUP = 5,
+    USER_TIME = 14,
+    CHILDREN_SYSTEM_TIME = 17,
+    THREADS = 20,
+    RESIDENT = 24
+};
+
+/* `folder` lists processes, or the threads of one. */
+static bool read_member(const char *folder, pid_t pid, pid_t root, struct member *member) {
+    char path[64], line[1024];
+    snprintf(path, sizeof path, "%s/%d/stat", folder, pid);
+    int fd = open(path, O_RDONLY | O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    ssize_t length = read(fd, line, sizeof line - 1);
+    close(fd);
+    line[length > 0 ? length : 0] = '\0';
+    char *at = strrchr(line, ')');
+    if (!at || strlen(at) < 4)
+        return false;
+    *member = (struct member){.pid = pid, .state = at[2]};
+    long long fields[RESIDENT + 1] = {0};
+    at += 3;
+    for (int i = PARENT; i <= RESIDENT; i++)
+        fields[i] = strtoll(at, &at, 10);
+    for (int i = USER_TIME; i <= CHILDREN_SYSTEM_TIME; i++)
+        member->ticks += fields[i];
+    member->parent = (pid_t)fields[PARENT];
+    member->pages = fields[RESIDENT];
+    member->threads = fields[THREADS];
+    member->in_family = pid == root || fields[GROUP] == root;
+    return true;
+}
+
+static int by_pid(const void *a, const void *b) {
+    return ((const struct member *)a)->pid - ((const struct member *)b)->pid;
+}
+
+static member_list read_all(pid_t root) {
+    member_list all = {0};
+    DIR *proc = opendir("/proc");
+    for (struct dirent *entry; proc && (entry = readdir(proc));) {
+        struct member member;
+        pid_t pid = (pid_t)strtol(entry->d_name, NULL, 10);
+        if (pid > 0 && read_member("/proc", pid, root, &member))
+            ARRAY_PUSH(all, member);
+    }
+    if (proc)
+        closedir(proc);
+    if (all.count)
+        qsort(all.items, all.count, sizeof *all.items, by_pid);
+    for (bool grew = true; grew;) {
+        grew = false;
+        ARRAY_EACH(member, all) {
+            const struct member *parent = bsearch(&(struct member){.pid = member->parent},
+                                                  all.items, all.count, sizeof *all.items, by_pid);
+            if (!member->in_family && parent && parent->in_family)
+                member->in_family = grew = true;
+        }
+    }
+    return all;
+}
+
+static bool is_waiting(const struct member *member) {
+    return member->state == 'R' || member->state == 'D';
+}
+
+/* A process's state is that of its first thread, which may sleep while the others work. */
+static bool has_waiting_thread(pid_t pid) {
+    char folder[32];
+    snprintf(folder, sizeof folder, "/proc/%d/task", pid);
+    DIR *threads = opendir(folder);
+    bool waiting = false;
+    for (struct dirent *entry; threads && !waiting && (entry = readdir(threads));) {
+        struct member thread;
+        pid_t id = (pid_t)strtol(entry->d_name, NULL, 10);
+        waiting =
+            id > 0 && id != pid && read_member(folder, id, pid, &thread) && is_waiting(&thread);
+    }
+    if (threads)
+        closedir(threads);
+    return waiting;
+}
+
+struct family_usage family_measure(pid_t root) {
+    struct family_usage usage = {0};
+    member_list all = read_all(root);
+    long long most_ticks = -1;
+    ARRAY_EACH(member, all) {
+        if (!member->in_family)
+            continue;
+        if (member->ticks > most_ticks) {
+            most_ticks = member->ticks;
+            usage.busiest = member->pid;
+        }
+        usage.cpu_seconds += (double)member->ticks / (double)sysconf(_SC_CLK_TCK);
+        usage.memory_bytes += (size_t)(member->pages * sysconf(_SC_PAGESIZE));
+        usage.processes++;
+        usage.waiting_for_machine |= is_waiting(member);
+        usage.thread_is_waiting |= member->threads > 1 && has_waiting_thread(member->pid);
+    }
+    ARRAY_FREE(all);
+    return usage;
+}
+
+void family_kill(pid_t root) {
+    /* Stopped first, so that the group neither grows nor orphans anyone while we look. */
+    kill(-root, SIGSTOP);
+    member_list all = read_all(root);
+    ARRAY_EACH(member, all)
+        if (member->in_family)
+            kill(member->pid, SIGKILL);
+    ARRAY_FREE(all);
+    kill(-root, SIGKILL);
+    kill(root, SIGKILL);
+}

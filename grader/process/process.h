@@ -1,0 +1,87 @@
+/* Child processes under limits. Every compile and every run starts here. */
+#ifndef GRADER_PROCESS_PROCESS_H
+#define GRADER_PROCESS_PROCESS_H
+
+#include "grader/base/text.h"
+#include "grader/base/words.h"
+
+#include <jansson.h>
+#include <stdatomic.h>
+
+struct sandbox;
+
+/* For the process and all that it starts. 0 is no limit. */
+struct limits {
+    double cpu_seconds;       /* less what `cpu` records say was spent simulating the device */
+    double total_cpu_seconds; /* with that */
+    double wall_seconds;
+    double idle_seconds; /* wall time in which nothing computes or waits for a core */
+    size_t output_bytes, memory_bytes, file_bytes;
+    int processes;
+};
+
+/* What a sandboxed process sees beside the system's files. Without a sandbox it means nothing. */
+struct sight {
+    struct words readable;
+    struct words staged,
+        writable; /* our own, and so given to the sandbox's user; the first only to read */
+    bool gpu;
+};
+
+/* Where a child finds the channel for its records, and the files that it is handed. */
+enum { PROCESS_RECORD_DESCRIPTOR = 200, PROCESS_FIRST_FILE = 201, PROCESS_MOST_FILES = 2 };
+
+/* Borrows all that it points to. Only `command` is needed. */
+struct process_request {
+    const struct words *command;
+    const char *folder;              /* to start in */
+    const struct words *environment; /* changes to ours: "NAME=value", or "NAME" to unset it */
+    struct limits limits;
+    bool attached;     /* it uses our input and output; otherwise its output is collected */
+    bool uncancelable; /* it goes on after cancel_requested(), as clearing up must */
+    int files[PROCESS_MOST_FILES]; /* descriptors, up to the first 0 */
+    /* Called with each JSON object that the child writes, one a line, to the record channel. */
+    void (*on_record)(void *context, json_t *record);
+    void *context;
+    const atomic_bool *abandon; /* another thread sets it to cancel this process alone */
+    const struct sandbox *sandbox;
+    const struct sight *sight;
+};
+
+enum process_end {
+    PROCESS_EXITED,      /* `code` is its status */
+    PROCESS_SIGNALED,    /* `code` is the signal */
+    PROCESS_NOT_STARTED, /* `errors` says why */
+    PROCESS_CANCELLED,
+    PROCESS_OUT_OF_CPU,
+    PROCESS_OUT_OF_TOTAL_CPU,
+    PROCESS_OUT_OF_TIME,
+    PROCESS_IDLE,
+    PROCESS_TOO_MUCH_OUTPUT,
+    PROCESS_TOO_MUCH_MEMORY,
+    PROCESS_TOO_MANY_PROCESSES,
+    PROCESS_TOO_MANY_FILES, /* or too large together, in the writable folders of its sandbox */
+};
+
+struct process_outcome {
+    enum process_end end;
+    int code;
+    struct text output, errors;
+    double host_seconds; /* as limits.cpu_seconds counts them, when last measured */
+};
+
+/* Returns once the process and all that it started are gone. Any thread may call it. */
+struct process_outcome process_run(const struct process_request *request);
+/* Runs one of the machine's own tools, for at most that long, and collects what it prints. */
+struct process_outcome process_run_tool(const struct words *command, double seconds);
+bool process_succeeded(const struct process_outcome *outcome);
+/* Whether the machine ended it or never started it, so that its end says nothing of the program. */
+bool process_was_disturbed(const struct process_outcome *outcome);
+void process_outcome_free(struct process_outcome *outcome);
+
+/* Seconds on a clock that never jumps. */
+double process_clock(void);
+/* The cores that this process may use. */
+int process_cores(void);
+
+#endif

@@ -1,0 +1,127 @@
+/* Which compiler builds for which GPU. */
+#include "grader/settings/toolchain.h"
+
+#include "grader/base/file.h"
+
+#include <string.h>
+#include <unistd.h>
+
+struct search {
+    const char *name;
+    const char *variables[2]; /* that name a tree with it in bin/ */
+    const char *usual;
+    const char *remedy;
+};
+
+static const struct search hipcc_search = {
+    "hipcc",
+    {"HIP_PATH", "ROCM_PATH"},
+    "/opt/rocm/bin/hipcc",
+    "Install the package hipcc or load your site's ROCm module"};
+static const struct search nvcc_search = {"nvcc",
+                                          {"CUDA_PATH", "CUDA_HOME"},
+                                          "/usr/local/cuda/bin/nvcc",
+                                          "Install the CUDA toolkit or load your site's module"};
+
+static const char *const steering_variables[] = {"PATH",
+                                                 "LD_LIBRARY_PATH",
+                                                 "LIBRARY_PATH",
+                                                 "CPATH",
+                                                 "CPLUS_INCLUDE_PATH",
+                                                 "COMPILER_PATH",
+                                                 "CCC_OVERRIDE_OPTIONS",
+                                                 "ROCM_PATH",
+                                                 "HIP_PATH",
+                                                 "HSA_PATH",
+                                                 "CUDA_PATH",
+                                                 "HIP_CLANG_PATH",
+                                                 "HIP_LIB_PATH",
+                                                 "HIP_ROCCLR_HOME",
+                                                 "HIP_DEVICE_LIB_PATH",
+                                                 "DEVICE_LIB_PATH",
+                                                 "HIP_CLANG_HCC_COMPAT_MODE",
+                                                 "HIPCC_COMPILE_FLAGS_APPEND",
+                                                 "HIPCC_LINK_FLAGS_APPEND",
+                                                 "NVCC_APPEND_FLAGS",
+                                                 "NVCC_PREPEND_FLAGS"};
+
+static char *find_unaided(const struct search *search) {
+    char *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(search->variables); i++) {
+        const char *tree = getenv(search->variables[i]);
+        char *path = text_format("%s/bin/%s", tree ? tree : "", search->name);
+        found = tree && *tree ? file_find_program(path) : NULL;
+        free(path);
+    }
+    found = found ? found : file_find_program(search->name);
+    return found ? found : file_find_program(search->usual);
+}
+
+/* Links stay as they are: a wrapper may look at the name that it was called by. */
+static char *find(const struct search *search, const char *chosen) {
+    char *found = chosen ? file_find_program(chosen) : find_unaided(search);
+    char *here = found && *found != '/' ? get_current_dir_name() : NULL;
+    if (here)
+        text_replace(&found, text_format("%s/%s", here, found));
+    free(here);
+    return found;
+}
+
+bool toolchain_find(struct toolchain *toolchain, enum compiler compiler, const char *architecture,
+                    const struct settings *settings, struct error *error) {
+    bool nvcc = compiler == COMPILER_NVCC;
+    const struct search *search = nvcc ? &nvcc_search : &hipcc_search;
+    const char *chosen = !settings ? NULL : nvcc ? settings->nvcc : settings->hipcc;
+    char *program = find(search, chosen);
+    if (!program && chosen)
+        return error_trouble(error, "The setting %s names %s, which is not a program. Mend it.",
+                             search->name, chosen);
+    if (!program)
+        return error_trouble(error, "There is no %s here. %s, then try `hiptutor doctor`.",
+                             search->name, search->remedy);
+    *toolchain = (struct toolchain){
+        .compiler = compiler, .program = program, .architecture = text_copy(architecture)};
+    WORDS_ADD(&toolchain->environment, "LC_ALL=C", "HIPCC_VERBOSE",
+              compiler == COMPILER_HIPCC ? "HIP_PLATFORM=amd" : "HIP_PLATFORM=nvidia");
+    digest_add(&toolchain->identity, HIPTUTOR_VERSION);
+    digest_add(&toolchain->identity, program);
+    digest_add(&toolchain->identity, architecture);
+    digest_add_words(&toolchain->identity, &toolchain->environment);
+    for (size_t i = 0; i < COUNT_OF(steering_variables); i++)
+        digest_add(&toolchain->identity, getenv(steering_variables[i]));
+    return true;
+}
+
+void toolchain_free(struct toolchain *toolchain) {
+    free(toolchain->program);
+    free(toolchain->architecture);
+    words_free(&toolchain->environment);
+    *toolchain = (struct toolchain){0};
+}
+
+static void add_tree_of(struct words *trees, const char *program) {
+    char *bin = program ? file_folder(program) : NULL;
+    char *tree = bin && text_ends_with(bin, "/bin") ? file_folder(bin) : text_copy(bin);
+    if (tree)
+        words_add(trees, tree);
+    free(tree);
+    free(bin);
+}
+
+static void add_trees(struct words *trees, const struct search *search, const char *chosen) {
+    char *program = find(search, chosen), *real = program ? realpath(program, NULL) : NULL;
+    add_tree_of(trees, real);
+    add_tree_of(trees, program);
+    for (size_t i = 0; i < COUNT_OF(search->variables); i++)
+        if (getenv(search->variables[i]))
+            words_add(trees, getenv(search->variables[i]));
+    free(real);
+    free(program);
+}
+
+struct words toolchain_trees(const struct settings *settings) {
+    struct words trees = {0};
+    add_trees(&trees, &hipcc_search, settings ? settings->hipcc : NULL);
+    add_trees(&trees, &nvcc_search, settings ? settings->nvcc : NULL);
+    return trees;
+}
