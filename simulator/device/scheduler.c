@@ -7,9 +7,9 @@
 
 #include "simulator/check/undo.h"
 #include "simulator/device/block.h"
+#include "simulator/support/team.h"
 
 #include <pthread.h>
-#include <signal.h>
 
 /* Starting a thread costs about as much as this much work. */
 enum { THREAD_WORK = 20000, WORK_BEFORE_PAUSE = 2000000 };
@@ -21,12 +21,6 @@ struct crew {
     _Atomic uint64_t next;
     uint64_t end, largest_share;
     pthread_mutex_t lock;
-};
-
-struct crew_member {
-    struct crew *crew;
-    struct worker *worker;
-    pthread_t thread;
 };
 
 static bool must_start_again(const struct launch *launch) {
@@ -51,19 +45,19 @@ static struct block_range claim(struct crew *crew) {
     return (struct block_range){first, first + size, NULL};
 }
 
-static void *run_shares(void *argument) {
-    const struct crew_member *member = argument;
-    struct launch *launch = member->crew->launch;
+static void run_shares(void *context, unsigned member) {
+    struct crew *crew = context;
+    struct launch *launch = crew->launch;
     struct block *block = block_take();
     struct block_range range = {0};
     while (may_go_on(launch)) {
-        range = claim(member->crew);
+        range = claim(crew);
         uint64_t first = range.first;
         if (first == range.end)
             break;
         for (; range.first < range.end && may_go_on(launch); range.first++) {
             block_start(block, launch, range.first);
-            if (block_run(block, member->worker) != BLOCK_DONE) {
+            if (block_run(block, &launch->workers[member]) != BLOCK_DONE) {
                 launch->needs_order = true;
                 range.begun = block;
                 break;
@@ -73,11 +67,10 @@ static void *run_shares(void *argument) {
     }
     if (!range.begun)
         block_give_back(block);
-    pthread_mutex_lock(&member->crew->lock);
+    pthread_mutex_lock(&crew->lock);
     if (range.first < range.end)
         LIST_ADD(launch->unstarted, range);
-    pthread_mutex_unlock(&member->crew->lock);
-    return NULL;
+    pthread_mutex_unlock(&crew->lock);
 }
 
 static int later_first(const void *a, const void *b) {
@@ -90,24 +83,10 @@ static void run_on_all_cores(struct launch *launch) {
     struct block_range all = launch->unstarted.items[--launch->unstarted.count];
     struct crew crew = {launch, all.first, all.end, (all.end - all.first) / LEAST_SHARES + 1,
                         PTHREAD_MUTEX_INITIALIZER};
-    struct crew_member *members = heap_zeroed(launch->worker_count, sizeof *members);
-    for (unsigned i = 0; i < launch->worker_count; i++)
-        members[i] = (struct crew_member){.crew = &crew, .worker = &launch->workers[i]};
     launch->parallel = launch->ran_ahead = true;
-    /* The program's signals are for its own threads. */
-    sigset_t everything, before;
-    sigfillset(&everything);
-    sigdelset(&everything, SIGSEGV);
-    pthread_sigmask(SIG_BLOCK, &everything, &before);
-    unsigned started = 1;
-    while (started < launch->worker_count && started < all.end - all.first &&
-           pthread_create(&members[started].thread, NULL, run_shares, &members[started]) == 0)
-        started++;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    run_shares(&members[0]);
-    for (unsigned i = 1; i < started; i++)
-        pthread_join(members[i].thread, NULL);
-    free(members);
+    uint64_t blocks = all.end - all.first;
+    team_run(blocks < launch->worker_count ? (unsigned)blocks : launch->worker_count, run_shares,
+             &crew);
     launch->parallel = false;
     launch->needs_order = true;
     if (crew.next < crew.end)
