@@ -7,29 +7,6 @@
 
 #include "simulator/device/block.h"
 
-enum { MAPPED_FROM = 64 << 10 };
-
-static size_t shadow_bytes(uint64_t size) {
-    return (size / GRANULE_BYTES + 1) * sizeof(struct granule);
-}
-
-struct granule *race_shadow_new(uint64_t size) {
-    size_t bytes = shadow_bytes(size);
-    return bytes >= MAPPED_FROM ? heap_map(bytes) : heap_zeroed(bytes, 1);
-}
-
-void race_shadow_free(struct granule *shadow, uint64_t size) {
-    if (shadow_bytes(size) >= MAPPED_FROM)
-        heap_unmap(shadow, shadow_bytes(size));
-    else
-        free(shadow);
-}
-
-uint32_t race_new_generation(void) {
-    static _Atomic uint32_t last;
-    return ++last;
-}
-
 void race_release(struct wave *wave, enum scope scope) {
     struct launch *launch = wave->launch;
     struct block *block = wave->block;

@@ -53,6 +53,7 @@ struct granule {
     atomic_bool locked;
 };
 
+size_t race_shadow_bytes(uint64_t size);
 struct granule *race_shadow_new(uint64_t size);
 void race_shadow_free(struct granule *shadow, uint64_t size);
 /* A generation that no shadow has seen. */

@@ -6,7 +6,9 @@
 #include "simulator/check/written.h"
 #include "simulator/support/heap.h"
 #include "simulator/support/options.h"
+#include "simulator/support/prefault.h"
 
+#include <limits.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -194,13 +196,36 @@ bool memory_is_hosts(uint64_t address) {
     return mincore(host_pointer(address / PAGE * PAGE), PAGE, &resident) == 0;
 }
 
+/* A launch usually follows a large transfer, and would begin with all cores waiting for the same
+ * few pages of the newest buffers. */
+static void prepare_for_launch(const struct allocation *filled, uint64_t size) {
+    enum { LARGE_TRANSFER = 1 << 20 };
+    static size_t prepared;
+    if (size < LARGE_TRANSFER || options_get()->threads < 2 || options_get()->skip_launches)
+        return;
+    struct prefault prefault = {0};
+    for (; prepared < table_count; prepared++) {
+        const struct allocation *allocation = table[prepared];
+        if (allocation->kind != MEMORY_DEVICE || !allocation->written)
+            continue;
+        prefault_add(&prefault, allocation->shadow, race_shadow_bytes(allocation->size));
+        if (allocation != filled && !written_is_whole(allocation->written)) {
+            prefault_add(&prefault, allocation->written->words, allocation->size / CHAR_BIT);
+            prefault_add(&prefault, allocation->bytes, allocation->size);
+        }
+    }
+    prefault_start(&prefault);
+}
+
 void memory_write(struct allocation *to, uint64_t offset, const uint8_t *from, uint64_t size) {
+    prepare_for_launch(to, size);
     memmove(to->bytes + offset, from, size);
     written_mark(to->written, offset, size);
 }
 
 void memory_fill(struct allocation *to, uint64_t offset, const uint8_t *pattern,
                  unsigned pattern_size, uint64_t size) {
+    prepare_for_launch(to, size);
     if (pattern_size == 1)
         memset(to->bytes + offset, *pattern, size);
     else

@@ -40,8 +40,7 @@ void *heap_grow(void *items, size_t count, size_t *capacity, size_t size) {
     return required(reallocarray(items, *capacity, size));
 }
 
-/* A huge page costs about as much as faulting in an eighth of it does. */
-enum { WORTH_A_HUGE_PAGE = HEAP_HUGE_PAGE / 8, MOST_UNUSED = 32 << 20 };
+enum { MOST_UNUSED = 32 << 20 };
 
 static size_t rounded_up(size_t bytes) {
     return (bytes + HEAP_HUGE_PAGE - 1) / HEAP_HUGE_PAGE * HEAP_HUGE_PAGE;
@@ -51,7 +50,7 @@ void heap_use_huge_pages(void *start, size_t bytes, size_t room) {
     enum { PAGE = 4096 };
     static _Atomic size_t unused;
     size_t spare = rounded_up(bytes) - bytes, before = (uintptr_t)start % PAGE;
-    if (bytes % HEAP_HUGE_PAGE >= WORTH_A_HUGE_PAGE && bytes + spare <= room &&
+    if (bytes % HEAP_HUGE_PAGE >= HEAP_WORTH_A_HUGE_PAGE && bytes + spare <= room &&
         atomic_fetch_add(&unused, spare) + spare <= MOST_UNUSED)
         bytes += spare;
     int saved_errno = errno;
@@ -61,7 +60,7 @@ void heap_use_huge_pages(void *start, size_t bytes, size_t room) {
 }
 
 static size_t mapped_size(size_t bytes) {
-    return bytes >= WORTH_A_HUGE_PAGE ? rounded_up(bytes) : bytes ? bytes : 1;
+    return bytes >= HEAP_WORTH_A_HUGE_PAGE ? rounded_up(bytes) : bytes ? bytes : 1;
 }
 
 static char *map_pages(size_t bytes) {
@@ -72,7 +71,7 @@ static char *map_pages(size_t bytes) {
 
 void *heap_try_map(size_t bytes) {
     size_t size = mapped_size(bytes);
-    if (bytes < WORTH_A_HUGE_PAGE)
+    if (bytes < HEAP_WORTH_A_HUGE_PAGE)
         return map_pages(size);
     char *wide = bytes < SIZE_MAX / 2 ? map_pages(size + HEAP_HUGE_PAGE) : NULL;
     if (!wide)

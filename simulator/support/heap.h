@@ -21,7 +21,8 @@ void *heap_try_map(size_t bytes);
 void *heap_map_sparse(size_t bytes);
 void heap_unmap(void *pages, size_t bytes);
 
-enum { HEAP_HUGE_PAGE = 2 << 20 };
+/* A huge page costs about as much as faulting in an eighth of it does. */
+enum { HEAP_HUGE_PAGE = 2 << 20, HEAP_WORTH_A_HUGE_PAGE = HEAP_HUGE_PAGE / 8 };
 /* For memory that is about to be filled. The last page may reach beyond `bytes` but not beyond
  * `room`, while the process has wasted little that way. */
 void heap_use_huge_pages(void *start, size_t bytes, size_t room);
