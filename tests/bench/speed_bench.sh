@@ -7,7 +7,7 @@ BUILT=$(cd "$ROOT" && realpath "${BUILD:-build}")
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 cd "$work"
-export PATH=$BUILT/bin:$PATH HOME=$work XDG_CACHE_HOME=$work/cache XDG_CONFIG_HOME=$work/config
+export PATH=$BUILT/bin:$PATH HOME=$work TMPDIR=$work XDG_CACHE_HOME=$work/cache XDG_CONFIG_HOME=$work/config
 KERNELS=$ROOT/tests/bench/kernels.cpp
 
 # seconds COMMAND [FLAG...]: the median wall time of a command that must succeed.
@@ -43,7 +43,7 @@ EDIT
     peer=$(seconds "hipcc -O2 --offload-arch=gfx90a $file -o peer")
     time=$(seconds "$check" --prepare "./edit ''")
     row "a pass, after an edit" "$time" "$peer" s
-    time=$(seconds "$check")
+    time=$(RUNS=31 seconds "$check")
     row "a pass, with nothing changed" "$time" "$peer" s
     time=$(seconds "$check" --ignore-failure --prepare "./edit 's/if (i < n)//'")
     jq -e '.results[0].exit_codes | all(. == 1)' timing.json >/dev/null
@@ -88,12 +88,12 @@ bench_oclgrind() {
 compare_cores() {
     local cores
     rm -f on1 on2
-    for _ in {1..15}; do
+    for _ in {1..41}; do
         for cores in 1 2; do
             hiptutor run ./kernels --threads $cores -- "$@" 2>/dev/null >>on$cores
         done
     done
-    row "$*" "$(sort -g on1 | sed -n 8p)" "$(sort -g on2 | sed -n 8p)" s
+    row "$*" "$(sort -g on1 | sed -n 21p)" "$(sort -g on2 | sed -n 21p)" s
 }
 
 bench_cores() {
@@ -133,8 +133,13 @@ SCRIPT
 bench_record() {
     heading "10,000 attempts, against a new workspace" used new ratio
     hiptutor init new >/dev/null
-    hiptutor init used >/dev/null
-    "$BUILT/tests/tools/make_attempts" used 10000 fail hello ramp vector_scale matvec >/dev/null
+    # Made in memory, since every attempt is synced to the disk.
+    local draft
+    draft=$(mktemp -d -p /dev/shm)
+    hiptutor init "$draft/used" >/dev/null
+    "$BUILT/tests/tools/make_attempts" "$draft/used" 10000 fail hello ramp vector_scale matvec >/dev/null
+    mv "$draft/used" used
+    rmdir "$draft"
     row list "$(RUNS=21 seconds "hiptutor -C used list")" "$(RUNS=21 seconds "hiptutor -C new list")" s
     row "the tutor's first screen" "$(first_screen used)" "$(first_screen new)" s
 }
