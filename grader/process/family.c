@@ -2,32 +2,21 @@
 #include "grader/process/family.h"
 
 #include "grader/base/memory.h"
+#include "grader/process/status.h"
 
 #include <dirent.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <unistd.h>
 
 struct member {
-    pid_t pid, parent;
-    char state;
-    long long ticks, pages, threads;
+    pid_t pid;
+    struct process_status status;
     bool in_family;
 };
 
 typedef ARRAY(struct member) member_list;
-
-/* Fields of /proc/PID/stat, numbered as in proc(5). */
-enum {
-    PARENT = 4,
-    GROUP = 5,
-    USER_TIME = 14,
-    CHILDREN_SYSTEM_TIME = 17,
-    THREADS = 20,
-    RESIDENT = 24
-};
 
 /* `folder` lists processes, or the threads of one. */
 static bool read_member(const char *folder, pid_t pid, pid_t root, struct member *member) {
@@ -39,20 +28,10 @@ static bool read_member(const char *folder, pid_t pid, pid_t root, struct member
     ssize_t length = read(fd, line, sizeof line - 1);
     close(fd);
     line[length > 0 ? length : 0] = '\0';
-    char *at = strrchr(line, ')');
-    if (!at || strlen(at) < 4)
+    *member = (struct member){.pid = pid};
+    if (!process_status_parse(line, &member->status))
         return false;
-    *member = (struct member){.pid = pid, .state = at[2]};
-    long long fields[RESIDENT + 1] = {0};
-    at += 3;
-    for (int i = PARENT; i <= RESIDENT; i++)
-        fields[i] = strtoll(at, &at, 10);
-    for (int i = USER_TIME; i <= CHILDREN_SYSTEM_TIME; i++)
-        member->ticks += fields[i];
-    member->parent = (pid_t)fields[PARENT];
-    member->pages = fields[RESIDENT];
-    member->threads = fields[THREADS];
-    member->in_family = pid == root || fields[GROUP] == root;
+    member->in_family = pid == root || member->status.group == root;
     return true;
 }
 
@@ -76,7 +55,7 @@ static member_list read_all(pid_t root) {
     for (bool grew = true; grew;) {
         grew = false;
         ARRAY_EACH(member, all) {
-            const struct member *parent = bsearch(&(struct member){.pid = member->parent},
+            const struct member *parent = bsearch(&(struct member){.pid = member->status.parent},
                                                   all.items, all.count, sizeof *all.items, by_pid);
             if (!member->in_family && parent && parent->in_family)
                 member->in_family = grew = true;
@@ -86,7 +65,7 @@ static member_list read_all(pid_t root) {
 }
 
 static bool is_waiting(const struct member *member) {
-    return member->state == 'R' || member->state == 'D';
+    return member->status.state == 'R' || member->status.state == 'D';
 }
 
 /* A process's state is that of its first thread, which may sleep while the others work. */
@@ -109,19 +88,19 @@ static bool has_waiting_thread(pid_t pid) {
 struct family_usage family_measure(pid_t root) {
     struct family_usage usage = {0};
     member_list all = read_all(root);
-    long long most_ticks = -1;
+    double most_ticks = -1;
     ARRAY_EACH(member, all) {
         if (!member->in_family)
             continue;
-        if (member->ticks > most_ticks) {
-            most_ticks = member->ticks;
+        if (member->status.ticks > most_ticks) {
+            most_ticks = member->status.ticks;
             usage.busiest = member->pid;
         }
-        usage.cpu_seconds += (double)member->ticks / (double)sysconf(_SC_CLK_TCK);
-        usage.memory_bytes += (size_t)(member->pages * sysconf(_SC_PAGESIZE));
+        usage.cpu_seconds += member->status.ticks / (double)sysconf(_SC_CLK_TCK);
+        usage.memory_bytes += (size_t)(member->status.pages * sysconf(_SC_PAGESIZE));
         usage.processes++;
         usage.waiting_for_machine |= is_waiting(member);
-        usage.thread_is_waiting |= member->threads > 1 && has_waiting_thread(member->pid);
+        usage.thread_is_waiting |= member->status.threads > 1 && has_waiting_thread(member->pid);
     }
     ARRAY_FREE(all);
     return usage;

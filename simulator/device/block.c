@@ -49,14 +49,8 @@ static void forget_shared_accesses(struct shared_memory *shared, const struct la
     arena_reset(&shared->arena);
 }
 
-/* Fields of compute_pgm_rsrc1 and compute_pgm_rsrc2, and of the MODE register. */
-enum {
-    FLOAT_MODE_SHIFT = 12,
-    DX10_CLAMP_BIT = 21,
-    IEEE_BIT = 23,
-    MODE_DX10_CLAMP_BIT = 8,
-    MODE_IEEE_BIT = 9
-};
+/* Fields of compute_pgm_rsrc1 and compute_pgm_rsrc2. */
+enum { FLOAT_MODE_SHIFT = 12, ASKS_DX10_CLAMP = 1 << 21, ASKS_IEEE = 1 << 23 };
 enum { USER_SGPRS_SHIFT = 1, FIRST_BLOCK_INDEX_BIT = 7 };
 
 static void start_registers(struct registers *registers, const struct wave *wave) {
@@ -77,8 +71,8 @@ static void start_registers(struct registers *registers, const struct wave *wave
     registers_set_pair(registers, SGPR_EXEC, wave->present);
     registers->scc = false;
     registers->mode = (first >> FLOAT_MODE_SHIFT & UINT8_MAX) |
-                      (first >> DX10_CLAMP_BIT & 1) << MODE_DX10_CLAMP_BIT |
-                      (first >> IEEE_BIT & 1) << MODE_IEEE_BIT;
+                      (first & ASKS_DX10_CLAMP ? MODE_DX10_CLAMP : 0) |
+                      (first & ASKS_IEEE ? MODE_IEEE : 0);
 }
 
 static void start_wave(struct wave *wave, struct block *block, struct launch *launch,

@@ -72,10 +72,7 @@ static bool covers_exec(const struct operand *operand) {
 }
 
 static void note_effects(struct instruction *instruction, uint32_t flags) {
-    instruction->reads_scc |= (flags & READS_SCC) != 0;
-    for (unsigned i = 0; i < 3; i++)
-        instruction->reads_scc |=
-            instruction->src[i].kind == OPERAND_STATE && instruction->src[i].index == CODE_SCC;
+
     instruction->writes_scc = flags & (SETS_SCC | TESTS_RESULT);
     instruction->writes_exec = (flags & SETS_EXEC) || covers_exec(&instruction->dst) ||
                                covers_exec(&instruction->mask_dst);

@@ -57,7 +57,7 @@ static void decode_sopp(struct decoder *decoder) {
     instruction->offset = instruction->action == ACTION_BRANCH
                               ? branch_offset(decoder)
                               : (int32_t)first_field(decoder, 0, 16);
-    instruction->reads_scc = condition == CONDITION_SCC0 || condition == CONDITION_SCC1;
+
     if (condition == CONDITION_VCCZ || condition == CONDITION_VCCNZ)
         instruction->src[0] = decode_source(decoder, SGPR_VCC, TYPE_MASK);
 }

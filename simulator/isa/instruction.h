@@ -209,8 +209,8 @@ struct instruction {
     uint8_t length; /* in bytes */
     enum condition condition;
     enum flow flow;
-    uint8_t flops32, flops64;                /* for each active lane */
-    bool reads_scc, writes_scc, writes_exec; /* writes_exec: through dst or otherwise */
+    uint8_t flops32, flops64;     /* for each active lane */
+    bool writes_scc, writes_exec; /* writes_exec: through dst or otherwise */
     enum encoding encoding;
     uint16_t number; /* with the encoding, it finds the row in the table */
     int32_t offset;

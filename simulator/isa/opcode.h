@@ -39,36 +39,35 @@ enum __attribute__((packed)) value_type {
 };
 
 enum opcode_flag {
-    READS_SCC = 1 << 0,
-    SETS_SCC = 1 << 1,
-    TESTS_RESULT = 1 << 2, /* SCC becomes whether the result is other than zero */
-    SETS_EXEC = 1 << 3,
-    READS_DST = 1 << 4, /* the destination is a source too */
-    READS_M0 = 1 << 5,
-    SETS_M0 = 1 << 6,
-    SETS_MASK = 1 << 7,  /* a carry or a comparison, to vcc or another pair */
-    SCALAR_DST = 1 << 8, /* a vector instruction that writes an SGPR */
-    AGPR_DST = 1 << 9,
-    AGPR_SOURCE = 1 << 10,
-    LITERAL_SECOND = 1 << 11, /* a constant follows the instruction, and is src[1] */
-    LITERAL_LAST = 1 << 12,
-    ONE_ENCODING = 1 << 13,   /* has no VOP3, SDWA or DPP form */
-    SELECTS_HALVES = 1 << 14, /* op_sel picks halves of 16-bit operands */
-    KEEPS_HALF = 1 << 15,     /* a 16-bit result leaves the other half, where most clear it */
+    SETS_SCC = 1 << 0,
+    TESTS_RESULT = 1 << 1, /* SCC becomes whether the result is other than zero */
+    SETS_EXEC = 1 << 2,
+    READS_DST = 1 << 3, /* the destination is a source too */
+    READS_M0 = 1 << 4,
+    SETS_M0 = 1 << 5,
+    SETS_MASK = 1 << 6,  /* a carry or a comparison, to vcc or another pair */
+    SCALAR_DST = 1 << 7, /* a vector instruction that writes an SGPR */
+    AGPR_DST = 1 << 8,
+    AGPR_SOURCE = 1 << 9,
+    LITERAL_SECOND = 1 << 10, /* a constant follows the instruction, and is src[1] */
+    LITERAL_LAST = 1 << 11,
+    ONE_ENCODING = 1 << 12,   /* has no VOP3, SDWA or DPP form */
+    SELECTS_HALVES = 1 << 13, /* op_sel picks halves of 16-bit operands */
+    KEEPS_HALF = 1 << 14,     /* a 16-bit result leaves the other half, where most clear it */
     HALVES = SELECTS_HALVES | KEEPS_HALF,
-    HIGH_HALF = 1 << 16,
-    MIXES = 1 << 17,        /* each source is a float or a half, as op_sel_hi says */
-    IGNORES_MODE = 1 << 18, /* its floats are never flushed, and round to nearest */
-    SATURATES = 1 << 19,    /* `clamp` is up to its handler, as it is for integers */
-    ONE_FLOP = 1 << 20,
-    TWO_FLOPS = 1 << 21,
-    READS_VCC = 1 << 22, /* as a fourth source, which a result sees in `flag` */
-    STRIDE_64 = 1 << 23,
-    RETURNS = 1 << 24,    /* a DS atomic that gives the old value */
-    MULTIPLIES = 1 << 25, /* its result uses `upper` */
-    COMMON = 1 << 26,     /* worth a handler for each of the usual forms */
+    HIGH_HALF = 1 << 15,
+    MIXES = 1 << 16,        /* each source is a float or a half, as op_sel_hi says */
+    IGNORES_MODE = 1 << 17, /* its floats are never flushed, and round to nearest */
+    SATURATES = 1 << 18,    /* `clamp` is up to its handler, as it is for integers */
+    ONE_FLOP = 1 << 19,
+    TWO_FLOPS = 1 << 20,
+    READS_VCC = 1 << 21, /* as a fourth source, which a result sees in `flag` */
+    STRIDE_64 = 1 << 22,
+    RETURNS = 1 << 23,    /* a DS atomic that gives the old value */
+    MULTIPLIES = 1 << 24, /* its result uses `upper` */
+    COMMON = 1 << 25,     /* worth a handler for each of the usual forms */
     /* The top bits hold an enum flow. */
-    FLOW_SHIFT = 27,
+    FLOW_SHIFT = 26,
 };
 #define FLOWS(flow) (FLOW_##flow << FLOW_SHIFT)
 

@@ -14,7 +14,7 @@
 #include <signal.h>
 #include <string.h>
 
-enum { NEAR_NULL = 1 << 16, NEAR_STACK = 1 << 16, MALLOC_HEADER = 16 };
+enum { NEAR_NULL = 1 << 16, NEAR_STACK = 1 << 16 };
 
 static void report(enum finding_kind kind, const struct allocation *allocation,
                    struct phrase message, const char *advice) {
