@@ -158,7 +158,8 @@ void scheduler_prepare(struct launch *launch) {
         launch->workers[i] = (struct worker){.launch = launch};
     launch->generation = race_new_generation();
     launch->time = 1;
-    launch->grid_round = launch->grid_arrivals = launch->blocks_done = launch->idle_work = 0;
+    launch->grid_round = launch->grid_arrivals = launch->idle_work = 0;
+    launch->blocks_done = 0;
     launch->released_to_host = false;
     launch->halt = HALT_NONE;
     launch->undoable = launch->checks && launch->worker_count > 1 &&

@@ -13,7 +13,9 @@ enum { STEPS = 24, CELLS = 1024, MOST_THREADS = 256, BLOCKS = 3 };
 // A thread's cell is (thread * stride + offset) & mask.
 struct Pattern {
     int stride, offset, mask;
-    __device__ int cell(int thread) const { return (thread * stride + offset) & mask; }
+    __device__ int cell(int thread) const {
+        return (thread * stride + offset) & mask;
+    }
 };
 
 struct Plan {
@@ -26,7 +28,9 @@ struct alignas(16) Quad {
     unsigned x, y, z, w;
     __host__ __device__ Quad(unsigned value) : x(value), y(value + 1), z(value + 2), w(value + 3) {}
     Quad() = default;
-    __device__ operator unsigned() const { return x ^ y * 3 ^ z * 5 ^ w * 7; }
+    __device__ operator unsigned() const {
+        return x ^ y * 3 ^ z * 5 ^ w * 7;
+    }
 };
 
 #define STEP(number, action)                           \
@@ -91,8 +95,12 @@ static Pattern random_pattern() {
 }
 
 static Plan random_plan() {
-    Plan plan = {random_pattern(), random_pattern(), one_of({CELLS, CELLS, CELLS, CELLS, 280}),
-                 one_of({CELLS, CELLS, CELLS, 200, 0}), {}, {}};
+    Plan plan = {random_pattern(),
+                 random_pattern(),
+                 one_of({CELLS, CELLS, CELLS, CELLS, 280}),
+                 one_of({CELLS, CELLS, CELLS, 200, 0}),
+                 {},
+                 {}};
     // In a plan of few steps, no conflict hides behind another.
     unsigned rarity = one_of({2, 4, 8, 12});
     for (int step = 0; step < STEPS; step++) {
