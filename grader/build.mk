@@ -8,7 +8,8 @@ GRADER_SOURCES := $(filter-out grader/harness/% grader/check/job_main.c,$(call s
 GRADER_LIBRARY := $(BUILD)/obj/libgrader.a
 SHARE := $(BUILD)/share/hiptutor
 
-$(BUILD)/obj/%.o: %.c
+# The Makefile holds the version.
+$(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC    $<"
 	$(QUIET)$(CC) $(PROGRAM_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
