@@ -83,22 +83,36 @@ bench_oclgrind() {
     printf 'geometric mean %23.0fx %18.0fx\n' "$(jq -n "$product_alone | cbrt")" "$(jq -n "$product | cbrt")"
 }
 
-# The program prints the time from its launch to its completion. The two take turns, so that a
-# change in the machine's speed reaches both.
+launch_seconds() {
+    local threads=$1
+    shift
+    LD_LIBRARY_PATH=$BUILT/lib/hiptutor/sim HIPTUTOR_SIM="{\"threads\":$threads}" "$@"
+}
+
+allowed_cores() { taskset -cp $$ | sed 's/.*: //; s/,/\n/g' | awk -F- '{ for (i = $1; i <= $NF; i++) print i }'; }
+
+middle() { sort -g "$1" | awk '{ values[NR] = $1 } END { print values[int((NR + 1) / 2)] }'; }
+
+# The program prints the time from its launch to its completion. The runs take turns, so that a
+# change in the machine's speed reaches all. Two cores of a virtual machine may not be worth two, so
+# a separate run on each at once shows what they can give.
 compare_cores() {
-    local cores
-    rm -f on1 on2
+    local cores core
+    mapfile -t cores < <(allowed_cores)
+    rm -f on1 on2 apart
     for _ in {1..41}; do
-        for cores in 1 2; do
-            hiptutor run ./kernels --threads $cores -- "$@" 2>/dev/null >>on$cores
-        done
+        launch_seconds 1 ./kernels "$@" >>on1
+        launch_seconds 2 ./kernels "$@" >>on2
+        for core in "${cores[@]:0:2}"; do
+            launch_seconds 1 taskset -c "$core" ./kernels "$@" &
+        done | awk '{ rate += 1 / $1 } END { print 1 / rate }' >>apart
     done
-    row "$*" "$(sort -g on1 | sed -n 21p)" "$(sort -g on2 | sed -n 21p)" s
+    printf '%s %9.3f\n' "$(row "$*" "$(middle on1)" "$(middle on2)" s)" "$(quotient "$(middle on1)" "$(middle apart)")"
 }
 
 bench_cores() {
     build_kernels
-    heading "the launch on 1 core, against 2" "1 core" "2 cores" speed-up
+    heading "the launch on 1 core, against 2" "1 core" "2 cores" " speed-up  two runs"
     compare_cores scale
     compare_cores sum
     compare_cores product
