@@ -66,11 +66,10 @@ static void read_answers(struct exercise *exercise, const char *root, const json
 
 static struct case_plan read_plan(const json_t *declared) {
     const json_t *gpu = json_object_get(declared, "gpu");
-    return (struct case_plan){
-        .large = reply_flag(declared, "large"),
-        .hidden = reply_flag(declared, "hidden"),
-        .compute_units = (int)json_integer_value(json_object_get(gpu, "compute_units")),
-        .warp_size = (int)json_integer_value(json_object_get(gpu, "warp_size"))};
+    return (struct case_plan){.large = reply_flag(declared, "large"),
+                              .hidden = reply_flag(declared, "hidden"),
+                              .compute_units = (int)json_key_integer(gpu, "compute_units"),
+                              .warp_size = (int)json_key_integer(gpu, "warp_size")};
 }
 
 static char *read_folder(const char *root, const json_t *declared, const char *key) {

@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-enum { WORDS = GRANULE_BYTES / WRITTEN_WORD_BITS, MAPPED_FROM = 64 << 10 };
+enum { WORDS = GRANULE_BYTES / WRITTEN_WORD_BITS };
 
 static const size_t MOST_KEPT = (size_t)2 << 30;
 
@@ -27,7 +27,7 @@ static struct kept_granule *make_room(struct allocation *allocation) {
     size_t bytes = room_for(allocation);
     pthread_mutex_lock(&lock);
     if (!allocation->kept && bytes <= MOST_KEPT - reserved) {
-        allocation->kept = bytes >= MAPPED_FROM ? heap_try_map(bytes) : malloc(bytes);
+        allocation->kept = heap_try_table(bytes);
         reserved += allocation->kept ? bytes : 0;
     }
     pthread_mutex_unlock(&lock);
@@ -38,10 +38,7 @@ void undo_forget(struct allocation *allocation) {
     if (!allocation->kept)
         return;
     reserved -= room_for(allocation);
-    if (room_for(allocation) >= MAPPED_FROM)
-        heap_unmap(allocation->kept, room_for(allocation));
-    else
-        free(allocation->kept);
+    heap_free_table(allocation->kept, room_for(allocation));
     allocation->kept = NULL;
 }
 

@@ -6,7 +6,7 @@
 #include <pthread.h>
 #include <string.h>
 
-enum { WORD_BITS = WRITTEN_WORD_BITS, MAPPED_FROM = 1 << 20 };
+enum { WORD_BITS = WRITTEN_WORD_BITS };
 
 static size_t map_bytes(uint64_t size) {
     return (size / WORD_BITS + 1) * sizeof(uint64_t);
@@ -15,15 +15,13 @@ static size_t map_bytes(uint64_t size) {
 struct written_map *written_new(uint64_t size) {
     struct written_map *map = HEAP_NEW(struct written_map);
     map->size = size;
-    map->words = size >= MAPPED_FROM ? heap_map(map_bytes(size)) : heap_zeroed(map_bytes(size), 1);
+    map->words = heap_table(map_bytes(size));
     return map;
 }
 
 void written_free(struct written_map *map) {
-    if (map && map->size >= MAPPED_FROM)
-        heap_unmap(map->words, map_bytes(map->size));
-    else if (map)
-        free(map->words);
+    if (map)
+        heap_free_table(map->words, map_bytes(map->size));
     free(map);
 }
 

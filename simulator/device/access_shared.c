@@ -185,12 +185,11 @@ bool access_shared_store_quickly(struct wave *wave, struct step *step, lane_mask
         entry_for(wave, step, wave_site(wave, step), at, at.bias, TOUCH_WRITE);
     bool is_listed = !note_change(wave, step, at, &entry);
     uint32_t low = at.shape->low + at.bias;
-    if (!is_listed || entry.bytes != DWORD_BYTES || !shape_is_dense(at.shape, DWORD_BYTES)) {
-        store_runs(&entry, rows, is_listed);
-    } else if (lanes == ALL_LANES) {
+    bool is_row = is_listed && entry.bytes == DWORD_BYTES && shape_is_dense(at.shape, DWORD_BYTES);
+    if (is_row && lanes == ALL_LANES) {
         lanes_copy(shared->bytes + low, (const uint8_t *)*rows, sizeof *rows);
         written_mark(shared->written, low, sizeof *rows);
-    } else if (written_is_whole(shared->written) && low % DWORD_BYTES == 0) {
+    } else if (is_row && written_is_whole(shared->written) && low % DWORD_BYTES == 0) {
         lanes_merge((uint32_t *)(shared->bytes + low), *rows, lanes);
     } else {
         store_runs(&entry, rows, is_listed);

@@ -76,8 +76,9 @@ instruction_handler *vector_plain_handler(const struct instruction *instruction)
     const struct opcode *opcode = instruction->modifiers.opcode;
     const struct operand *first = &instruction->src[0];
     enum source_form form = form_of(instruction);
-    if (vector_move_handler(instruction))
-        return vector_move_handler(instruction);
+    instruction_handler *move = vector_move_handler(instruction);
+    if (move)
+        return move;
     if (form == FORM_ANY)
         return opcode->handler;
     if (strcmp(opcode->name, "v_add_co_u32") == 0 || strcmp(opcode->name, "v_addc_co_u32") == 0)

@@ -96,3 +96,20 @@ void heap_unmap(void *pages, size_t bytes) {
     if (pages)
         munmap(pages, mapped_size(bytes));
 }
+
+enum { LEAST_MAPPED_TABLE = 64 << 10 };
+
+void *heap_try_table(size_t bytes) {
+    return bytes >= LEAST_MAPPED_TABLE ? heap_try_map(bytes) : calloc(bytes ? bytes : 1, 1);
+}
+
+void *heap_table(size_t bytes) {
+    return required(heap_try_table(bytes));
+}
+
+void heap_free_table(void *table, size_t bytes) {
+    if (bytes >= LEAST_MAPPED_TABLE)
+        heap_unmap(table, bytes);
+    else
+        free(table);
+}

@@ -21,6 +21,12 @@ void *heap_try_map(size_t bytes);
 void *heap_map_sparse(size_t bytes);
 void heap_unmap(void *pages, size_t bytes);
 
+/* Zeroed, for a table that grows with a buffer: from malloc if it is small, and else mapped. */
+void *heap_table(size_t bytes);
+/* Likewise, but NULL when there is no room. */
+void *heap_try_table(size_t bytes);
+void heap_free_table(void *table, size_t bytes);
+
 /* A huge page costs about as much as faulting in an eighth of it does. */
 enum { HEAP_HUGE_PAGE = 2 << 20, HEAP_WORTH_A_HUGE_PAGE = HEAP_HUGE_PAGE / 8 };
 /* For memory that is about to be filled. The last page may reach beyond `bytes` but not beyond
