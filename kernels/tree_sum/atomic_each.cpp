@@ -1,4 +1,4 @@
-// Adds up an array: a tree within each block, then one atomic for the block.
+// Adds up an array: each thread adds its element to the total with an atomic.
 #include <hip/hip_runtime.h>
 
 const int BLOCK = 256;

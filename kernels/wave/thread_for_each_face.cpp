@@ -1,4 +1,4 @@
-// Flat grids, one kernel for both directions of flow, and no storage for the walls.
+// Flat grids, one kernel for both directions of flow, and no storage for the left and top walls.
 #include <hip/hip_runtime.h>
 
 // flow[i] is the face between cell i and the cell that is `apart` further on.

@@ -95,7 +95,7 @@ return lesson {
       rule {
         "The program must ask whether the launch was accepted.",
         check = function(run, input)
-          local asked = (run.calls.hipGetLastError or 0) + (run.calls.hipPeekAtLastError or 0)
+          local asked = run.calls.hipGetLastError + run.calls.hipPeekAtLastError
           return input.device ~= 0 or asked > 0, "It never called hipGetLastError."
         end,
       },
@@ -113,7 +113,7 @@ return lesson {
       rule {
         "TRY must make its call only once.",
         check = function(run)
-          local count = run.calls.hipSetDevice or 0
+          local count = run.calls.hipSetDevice
           return count <= 1, ("hipSetDevice was called %d times. Keep the result in a variable."):format(count)
         end,
       },

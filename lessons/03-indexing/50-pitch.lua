@@ -89,7 +89,7 @@ return lesson {
     rules = {
       rule {
         "The device memory must come from hipMallocPitch.",
-        check = function(run) return (run.calls.hipMallocPitch or 0) > 0, "It was never called." end,
+        check = function(run) return run.calls.hipMallocPitch > 0, "It was never called." end,
       },
       budget { "Bytes copied, both ways together", measure = function(run) return (run:copied()) end,
         at_most = function(input) return 8 * input.w * input.h end,

@@ -12,8 +12,8 @@ return lesson {
                                               ▲ all of launch 1 is done
     ```
 
-    If block 0 waited for block 5, it would keep the very place that block 5 is
-    waiting for. So blocks must be able to run in any order, together or apart.
+    If blocks 0 and 1 waited for block 5, they would keep the very places that it
+    is waiting for. So blocks must be able to run in any order, together or apart.
 
     The barrier for a whole grid is **the end of the kernel**. Launches run one
     after another, and each sees all that the last one wrote to global memory.

@@ -68,9 +68,9 @@ return lesson {
       },
       budget { "Times that memory is pinned", at_most = 2,
         measure = function(run)
-          local count = run.calls.hipHostRegister or 0
+          local count = run.calls.hipHostRegister
           for _, name in ipairs { "hipHostMalloc", "hipHostAlloc", "hipMallocHost" } do
-            count = count + (run.calls[name] or 0)
+            count = count + run.calls[name]
           end
           return count
         end,

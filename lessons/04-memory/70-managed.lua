@@ -70,7 +70,7 @@ return lesson {
           if #run.copies > 0 then
             return false, "It made a copy.", run.copies[1]
           end
-          return (run.calls.hipMallocManaged or 0) > 0, "It never called hipMallocManaged."
+          return run.calls.hipMallocManaged > 0, "It never called hipMallocManaged."
         end,
       },
     },

@@ -1,5 +1,5 @@
 local function draw_reach(values)
-  local lines, last = { "              input 0         15" }, values.thread
+  local lines, last = { "          input 0             15" }, values.thread
   for step = 0, 4 do
     local first = math.max(0, last - (1 << step) + 1)
     local name = step == 0 and "loaded" or ("reach = %d"):format(1 << step - 1)

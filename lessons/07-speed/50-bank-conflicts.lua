@@ -114,9 +114,9 @@ return lesson {
     },
   },
   page [[
-    The same trick completes the transpose: declare its tile one column wider.
-    It also explains why the reduction folded halves together. Its working
-    threads used neighbouring cells, and so different banks.
+    The same trick serves a transpose with 32 × 32 tiles: declare the tile one
+    column wider. Banks also explain why the reduction folded halves together.
+    Its working threads used neighbouring cells, and so different banks.
   ]],
   glossary = {
     ["bank conflict"] = "Lanes taking turns because they want different words of one bank of shared memory.",

@@ -77,7 +77,7 @@ return lesson {
       "Use `hipcc` and `--offload-arch=gfx90a`, drop `-Xcompiler` and `-lcudart`, and write `%.o: %.cpp axpy.h`.",
     },
     explanation = [[
-      Three variables and a suffix were all of the port. The architecture is a
+      A few variables and a suffix were all of the port. The architecture is a
       variable of its own, so `make ARCH=gfx942` builds for another GPU with no
       edit. Naming the header in the pattern rule rebuilds both objects when it
       changes; in a larger project, `-MMD` has the compiler write such lists.
