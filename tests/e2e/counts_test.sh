@@ -46,8 +46,8 @@ test_transpose_through_a_tile() {
 test_branch_on_odd_lanes() {
     expect_counts odd_lanes 0 branches=16 divergent_branches=16 store_bytes=2048 store_segments=64
     expect_counts odd_wavefronts 0 branches=16 divergent_branches=0 store_bytes=2048 store_segments=32
-    expect_json "$FOLDER/launches.json" 'map(select(.kernel == "odd_lanes"))[0].lines[] |
-        select(.counts.store_bytes > 0).counts | .active_lanes == 32 * .vector_instructions'
+    expect_json "$FOLDER/launches.json" 'map(select(.kernel == "odd_lanes"))[0].lines |
+        map(select(.counts.store_bytes > 0).counts | .active_lanes == 32 * .vector_instructions) | length > 0 and all'
 }
 
 # n = 64, in blocks of 16 x 16, so a wavefront is 4 rows of 16. For each k it reads 4 rows of a and

@@ -147,8 +147,10 @@ test_attempts_outlive_a_squash() {
     new_workspace
     echo '// first' >exercises/fill.cpp && make_attempts 1 fail
     echo '// second' >exercises/fill.cpp && make_attempts 1 fail
-    git reset -q --soft HEAD~2 && learner_git commit -qm Squashed
-    git reflog expire --expire=now --all && git gc -q --prune=now
+    git reset -q --soft HEAD~2
+    learner_git commit -qm Squashed
+    git reflog expire --expire=now --all
+    git gc -q --prune=now
     hiptutor restore fill 1
     expect_equal "$(cat exercises/fill.cpp)" '// first'
 }

@@ -40,7 +40,10 @@ test_a_throttled_array_gives_the_same_verdicts() {
 test_a_killed_run_takes_its_array_up_again() {
     make_class
     hiptutor grade class --exercises vector_scale --out out "${IN_SLURM[@]}" -j 1 >/dev/null 2>&1 &
-    until [[ -e out/job/id ]]; do kill -0 $! && sleep 0.05; done
+    until [[ -e out/job/id ]]; do
+        kill -0 $!
+        sleep 0.05
+    done
     kill -9 $!
     wait $! || true
     local id

@@ -19,7 +19,10 @@ serve() {
     "$@" 2>server.log &
     # shellcheck disable=SC2064
     trap "kill $!" EXIT
-    while port_is_free "$PORT"; do kill -0 $! && sleep 0.05; done
+    while port_is_free "$PORT"; do
+        kill -0 $!
+        sleep 0.05
+    done
 }
 
 expect_round_trip() {

@@ -191,7 +191,8 @@ static void the_sandbox_shows_only_what_it_is_given(void **state) {
     setenv("SECRET", "x", true);
     struct process_outcome outcome = run_script(
         "[ $(id -u) != 0 ] && echo user; [ -e ../secret ] || echo unseen; echo \"[$SECRET]\";"
-        "touch made && echo writes; touch /usr/made /made || echo read-only; ls /usr/share/doc;"
+        "touch made && echo writes; touch /usr/made || touch /made || echo read-only; ls "
+        "/usr/share/doc;"
         "tail -n +3 /proc/net/dev | cut -d: -f1 | grep -c eth; grep CapEff /proc/self/status; kill "
         "-SEGV $$",
         (struct process_request){
