@@ -6,6 +6,10 @@
 struct addresses {
     alignas(64) uint32_t low[LANES], high[LANES];
     lane_mask global, shared, scratch, refused;
+    /* A buffer descriptor's range is checked for each dword. These lanes have only their first ones
+     * inside it, as many as `dwords_inside` says. */
+    lane_mask cut;
+    uint8_t dwords_inside[LANES];
 };
 
 static inline uint32_t scalar_value(const struct registers *registers,
@@ -64,18 +68,23 @@ static void find_in_buffer(const struct registers *registers, const struct instr
         return;
     }
     const uint32_t *descriptor = &registers->sgpr[instruction->src[2].index];
-    uint64_t base = ((uint64_t)(descriptor[1] & DESCRIPTOR_ADDRESS) << 32 | descriptor[0]) +
-                    scalar_value(registers, &memory->scalar_offset);
+    uint64_t base = (uint64_t)(descriptor[1] & DESCRIPTOR_ADDRESS) << 32 | descriptor[0];
     uint64_t stride = descriptor[1] >> DESCRIPTOR_STRIDE_SHIFT & DESCRIPTOR_STRIDE,
              records = descriptor[2];
+    /* The scalar offset counts against the range too. rocBLAS's products rely on that. */
+    uint64_t common =
+        (uint64_t)scalar_value(registers, &memory->scalar_offset) + (uint32_t)instruction->offset;
     EACH_LANE(lane) {
-        uint64_t offset = (uint64_t)offsets[lane] + (uint32_t)instruction->offset,
-                 address = base + indices[lane] * stride + offset;
-        bool inside =
-            memory->indexed && stride ? indices[lane] < records : offset + memory->bytes <= records;
+        uint64_t offset = offsets[lane] + common, address = base + indices[lane] * stride + offset;
+        uint64_t room = memory->indexed && stride ? (indices[lane] < records) * WIDEST_ACCESS
+                        : offset < records        ? records - offset
+                                                  : 0;
+        bool inside = room >= memory->bytes;
         to->low[lane] = (uint32_t)address;
         to->high[lane] = (uint32_t)(address >> 32);
+        to->dwords_inside[lane] = (uint8_t)(LESSER(room, WIDEST_ACCESS) / DWORD_BYTES);
         to->refused |= (lane_mask)!inside << lane & lanes;
+        to->cut |= (lane_mask)(!inside && room >= DWORD_BYTES) << lane & lanes;
     }
     to->global = lanes & ~to->refused;
 }
@@ -85,7 +94,7 @@ static inline void find_addresses(const struct registers *registers,
                                   lane_mask lanes, struct addresses *to) {
     const struct operand *address = &instruction->src[0], *base = &instruction->src[2];
     const uint32_t *low = address->kind == OPERAND_VECTOR ? registers->vgpr[address->index] : zeros;
-    to->global = to->shared = to->scratch = to->refused = 0;
+    to->global = to->shared = to->scratch = to->refused = to->cut = 0;
     switch (instruction->memory.space) {
     case SPACE_SHARED:
         add_offset(to, low, (uint32_t)offset);
@@ -172,15 +181,18 @@ static void give_result_taints(struct access *access, unsigned first_register, l
                      access->tainted ? &access->taints[dword] : NULL, lanes);
 }
 
-static void widen(uint32_t *to, uint32_t *loaded, const struct memory_access *memory,
-                  lane_mask lanes) {
+/* With error correction a register can only be written whole, so a load into one half of it clears
+ * the other. rocBLAS relies on that. */
+static void widen(uint32_t *to, uint32_t *loaded, const struct decoded_op *op, lane_mask lanes) {
+    const struct memory_access *memory = &op->instruction.memory;
     unsigned spare_bits = memory->sign_extend ? 32 - 8 * memory->bytes : 0;
+    const uint32_t *old = code_object_is_without_ecc(module_object(op->module)) ? to : zeros;
     EACH_LANE(lane) {
         uint32_t value = (uint32_t)((int32_t)(loaded[lane] << spare_bits) >> spare_bits);
         loaded[lane] = memory->part == PART_WHOLE ? value
                        : memory->part == PART_LOW_HALF
-                           ? (to[lane] & ~(uint32_t)UINT16_MAX) | (value & UINT16_MAX)
-                           : (to[lane] & UINT16_MAX) | value << 16;
+                           ? (old[lane] & ~(uint32_t)UINT16_MAX) | (value & UINT16_MAX)
+                           : (old[lane] & UINT16_MAX) | value << 16;
     }
     lanes_merge(to, loaded, lanes);
 }
@@ -192,7 +204,7 @@ static inline enum touch touch_of(const struct instruction *instruction) {
 }
 
 /* One of the one or two accesses of an instruction. */
-static void perform(struct wave *wave, struct decoded_op *op, enum touch touch,
+static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, unsigned bytes,
                     const struct addresses *at, const struct operand *data, unsigned first_result) {
     const struct instruction *instruction = &op->instruction;
     const struct memory_access *memory = &instruction->memory;
@@ -204,7 +216,7 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch,
     access.op = op;
     access.touch = touch;
     access.operation = instruction->action == ACTION_STORE ? ATOMIC_SWAP : memory->atomic;
-    access.bytes = memory->bytes;
+    access.bytes = bytes;
     access.low = at->low;
     access.high = at->high;
     access.data = data->kind == OPERAND_VECTOR ? &vgpr[data->index] : NULL;
@@ -237,9 +249,24 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch,
 
     lane_mask exec = registers_exec(&wave->registers);
     if (returns && is_narrow(memory))
-        widen(vgpr[first_result], narrow[0], memory, exec);
+        widen(vgpr[first_result], narrow[0], op, exec);
     if (returns && (access.tainted || wave->history.tainted))
         give_result_taints(&access, first_result, exec);
+}
+
+__attribute__((cold)) static void perform_by_dwords(struct wave *wave, struct decoded_op *op,
+                                                    enum touch touch, struct addresses *at) {
+    const struct instruction *instruction = &op->instruction;
+    struct operand data = instruction->src[1];
+    for (unsigned dword = 0; dword < instruction->memory.bytes / DWORD_BYTES; dword++) {
+        struct addresses part = *at;
+        add_base(&part, at->low, at->high, (uint64_t)dword * DWORD_BYTES);
+        EACH_LANE_IN(lane, at->cut)
+            part.global |= (lane_mask)(dword < at->dwords_inside[lane]) << lane;
+        part.refused &= ~part.global;
+        perform(wave, op, touch, DWORD_BYTES, &part, &data, instruction->dst.index + dword);
+        data.index++;
+    }
 }
 
 /* Most accesses at -O0 are of one variable by all lanes. */
@@ -300,9 +327,13 @@ bool access_execute(struct wave *wave, struct decoded_op *op) {
         find_addresses(&wave->registers, instruction, memory->offset2, lanes & ~undefined, &second);
     if (wave->strays.count)
         bounds_forget_result(wave, instruction);
-    perform(wave, op, touch, &first, &instruction->src[1], instruction->dst.index);
+    if (first.cut && touch != TOUCH_ATOMIC)
+        perform_by_dwords(wave, op, touch, &first);
+    else
+        perform(wave, op, touch, memory->bytes, &first, &instruction->src[1],
+                instruction->dst.index);
     if (memory->paired)
-        perform(wave, op, touch, &second, &memory->data2,
+        perform(wave, op, touch, memory->bytes, &second, &memory->data2,
                 instruction->dst.index + memory->bytes / DWORD_BYTES);
     return true;
 }

@@ -8,6 +8,7 @@
 
 /* From LLVM's AMDGPUUsage. */
 enum { MACHINE_MASK = 0xff, MACHINE_GFX90A = 0x3f, NOTE_METADATA = 32 };
+enum { SRAM_ECC_MASK = 0xc00, SRAM_ECC_OFF = 0x800 };
 enum { ABI_OF_VERSION_4 = 2, ABI_OF_VERSION_6 = 4 };
 enum {
     RELOCATE_NONE = 0,
@@ -40,6 +41,7 @@ static const char *read_header(struct code_object *object, const uint8_t *bytes,
     if (header.e_ident[EI_ABIVERSION] < ABI_OF_VERSION_4 ||
         header.e_ident[EI_ABIVERSION] > ABI_OF_VERSION_6)
         return "its code object version is not 4, 5 or 6";
+    object->is_without_ecc = (header.e_flags & SRAM_ECC_MASK) == SRAM_ECC_OFF;
     uint64_t table_size = header.e_shnum * sizeof(Elf64_Shdr);
     if (!header.e_shnum || header.e_shoff % 8 || header.e_phoff % 8 ||
         !fits(header.e_shoff, table_size, size))
@@ -214,7 +216,16 @@ struct code_object *code_object_open(const uint8_t *bytes, size_t size, char **p
 }
 
 void code_object_mark_library(struct code_object *object) {
+    object->is_library = true;
     line_table_mark_library(object->lines);
+}
+
+bool code_object_is_library(const struct code_object *object) {
+    return object->is_library;
+}
+
+bool code_object_is_without_ecc(const struct code_object *object) {
+    return object->is_without_ecc;
 }
 
 void code_object_close(struct code_object *object) {

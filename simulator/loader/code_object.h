@@ -58,6 +58,9 @@ void code_object_close(struct code_object *object);
 /* Says that it came in an installed library, so that none of its files is taken for the learner's.
  */
 void code_object_mark_library(struct code_object *object);
+bool code_object_is_library(const struct code_object *object);
+/* Whether it was built for gfx90a:sramecc-, which is not how an MI210 is set up. */
+bool code_object_is_without_ecc(const struct code_object *object);
 
 /* By mangled name; NULL if there is none. */
 const struct kernel *code_object_kernel(const struct code_object *object, const char *symbol);

@@ -29,6 +29,7 @@ struct code_object {
     const struct code_symbol **symbols_by_name;
     ARRAY(struct kernel) kernels;
     struct line_table *lines;
+    bool is_library, is_without_ecc;
 };
 
 /* Fills in `kernels` from the MessagePack note. Gives NULL, or what is wrong. */
