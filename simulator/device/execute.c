@@ -44,18 +44,33 @@ static void set_result(struct wave *wave, const struct operand *dst, uint64_t va
     wave->scalar_undefined[dst->index] = wave->scalar_undefined[dst->index + 1] = false;
 }
 
-static uint64_t address_of(const struct wave *wave, uint64_t offset) {
-    return module_image(wave->launch->request.module)->address + offset;
+static uint64_t address_after(const struct decoded_op *op) {
+    return module_image(op->module)->address + next_offset(op);
+}
+
+static struct decoded_op *op_at_address(struct module *module, uint64_t address) {
+    return module_op_at(module, address - module_image(module)->address);
+}
+
+/* A function pointer may lead into other code, as when a library calls the program back. */
+__attribute__((cold)) static struct decoded_op *op_in_any_module(const struct launch *launch,
+                                                                 uint64_t address) {
+    ARRAY_EACH(module, launch->device->modules)
+        if (module_image(*module)->ordinal == launch->image->ordinal &&
+            op_at_address(*module, address))
+            return op_at_address(*module, address);
+    return NULL;
 }
 
 static struct decoded_op *jump_target(const struct wave *wave, struct decoded_op *op) {
-    const struct operand *address = &op->instruction.src[0];
-    if (address->kind == OPERAND_NONE)
+    const struct operand *operand = &op->instruction.src[0];
+    if (operand->kind == OPERAND_NONE)
         return branch_target(op);
-    if (address->kind != OPERAND_SCALAR)
+    if (operand->kind != OPERAND_SCALAR)
         return NULL;
-    return module_op_at(op->module,
-                        registers_pair(&wave->registers, address->index) - address_of(wave, 0));
+    uint64_t address = registers_pair(&wave->registers, operand->index);
+    struct decoded_op *target = op_at_address(op->module, address);
+    return target ? target : op_in_any_module(wave->launch, address);
 }
 
 /* The frame that is left is fresh again for the next call. */
@@ -72,7 +87,7 @@ static enum stop set_pc(struct wave *wave, struct decoded_op *op) {
     const struct operand *address = &op->instruction.src[0];
     bool returns = wave->calls.count && address->kind == OPERAND_SCALAR &&
                    registers_pair(&wave->registers, address->index) ==
-                       address_of(wave, next_offset(wave->calls.items[wave->calls.count - 1]));
+                       address_after(wave->calls.items[wave->calls.count - 1]);
     if (returns && op->routine)
         NOTIFY(wave->listeners, routine_returns, wave, op);
     struct decoded_op *target = returns ? return_from_call(wave) : jump_target(wave, op);
@@ -95,7 +110,7 @@ static enum stop call(struct wave *wave, struct decoded_op *op) {
         return builtin_call(wave, op, target);
     if (wave->calls.count == DEEPEST_CALLS)
         return execute_halt(wave, op, INCIDENT_STACK_OVERFLOW, NULL);
-    set_result(wave, &op->instruction.dst, address_of(wave, next_offset(op)));
+    set_result(wave, &op->instruction.dst, address_after(op));
     ARRAY_PUSH(wave->caller_frames, wave_frame(wave));
     ARRAY_PUSH(wave->calls, op);
     wave->op = target;
@@ -192,9 +207,7 @@ static inline enum stop control(struct wave *wave, struct decoded_op *op, uint64
         /* A loop may be made of far jumps, and recursion needs none. */
         return stop == STOP_NONE && wave->history.work > slice_end + SLICE ? STOP_SLICE : stop;
     }
-    case ACTION_GET_PC:
-        set_result(wave, &instruction->dst, address_of(wave, next_offset(op)));
-        return STOP_NONE;
+    case ACTION_GET_PC: set_result(wave, &instruction->dst, address_after(op)); return STOP_NONE;
     case ACTION_CLOCK: set_result(wave, &instruction->dst, clock_cycles(wave)); return STOP_NONE;
     case ACTION_PERMUTE:
     case ACTION_BACK_PERMUTE:
