@@ -62,6 +62,11 @@ $(SIMULATOR_FOLDER)/libamdhip64.so.%: $(BUILD)/sim/generation%.o $(RUNTIME_OBJEC
 		simulator/runtime/exports.map
 	$(call link_simulator,$(RUNTIME_LINK))
 
+# It holds nothing, so a program that asks for hiprtc finds the functions of runtime/rtc.c.
+$(SIMULATOR_FOLDER)/libhiprtc.so.%: $(SIMULATOR_FOLDER)/libamdhip64.so.%
+	@echo "  LINK  $@"
+	$(QUIET)$(CC) $(LDFLAGS) $(RUNTIME_LINK) -Wl,--no-as-needed $< -o $@
+
 $(SIMULATOR_FOLDER)/device: $(call common_objects,simulator/server/main.c $(wildcard simulator/support/*library.c))
 	$(call link_simulator)
 
@@ -82,7 +87,8 @@ endef
 $(foreach level,$(CPU_LEVELS),$(eval $(call level_rules,$(level))))
 
 SIMULATOR_FILES := $(addprefix $(SIMULATOR_FOLDER)/,\
-	$(HIP_GENERATIONS:%=libamdhip64.so.%) $(CPU_LEVELS:%=device-%.so) device hostcode.so)
+	$(HIP_GENERATIONS:%=libamdhip64.so.%) $(HIP_GENERATIONS:%=libhiprtc.so.%) \
+	$(CPU_LEVELS:%=device-%.so) device hostcode.so)
 
 .PHONY: simulator
 simulator: $(SIMULATOR_FILES)

@@ -36,11 +36,21 @@ static bool in_library(const struct site *site) {
     return site && site_is_in_library(site);
 }
 
+/* Such as the temporary storage of a scan, which the library fills only as far as it needs. */
+static bool is_librarys_own(const struct launch *launch, const struct allocation *allocation) {
+    return allocation->first_writer && kernel_is_foreign(launch->device, allocation->first_writer);
+}
+
 static bool is_real_conflict(const struct launch *launch, struct candidate *candidate) {
     struct incident *incident = &candidate->incident;
     if (!race_verdict(launch, incident))
         return false;
     incident->tolerable = incident->type == INCIDENT_RACE && incident->race >= RACE_STALE_READ;
+    /* In its own kernel, a library answers for its shared memory, and for whatever it orders by
+     * atomics. Any other race comes from arguments that overlap. */
+    if (site_is_in_librarys_kernel(incident->site) && site_is_in_librarys_kernel(incident->other))
+        return incident->type == INCIDENT_RACE && incident->allocation && !incident->tolerable &&
+               !incident->doubtful && !launch->schedule.communicates;
     /* Without lines, an atomic store or load may lie behind either access. */
     if (!launch->strict && (!candidate->place.file || !candidate->other_place.file))
         incident->doubtful = true;
@@ -85,7 +95,15 @@ static bool is_real(const struct launch *launch, struct candidate *candidate) {
         if (incident->origin != ORIGIN_GLOBAL &&
             (in_library(incident->site) || in_library(incident->other)))
             return false;
-        return launch->strict || candidate->place.file;
+        if (!site_is_in_librarys_kernel(incident->site))
+            return launch->strict || candidate->place.file;
+        /* No build without optimisation could settle a doubt here, and the value was stored. */
+        incident->doubtful &= incident->use != USE_STORE;
+        return !incident->doubtful && !is_librarys_own(launch, incident->allocation);
+    /* The hardware reads zeros there, and rocBLAS clears its registers in that way. */
+    case INCIDENT_BEYOND_SHARED:
+        return incident->touch >= TOUCH_ATOMIC ||
+               !code_object_is_library(module_object(incident->site->op->module));
     case INCIDENT_ARRAY_INDEX: return !in_library(incident->site) && !is_followed_sum(incident);
     case INCIDENT_NARROW_VOTES:
     case INCIDENT_SHORT_LADDER:

@@ -7,6 +7,7 @@
 #include "simulator/support/phrase.h"
 
 #include "simulator/check/bounds_words.h"
+#include "simulator/check/library_words.h"
 #include "simulator/check/names.h"
 #include <ctype.h>
 #include <inttypes.h>
@@ -14,6 +15,7 @@
 enum finding_kind incident_kind(const struct incident *incident) {
     switch (incident->type) {
     case INCIDENT_HOST_POINTER: return FINDING_HOST_POINTER_ON_DEVICE;
+    case INCIDENT_OTHER_GPU: return FINDING_WRONG_DEVICE;
     case INCIDENT_FREED: return FINDING_USE_AFTER_FREE;
     case INCIDENT_BAD_FREE: return FINDING_INVALID_FREE;
     case INCIDENT_OVERFLOW: return FINDING_INDEX_OVERFLOW;
@@ -225,6 +227,23 @@ static struct finding_record *outside_every_buffer(const struct subject *subject
             "Was the pointer ever set? If so, how large can the index become?");
     report_add_related(finding, launched_at(subject->launch), "launched here");
     return finding;
+}
+
+static struct finding_record *on_other_gpu(const struct subject *subject) {
+    const struct incident *incident = subject->incident;
+    const struct allocation *allocation = incident->allocation;
+    unsigned own = subject->launch->image->ordinal;
+    struct finding_record *finding = FINDING(
+        subject,
+        "%s %s %s, which is on device %u%s. The kernel runs on device %u, which has no peer "
+        "access to that.",
+        subject->who.text, verb(incident->touch), element_words(incident).text, allocation->ordinal,
+        aside("allocated", allocated_at(allocation)).text, own);
+    report_add_related(finding, allocated_at(allocation), "allocated here");
+    report_add_related(finding, launched_at(subject->launch), "launched here");
+    return with_advice(finding,
+                       "Which device was current at the allocation, and which at the "
+                       "launch? If they should differ, copy the data or enable peer access.");
 }
 
 static struct finding_record *freed(const struct subject *subject) {
@@ -453,6 +472,7 @@ static struct finding_record *words(const struct subject *subject) {
             "Check the index into the thread's own array. Atomics cannot be used on one.");
     case INCIDENT_NOWHERE:
     case INCIDENT_HOST_POINTER: return outside_every_buffer(subject);
+    case INCIDENT_OTHER_GPU: return on_other_gpu(subject);
     case INCIDENT_FREED: return freed(subject);
     case INCIDENT_BAD_FREE:
         return with_advice(
@@ -548,7 +568,10 @@ json_t *incident_finding(const struct launch *launch, const struct incident *inc
     struct subject subject = {launch, incident, place,
                               incident_thread_words(launch, incident->block, incident->thread)};
     subject.who.text[0] = (char)toupper(subject.who.text[0]);
-    struct finding_record *finding = words(&subject);
+    struct finding_record *finding = library_words(launch, incident, place);
+    if (finding)
+        return report_finish(finding);
+    finding = words(&subject);
     if (incident->tolerable) {
         finding->severity = SEVERITY_WARNING;
     } else if (incident->doubtful) {

@@ -2,7 +2,6 @@
 #include "simulator/check/launch_record.h"
 
 #include "simulator/loader/occupancy.h"
-#include "simulator/protocol/learners_file.h"
 
 #include "simulator/check/counts.h"
 #include "simulator/device/buffer_use.h"
@@ -67,16 +66,6 @@ static const char *occupancy_limit(const struct launch *launch, unsigned blocks)
                : "block size";
 }
 
-/* The outermost frame at its entry is the kernel itself. */
-static bool is_from_library(const struct launch *launch) {
-    const struct kernel *kernel = launch->request.kernel;
-    struct source_frame frames[32];
-    size_t count =
-        code_object_frames(kernel->object, kernel->entry, frames, sizeof frames / sizeof *frames);
-    return count == 0 ||
-           !is_learners_file(&launch->device->options.sources, frames[count - 1].file);
-}
-
 static void set_resources(struct launch_record *record, const struct launch *launch) {
     const struct launch_request *request = &launch->request;
     const struct gpu *gpu = &launch->device->gpu;
@@ -105,7 +94,8 @@ struct launch_heading launch_heading(const struct launch *launch) {
 
 struct launch_record launch_record(const struct launch *launch) {
     struct launch_record record = {.heading = launch_heading(launch),
-                                   .library = is_from_library(launch),
+                                   .library =
+                                       kernel_is_foreign(launch->device, launch->request.kernel),
                                    .counts = {.threads = launch->blocks * launch->block_size,
                                               .waves = launch->blocks * launch->waves_per_block},
                                    .buffers = traffic_of(launch)};

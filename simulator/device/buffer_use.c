@@ -10,7 +10,8 @@ struct buffer_use *buffer_search(struct worker *worker, uint64_t address, uint64
         if (memory_holds(worker->buffers.items[i - 1].allocation, address, size))
             return &worker->buffers.items[i - 1];
     struct allocation *allocation = memory_near(worker->launch->device, address);
-    if (!allocation || !memory_holds(allocation, address, size))
+    if (!allocation || !memory_holds(allocation, address, size) ||
+        !launch_reaches(worker->launch, allocation))
         return NULL;
     return ARRAY_PUSH(worker->buffers,
                       (struct buffer_use){.allocation = allocation, .low = UINT64_MAX});

@@ -5,7 +5,7 @@
 
 #include "simulator/device/state.h"
 
-/* NULL unless one live allocation holds all of the range. */
+/* NULL unless one live allocation holds all of the range, and the launch may touch it. */
 struct buffer_use *buffer_search(struct worker *worker, uint64_t address, uint64_t size);
 
 /* Likewise. An instruction mostly keeps to one buffer, so that is tried first. */

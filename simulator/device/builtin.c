@@ -55,7 +55,7 @@ static void recognise_coordinate(const char *symbol, struct decoded_op *first) {
 }
 
 void builtin_recognise(const char *symbol, struct decoded_op *first) {
-    bool strict = module_device(first->module)->options.build == PROGRAM_STRICT;
+    bool strict = module_is_strict(first->module);
     first->axis = AXIS_IN_V0;
     for (size_t i = 0; i < sizeof by_name / sizeof *by_name; i++)
         if ((strict || !by_name[i].strict_only) && strcmp(symbol, by_name[i].symbol) == 0)
@@ -230,10 +230,12 @@ static void allocate(struct wave *wave) {
     uint32_t low[LANES] = {0}, high[LANES] = {0};
     EACH_LANE_IN(lane, registers_exec(&wave->registers)) {
         uint64_t size = argument(wave, 0, (unsigned)lane);
-        const struct allocation *block =
+        struct allocation *block =
             size && size <= LARGEST_BLOCK
                 ? memory_allocate(wave->launch->device, MEMORY_HEAP, size, NO_HOST_CALL)
                 : NULL;
+        if (block)
+            block->ordinal = wave->launch->image->ordinal;
         low[lane] = block ? (uint32_t)block->address : 0;
         high[lane] = block ? (uint32_t)(block->address >> 32) : 0;
     }

@@ -1,5 +1,6 @@
-/* One simulated GPU. All that it knows is in its `struct device`, and it reaches the rest of the
- * world only through its sink, so a process may hold several.
+/* The simulated GPU of one program, or its several GPUs, which share one address space. All that it
+ * knows is in its `struct device`, and it reaches the rest of the world only through its sink, so a
+ * process may hold several.
  *
  * Nothing here, in memory.h or in launch.h locks: the callers of one device take turns. If the
  * simulator's own heap runs out, the process ends, as support/heap.h says. */

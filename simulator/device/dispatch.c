@@ -101,7 +101,8 @@ static void place_arguments(const struct launch *launch, uint8_t *arguments, siz
             uint64_t value = hidden_argument(launch, argument->value_kind);
             memcpy(arguments + argument->offset, &value, argument->size);
         } else if (argument->size == sizeof(uint64_t) &&
-                   strcmp(argument->value_kind, "global_buffer") == 0) {
+                   strcmp(argument->value_kind, "global_buffer") == 0 &&
+                   !code_object_is_library(kernel->object)) {
             name_buffer(launch->device, argument, arguments + argument->offset);
         }
     }

@@ -100,6 +100,7 @@ static void miss_as_on_hardware(struct access *access, struct run run, uint64_t 
                                 const struct allocation *near) {
     struct wave *wave = access->wave;
     if (near && !near->freed && near->kind != MEMORY_REGISTERED &&
+        launch_reaches(wave->launch, near) &&
         address - near->address + MEMORY_SLACK <=
             near->size + 2 * MEMORY_SLACK - WIDEST_SCALAR_ACCESS) {
         struct region region = {.bytes = near->bytes - MEMORY_SLACK, .allocation = near};
@@ -119,7 +120,9 @@ static void note_miss(struct access *access, struct run run, uint64_t address,
     const struct instruction *instruction = &access->op->instruction;
     struct incident incident = {.type = !near         ? INCIDENT_NOWHERE
                                         : near->freed ? INCIDENT_FREED
-                                                      : INCIDENT_BEYOND_BUFFER,
+                                        : !launch_reaches(wave->launch, near)
+                                            ? INCIDENT_OTHER_GPU
+                                            : INCIDENT_BEYOND_BUFFER,
                                 .site = wave_site(wave, access->op),
                                 .touch = access->touch,
                                 .allocation = near,

@@ -18,6 +18,7 @@ enum incident_type {
     INCIDENT_BEYOND_STACK,
     INCIDENT_NOWHERE,      /* `offset` is the address */
     INCIDENT_HOST_POINTER, /* likewise */
+    INCIDENT_OTHER_GPU,    /* `offset` in `allocation`, to which there is no peer access */
     INCIDENT_FREED,
     INCIDENT_BAD_FREE,
     INCIDENT_OVERFLOW,     /* values[0] `operation` values[1], in the type `text` */

@@ -20,7 +20,7 @@ enum { LARGEST_SCRATCH = 128 << 10, ARCHITECTURAL_GRANULE = 4, GRANULES_MASK = 6
 static uint32_t dynamic_stack_bytes(const struct launch *launch) {
     enum { USUAL_STACK = 1024 };
     uint64_t asked = launch->request.stack_bytes;
-    if (launch->device->options.build == PROGRAM_STRICT || asked > LARGEST_SCRATCH)
+    if (launch->strict || asked > LARGEST_SCRATCH)
         return LARGEST_SCRATCH;
     return asked ? (uint32_t)asked : USUAL_STACK;
 }
@@ -54,10 +54,10 @@ struct launch *launch_begin(const struct launch_request *request) {
     launch->device = device;
     launch->request = *request;
     launch->number = device->launches++;
+    launch->strict = module_is_strict(request->module);
     measure_kernel(launch);
     assert(launch->block_size <= device->gpu.max_block_size);
     launch->checks = options->checks;
-    launch->strict = options->build == PROGRAM_STRICT;
     launch->budget = BUDGET * options->budget < 0x1p62 ? (uint64_t)(BUDGET * options->budget)
                                                        : UINT64_C(1) << 62;
 
@@ -70,7 +70,18 @@ struct launch *launch_begin(const struct launch_request *request) {
     return launch;
 }
 
+static void remember_writers(const struct launch *launch) {
+    for (unsigned i = 0; i < launch->worker_count; i++)
+        for (size_t j = 0; j < launch->workers[i].buffers.count; j++) {
+            const struct buffer_use *use = &launch->workers[i].buffers.items[j];
+            if (use->store_bytes && !use->allocation->first_writer)
+                use->allocation->first_writer = launch->request.kernel;
+        }
+}
+
 static void remember_element_sizes(const struct launch *launch) {
+    if (code_object_is_library(launch->request.kernel->object))
+        return;
     for (unsigned i = 0; i < launch->worker_count; i++)
         for (size_t j = 0; j < launch->workers[i].buffers.count; j++) {
             const struct buffer_use *use = &launch->workers[i].buffers.items[j];
@@ -122,6 +133,7 @@ enum launch_state launch_advance(struct launch *launch) {
         if (launch->faulted_page)
             print_fault(launch);
         NOTIFY(&launch->listeners, launch_finishes, launch);
+        remember_writers(launch);
     }
     if (launch->schedule.halt == HALT_PROGRAM)
         return LAUNCH_STOPPED;

@@ -20,6 +20,7 @@ struct launch_request {
     const uint8_t *arguments; /* kernarg_size bytes, with the explicit arguments at their offsets */
     bool cooperative;
     uint64_t stack_bytes; /* hipLimitStackSize, or 0 */
+    ordinal_set peers; /* the GPUs, beside that of its module's image, whose memory it may touch */
     host_call call;
 };
 

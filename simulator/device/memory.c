@@ -282,8 +282,8 @@ void memory_fill(struct allocation *to, uint64_t offset, const uint8_t *pattern,
     if (pattern_size == 1)
         memset(to->bytes + offset, *pattern, size);
     else
-        for (uint64_t at = 0; at < size; at++)
-            to->bytes[offset + at] = pattern[at % pattern_size];
+        for (uint64_t at = 0; at < size; at += pattern_size)
+            memcpy(to->bytes + offset + at, pattern, LESSER(pattern_size, size - at));
     written_mark(to->written, offset, size);
 }
 

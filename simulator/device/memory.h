@@ -15,7 +15,8 @@ struct allocation {
     uint64_t address, size;
     uint8_t *bytes; /* the simulator's view, never protected; NULL once freed */
     enum memory_kind kind;
-    uint32_t number; /* counts from 1 */
+    uint32_t number;  /* counts from 1 */
+    uint32_t ordinal; /* of the GPU that it was allocated on */
     bool freed;
     bool exposed;   /* see memory_expose() */
     int descriptor; /* see memory_take_descriptor() */
@@ -27,6 +28,7 @@ struct allocation {
     _Atomic uint32_t *stores;          /* see granule_lock.h; NULL with `checks` off */
     struct kept_granule *_Atomic kept; /* see undo.h; NULL until it is needed */
     uint8_t element_size;
+    const struct kernel *first_writer; /* of the finished launches; NULL if none has stored to it */
     struct site
         *_Atomic leftovers; /* the read of unwritten values that a kernel first copied into it */
 };

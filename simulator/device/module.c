@@ -20,6 +20,7 @@ struct module {
     struct decoded_op *_Atomic *ops;    /* by offset into the text */
     ARRAY(struct decoded_op *) decoded; /* the arrays that hold them */
     pthread_mutex_t decoding;
+    bool is_strict;
     struct variable_maps *variable_maps; /* NULL unless its pointers are checked */
 };
 
@@ -38,9 +39,9 @@ struct module *module_load(struct device *device, struct code_object *object) {
     code_object_text(object, &module->text_offset, &module->text_size);
     module->ops = heap_map_sparse(index_bytes(module));
     pthread_mutex_init(&module->decoding, NULL);
-    /* A strict program may load code that was built in another way, which lacks our marks. */
-    if (device->options.checks && device->options.build == PROGRAM_STRICT &&
-        code_object_symbol(object, "__ubsan_handle_out_of_bounds"))
+    module->is_strict = device->options.build == PROGRAM_STRICT &&
+                        code_object_symbol(object, "__ubsan_handle_out_of_bounds");
+    if (device->options.checks && module->is_strict)
         module->variable_maps = variable_maps_new();
     ARRAY_PUSH(device->modules, module);
     return module;
@@ -67,6 +68,10 @@ struct allocation *module_image(const struct module *module) {
 
 struct code_object *module_object(const struct module *module) {
     return module->object;
+}
+
+bool module_is_strict(const struct module *module) {
+    return module->is_strict;
 }
 
 struct variable_maps *module_variable_maps(const struct module *module) {
@@ -147,8 +152,7 @@ static void decode_run(struct module *module, uint64_t first) {
     ARRAY(struct decoded_op) run = {0};
     bool keep_waits = module_device(module)->observers.hear_instructions;
     const struct code_symbol *symbol = code_object_symbol_at(module->object, first);
-    const struct options *options = &module_device(module)->options;
-    bool watched = options->checks && options->build == PROGRAM_STRICT;
+    bool watched = module_device(module)->options.checks && module->is_strict;
     enum routine routine = watched && symbol ? routine_named(symbol->name) : ROUTINE_NONE;
     uint16_t left_out = 0;
     for (uint64_t offset = first;;) {

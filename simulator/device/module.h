@@ -79,6 +79,9 @@ struct decoded_op {
 
 struct device *module_device(const struct module *module);
 struct code_object *module_object(const struct module *module);
+/* Whether it is a strict build, with our marks. A strict program also runs code that is none, such
+ * as a library's. */
+bool module_is_strict(const struct module *module);
 struct variable_maps *module_variable_maps(const struct module *module);
 /* For device_free(). */
 void module_free(struct module *module);

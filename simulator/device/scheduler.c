@@ -131,7 +131,7 @@ static bool give_turn(struct launch *launch, struct block *block, bool *advanced
     enum block_outcome outcome = block_run(block, &launch->workers[0]);
     *advanced |= outcome != BLOCK_STUCK;
     if (block->communicates)
-        launch->schedule.needs_order = true;
+        launch->schedule.needs_order = launch->schedule.communicates = true;
     if (outcome != BLOCK_DONE)
         return true;
     launch->schedule.blocks_done++;

@@ -138,13 +138,25 @@ bool site_is_learners(const struct site *site) {
 bool site_is_in_library(const struct site *site) {
     struct frames frames;
     frames_of(site, &frames);
-    for (size_t i = 0; i < frames.count && !is_in_learners_file(site, frames.items[i].file); i++) {
-        const char *file = frames.items[i].file;
-        if (file && !strstr(file, "/include/hip/") && !strstr(file, "/c++/") &&
-            !strstr(file, "/clang/") && !strstr(file, "/harness/"))
+    if (code_object_is_library(module_object(site->op->module)))
+        return true;
+    for (size_t i = 0; i < frames.count && !is_in_learners_file(site, frames.items[i].file); i++)
+        if (is_library_file(frames.items[i].file))
             return true;
-    }
     return false;
+}
+
+bool site_is_in_librarys_kernel(struct site *site) {
+    return site && !site_place(site).file && site_is_in_library(site);
+}
+
+/* The outermost frame at its entry is the kernel itself. */
+bool kernel_is_foreign(const struct device *device, const struct kernel *kernel) {
+    struct source_frame frames[MOST_FRAMES];
+    size_t count = code_object_is_library(kernel->object)
+                       ? 0
+                       : code_object_frames(kernel->object, kernel->entry, frames, MOST_FRAMES);
+    return count == 0 || !is_learners_file(&device->options.sources, frames[count - 1].file);
 }
 
 bool site_is_within(const struct site *site, const char *prefix) {

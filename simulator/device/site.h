@@ -42,6 +42,10 @@ const char *site_indexed_argument(struct site *site);
 bool site_is_learners(const struct site *site);
 /* Whether it lies in a library other than HIP's own headers, such as rocPRIM. */
 bool site_is_in_library(const struct site *site);
+/* Whether it does, and no line of the learner's led to it: it is in the library's own kernel. */
+bool site_is_in_librarys_kernel(struct site *site);
+/* Whether the kernel is in no source of the learner's, or has no lines that could tell. */
+bool kernel_is_foreign(const struct device *device, const struct kernel *kernel);
 /* Whether it lies in a header's function whose name begins with `prefix`, such as "atomic". */
 bool site_is_within(const struct site *site, const char *prefix);
 /* Whether a comparison is a __ballot, __any or __all. Only its source tells it from any other. */

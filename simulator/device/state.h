@@ -266,6 +266,7 @@ struct block_schedule {
     uint64_t idle_work; /* since any block last did more than wait */
     uint64_t grid_round, grid_arrivals;
     bool released_to_host;
+    bool communicates;       /* as one of its blocks does */
     atomic_bool clears_bits; /* it has run an atomicAnd */
 };
 
@@ -296,6 +297,12 @@ struct launch {
 
     struct dispatch dispatch;
 };
+
+static inline bool launch_reaches(const struct launch *launch,
+                                  const struct allocation *allocation) {
+    return allocation->ordinal == launch->image->ordinal || !memory_has_owner(allocation->kind) ||
+           launch->request.peers >> allocation->ordinal & 1;
+}
 
 /* The instruction, together with the calls that the wavefront is in. */
 static inline struct site *wave_site(const struct wave *wave, struct decoded_op *op) {

@@ -76,6 +76,38 @@ size_t source_next_name(char **text) {
     return 0;
 }
 
+static bool has_small_letter(const char *name, size_t length) {
+    while (length && !islower((unsigned char)name[length - 1]))
+        length--;
+    return length;
+}
+
+static const char *first_called(char *text) {
+    size_t length;
+    for (char *at = text; (length = source_next_name(&at)); at += length) {
+        while (strncmp(at + length, "::", 2) == 0)
+            length += 2 + name_length(at + length + 2);
+        char after = at[length + strspn(at + length, " ")];
+        if ((after == '(' || after == '<') && has_small_letter(at, length))
+            return name_intern(at, length);
+    }
+    return NULL;
+}
+
+const char *source_called_function(const char *path, int number, int column) {
+    enum { MOST_LINES = 3 };
+    const char *name = NULL;
+    bool goes_on = path && column > 0;
+    for (int i = 0; goes_on && !name && i < MOST_LINES; i++, column = 1) {
+        char *line = source_line(path, number + i);
+        goes_on = line && (size_t)column <= strlen(line);
+        name = goes_on ? first_called(line + column - 1) : NULL;
+        goes_on = goes_on && !strchr(line + column - 1, ';');
+        free(line);
+    }
+    return name;
+}
+
 const char *source_indexed_argument(const char *call) {
     const char *at = call + name_length(call);
     at += strspn(at, " ");

@@ -20,6 +20,10 @@ bool source_mentions(const char *text, const char *name);
  */
 size_t source_next_name(char **text);
 
+/* The function that the statement at this column calls, as in "hipblasSaxpy" or "thrust::sort". A
+ * macro in capitals around the call is passed over. The name lives as long as the process. NULL if
+ * the source shows none. */
+const char *source_called_function(const char *path, int number, int column);
 /* If `call` begins like `atomicAdd(&a[` or `atomicAdd(a +`, gives `a`; else "". The name lives as
  * long as the process. */
 const char *source_indexed_argument(const char *call);

@@ -10,6 +10,11 @@
 typedef uint64_t host_call;
 enum { NO_HOST_CALL = 0 };
 
+/* A program may see several GPUs, each known by its ordinal, which counts from 0. */
+enum { MOST_DEVICES = 8 };
+/* A bit for each ordinal. */
+typedef uint32_t ordinal_set;
+
 enum device_stream { DEVICE_STDOUT, DEVICE_STDERR };
 
 /* The device's allocations lie between these. Linux gives a process nothing there, so a host access
@@ -38,6 +43,11 @@ static inline bool memory_is_host_visible(enum memory_kind kind) {
 /* Whether a copy that reaches it has to cross the link between host and GPU. */
 static inline bool memory_is_on_device(enum memory_kind kind) {
     return kind != MEMORY_PINNED && kind != MEMORY_REGISTERED;
+}
+
+/* Whether it belongs to one GPU, so that another needs peer access to it. */
+static inline bool memory_has_owner(enum memory_kind kind) {
+    return kind == MEMORY_DEVICE || kind == MEMORY_IMAGE || kind == MEMORY_HEAP;
 }
 
 /* The never-written bytes of a range, by their offsets in the allocation. */

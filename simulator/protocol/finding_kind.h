@@ -14,6 +14,7 @@ enum severity { SEVERITY_ERROR, SEVERITY_WARNING };
     X(WRONG_COPY_DIRECTION, "wrong-copy-direction", "wrong copy direction", ERROR)           \
     X(HOST_POINTER_ON_DEVICE, "host-pointer-on-device", "host pointer on the device", ERROR) \
     X(DEVICE_POINTER_ON_HOST, "device-pointer-on-host", "device pointer on the host", ERROR) \
+    X(WRONG_DEVICE, "wrong-device", "wrong device", ERROR)                                   \
     X(USE_AFTER_FREE, "use-after-free", "use after free", ERROR)                             \
     X(SHARED_OVERLAP, "shared-overlap", "overlapping shared arrays", WARNING)                \
     X(BAD_ARITHMETIC, "bad-arithmetic", "bad arithmetic", ERROR)                             \

@@ -8,5 +8,8 @@
  * system's, of a ROCm library's, or of ours, nor compiled into an installed library (see
  * line_table_mark_library). False for NULL. */
 bool is_learners_file(const struct string_array *sources, const char *file);
+/* For a file that is not the learner's: whether it belongs to a library such as rocPRIM, and not to
+ * HIP or C++ itself. */
+bool is_library_file(const char *file);
 
 #endif

@@ -16,8 +16,8 @@
 enum request_kind {
     /* The reply's payload is a `struct host_options` as JSON. */
     REQUEST_HELLO,
-    /* `memory`: kind, size, call. The reply has `allocation`. For memory that the host can see it
-     * also has a descriptor, for the host to map. */
+    /* `memory`: kind, ordinal, size, call. The reply has `allocation`. For memory that the host can
+     * see it also has a descriptor, for the host to map. */
     REQUEST_ALLOCATE,
     /* `memory`: address, size, call. Lets kernels use that range of the host's own memory. */
     REQUEST_REGISTER,
@@ -37,6 +37,8 @@ enum request_kind {
     /* `launch`. The payload is the list `after`, and then for a new launch the kernel's arguments.
      * The reply has `launch`. */
     REQUEST_LAUNCH,
+    /* `test`. The reply has `holds`. */
+    REQUEST_TEST,
     /* The reply has `launch`, with all that the last launch touched. */
     REQUEST_FOOTPRINT,
     /* The payload is a record of the library's, for the grader. There is no reply. */
@@ -48,7 +50,7 @@ enum request_kind {
 /* clang-format off */
 /* What the library is told of the run. The device's other options are kept from it. */
 #define HOST_OPTIONS_FIELDS(X) \
-    X(gpu, gpu) X(unsigned, compute_units) X(unsigned, warp_size) \
+    X(gpu, gpu) X(unsigned, compute_units) X(unsigned, warp_size) X(unsigned, devices) \
     X(flag, checks) X(flag, counts) X(flag, ignored_calls) X(number, memory) \
     X(string_array, sources) \
     /* The file that the grader gave the device to take code from, or zeros. */ \
@@ -61,6 +63,7 @@ typedef uint8_t wire_flag;
 
 struct memory_request {
     enum memory_kind kind;
+    uint32_t ordinal;
     uint64_t address, size;
     host_call call;
 };
@@ -68,6 +71,7 @@ struct memory_request {
 struct load_request {
     /* Where the fat binary lies in the grader's program. With 0, the payload is a code object. */
     uint64_t program_offset;
+    uint32_t ordinal;
     wire_flag is_library; /* the payload came from an installed library, such as rocBLAS */
 };
 
@@ -78,7 +82,7 @@ struct bind_request {
 
 /* A `struct schedule` but for its list. */
 struct slot {
-    uint64_t operation, stream;
+    uint64_t operation, stream, device;
     double start;
 };
 
@@ -91,7 +95,8 @@ struct span {
 struct transfer_shape {
     struct span to, from;
     uint64_t width, height, depth; /* the width is in bytes */
-    uint32_t pattern, pattern_size;
+    uint64_t pattern;
+    uint32_t pattern_size;
 };
 
 /* The device moves the bytes, unless both sides are the host's own memory. */
@@ -104,6 +109,19 @@ struct transfer_request {
     double seconds;
 };
 
+/* As the flags of hipStreamWaitValue32. */
+enum value_condition { VALUE_AT_LEAST, VALUE_EQUAL, VALUE_AND, VALUE_NOR };
+
+/* What a stream waits to see in a cell of 4 or 8 bytes. */
+struct value_test {
+    uint64_t address, value, mask;
+    uint32_t size;
+    enum value_condition condition;
+};
+
+/* `cell` has the test's size. */
+bool value_test_holds(const struct value_test *test, const uint8_t *cell);
+
 enum footprint_wish { FOOTPRINT_NONE, FOOTPRINT_HOST_VISIBLE, FOOTPRINT_ALL };
 
 struct kernel_launch {
@@ -112,6 +130,7 @@ struct kernel_launch {
     uint32_t dynamic_shared_bytes;
     wire_flag cooperative;
     uint64_t stack_bytes; /* hipLimitStackSize, or 0 */
+    ordinal_set peers;    /* the other GPUs whose memory it may touch */
     host_call call;
 };
 
@@ -142,6 +161,7 @@ struct request {
         struct bind_request bind;
         struct transfer_request transfer;
         struct advance_request launch;
+        struct value_test test;
         struct answer answer;
     };
 };
@@ -150,7 +170,7 @@ struct request {
 struct allocation_reply {
     uint64_t address, size;
     uint64_t descriptor_offset; /* where its first byte lies in the reply's descriptor */
-    uint32_t number;
+    uint32_t number, ordinal;
     enum memory_kind kind;
     bool freed;
     unsigned element_size; /* that kernels last used it by, or 0 */
@@ -195,6 +215,7 @@ struct reply {
         struct allocation_reply allocation;
         struct transfer_reply transfer;
         struct advance_reply launch;
+        bool holds;
     };
 };
 

@@ -1,6 +1,8 @@
 /* The options as JSON. */
 #include "simulator/protocol/options.h"
 
+#include "simulator/protocol/device.h"
+
 #include <sched.h>
 #include <string.h>
 
@@ -18,8 +20,12 @@ SCHEMA_DEFINE(probe_options, PROBE_OPTIONS_FIELDS)
 SCHEMA_DEFINE(options, OPTIONS_FIELDS)
 
 struct options options_usual(void) {
-    return (struct options){
-        .report = -1, .checks = true, .shortcuts = true, .budget = 1, .memory = UINT64_MAX};
+    return (struct options){.report = -1,
+                            .checks = true,
+                            .shortcuts = true,
+                            .budget = 1,
+                            .devices = 1,
+                            .memory = UINT64_MAX};
 }
 
 static bool is_option(const char *key) {
@@ -40,6 +46,8 @@ const char *options_from_json(const json_t *json, struct options *options) {
     options->skip_launches |= options->probe.mode == PROBE_SKIP;
     options->threads = options->threads ? options->threads : cores();
     options->threads = options->threads < MOST_THREADS ? options->threads : MOST_THREADS;
+    options->devices = options->devices ? options->devices : 1;
+    options->devices = options->devices < MOST_DEVICES ? options->devices : MOST_DEVICES;
     const char *key;
     const json_t *value;
     json_object_foreach((json_t *)json, key, value)

@@ -41,6 +41,7 @@ SCHEMA_DECLARE(probe_options, PROBE_OPTIONS_FIELDS)
     X(probe_options, probe) \
     X(real, budget)        /* multiplies the number of instructions after which a block hangs */ \
     X(unsigned, threads)   /* host threads that run blocks; 0 is one for each core */ \
+    X(unsigned, devices)   /* the GPUs that the program sees, from 1 to MOST_DEVICES */ \
     X(number, memory)      /* bytes of device memory that may be allocated before `limit` */ \
     /* If not 0, what the device claims to have. It behaves no differently. */ \
     X(unsigned, compute_units) \

@@ -68,6 +68,7 @@ RECORD_DECLARE(cpu_record, CPU_FIELDS)
 #define SCHEDULE_FIELDS(X) \
     X(number, operation) /* a serial number */ \
     X(number, stream) /* 0 is the null stream */ \
+    X(number, device) /* the ordinal of the stream's GPU */ \
     X(number_array, after) /* what it directly waits for, through streams, events or the host */ \
     X(real, start) X(real, end) /* in estimated seconds */
 SCHEMA_DECLARE(schedule, SCHEDULE_FIELDS)
@@ -121,11 +122,13 @@ SCHEMA_TYPE(copy_direction, enum copy_direction)
 #define FILL_FIELDS(X) X(schedule, schedule) X(place, place) X(number, bytes) X(flag, asynchronous)
 RECORD_DECLARE(fill_record, FILL_FIELDS)
 
-#define COPY_FIELDS(X) FILL_FIELDS(X) X(copy_direction, direction) X(flag, pinned)
+#define COPY_FIELDS(X) FILL_FIELDS(X) \
+    X(copy_direction, direction) X(flag, pinned) X(flag, peer) /* from one GPU to another */
 RECORD_DECLARE(copy_record, COPY_FIELDS)
 
 /* `memory` is "device", "pinned" or "managed". */
-#define ALLOCATE_FIELDS(X) X(number, allocation) X(number, bytes) X(string, memory) X(place, place)
+#define ALLOCATE_FIELDS(X) \
+    X(number, allocation) X(number, bytes) X(string, memory) X(place, place) X(number, device)
 RECORD_DECLARE(allocate_record, ALLOCATE_FIELDS)
 
 #define FREE_FIELDS(X) X(number, allocation)

@@ -4,6 +4,7 @@
 #include "simulator/runtime/graph_launch.h"
 #include "simulator/runtime/handle.h"
 #include "simulator/runtime/kernel_call.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/stream.h"
 #include "simulator/runtime/transfer.h"
 
@@ -92,7 +93,7 @@ static enum hip_error prepare_kernel(const struct hip_kernel_node *kernel, struc
         &(struct kernel_call){function ? function : handle_get(HANDLE_FUNCTION, kernel->function),
                               kernel->grid, kernel->block, kernel->shared_bytes, kernel->arguments,
                               kernel->extra, false},
-        work);
+        ordinal_current(), work);
 }
 
 HIP_API hipGraphAddKernelNode(PLACEMENT, const struct hip_kernel_node *kernel) {

@@ -6,6 +6,7 @@
 #include "simulator/runtime/handle.h"
 #include "simulator/runtime/kernel_call.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/stream.h"
 
 enum { DEEPEST_CONFIGURATIONS = 16 };
@@ -38,6 +39,19 @@ HIP_API __hipPopCallConfiguration(struct dim3 *grid, struct dim3 *block, size_t 
     return hipSuccess;
 }
 
+/* ROCm runs the kernel on the stream's device, and CUDA refuses it. A library may mean it. */
+static void check_device(const struct stream *stream) {
+    if (stream->ordinal == ordinal_current() || host_site_is_in_library(call_site()))
+        return;
+    struct finding_record *finding = finding_at(
+        FINDING_WRONG_DEVICE, call_site(),
+        "Device %u is current, but the launch goes into a stream of device %u (created%s).",
+        ordinal_current(), stream->ordinal, finding_line(stream->created_at).text);
+    finding_relate(finding, stream->created_at, "created here");
+    finding_send(finding, "A stream belongs to the device that was current when it was created. "
+                          "Which device should run this, and where is hipSetDevice missing?");
+}
+
 static enum hip_error launch(struct kernel_call call, hip_handle handle) {
     struct stream *stream = stream_get(handle);
     if (!stream) {
@@ -46,8 +60,9 @@ static enum hip_error launch(struct kernel_call call, hip_handle handle) {
                      "Where is this stream created, and where is it destroyed?");
         return stream_invalid();
     }
+    check_device(stream);
     struct work work;
-    enum hip_error status = kernel_call_prepare(&call, &work);
+    enum hip_error status = kernel_call_prepare(&call, stream->ordinal, &work);
     if (status == hipSuccess)
         stream_add(stream, work);
     return status;
@@ -97,6 +112,29 @@ HIP_API hipModuleLaunchKernel(hip_handle function, unsigned grid_x, unsigned gri
                                             arguments, extra, false},
                        stream));
 }
+
+static enum hip_error launch_threads(struct kernel_call call, hip_handle stream, hip_handle start,
+                                     hip_handle stop) {
+    enum hip_error status = kernel_call_count_blocks(&call);
+    return status == hipSuccess ? launch_between(call, stream, start, stop) : status;
+}
+
+/* These take the grid in threads. Older headers declare them as C++, so they have two names. */
+#define LAUNCH_BY_THREADS(name, mangled)                                                           \
+    HIP_API name(hip_handle function, uint32_t threads_x, uint32_t threads_y, uint32_t threads_z,  \
+                 uint32_t block_x, uint32_t block_y, uint32_t block_z, size_t shared_bytes,        \
+                 hip_handle stream, void **arguments, void **extra, hip_handle start,              \
+                 hip_handle stop) {                                                                \
+        struct dim3 grid = {threads_x, threads_y, threads_z}, block = {block_x, block_y, block_z}; \
+        return CALL(launch_threads((struct kernel_call){by_handle(function), grid, block,          \
+                                                        shared_bytes, arguments, extra, false},    \
+                                   stream, start, stop));                                          \
+    }                                                                                              \
+    EXPORT __typeof__(name) name##_mangled __asm__(mangled) __attribute__((alias(#name)));
+LAUNCH_BY_THREADS(hipExtModuleLaunchKernel, "_Z24hipExtModuleLaunchKernelP18ihipModuleSymbol_tjjjj"
+                                            "jjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_j")
+LAUNCH_BY_THREADS(hipHccModuleLaunchKernel, "_Z24hipHccModuleLaunchKernelP18ihipModuleSymbol_tjjjj"
+                                            "jjmP12ihipStream_tPPvS4_P11ihipEvent_tS6_")
 
 HIP_API hipModuleLaunchCooperativeKernel(hip_handle function, unsigned grid_x, unsigned grid_y,
                                          unsigned grid_z, unsigned block_x, unsigned block_y,

@@ -3,6 +3,7 @@
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/handle.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/pool.h"
 #include "simulator/runtime/stream.h"
 
@@ -13,15 +14,20 @@
 enum { PITCH_ALIGNMENT = 256, ATTACH_GLOBAL = 1, ATTACH_HOST = 2 };
 static const unsigned BOTH_COHERENCIES = 0xc0000000;
 
-static enum hip_error allocate(uint64_t *address, enum memory_kind kind, size_t size,
-                               unsigned flags) {
+static enum hip_error allocate_on(unsigned ordinal, uint64_t *address, enum memory_kind kind,
+                                  size_t size, unsigned flags) {
     if (!address)
         return hipErrorInvalidValue;
-    struct buffer *buffer = size ? buffer_allocate(kind, size) : NULL;
+    struct buffer *buffer = size ? buffer_allocate(kind, ordinal, size) : NULL;
     *address = buffer ? buffer->address : 0;
     if (buffer)
         buffer->flags = flags;
     return buffer || !size ? hipSuccess : hipErrorOutOfMemory;
+}
+
+static enum hip_error allocate(uint64_t *address, enum memory_kind kind, size_t size,
+                               unsigned flags) {
+    return allocate_on(ordinal_current(), address, kind, size, flags);
 }
 
 HIP_API hipMalloc(uint64_t *address, size_t size) {
@@ -144,7 +150,7 @@ static struct buffer *find_freeable(uint64_t address, bool pinned) {
 static enum hip_error release(uint64_t address, bool pinned) {
     if (!address)
         return hipSuccess;
-    stream_wait_for_all(true);
+    stream_wait_before_free();
     struct buffer *buffer = find_freeable(address, pinned);
     if (!buffer)
         return hipErrorInvalidValue;
@@ -184,7 +190,7 @@ HIP_API hipHostRegister(uint8_t *host, size_t size, unsigned flags) {
 }
 
 static enum hip_error unregister_host(uint64_t address) {
-    stream_wait_for_all(true);
+    stream_wait_before_free();
     struct buffer *buffer = buffer_holding(address);
     if (!buffer || buffer->kind != MEMORY_REGISTERED)
         return address ? hipErrorHostMemoryNotRegistered : hipErrorInvalidValue;
@@ -197,12 +203,16 @@ HIP_API hipHostUnregister(uint64_t address) {
 }
 
 /* Memory that a graph allocates is made once, and serves every launch of the graph. */
-static enum hip_error allocate_in_stream(uint64_t *address, size_t size, struct pool *pool,
-                                         hip_handle handle) {
+static enum hip_error allocate_in_stream(uint64_t *address, size_t size,
+                                         const hip_handle *chosen_pool, hip_handle handle) {
     struct stream *stream = stream_get(handle);
-    if (!stream || !pool)
-        return stream ? hipErrorInvalidValue : stream_invalid();
-    enum hip_error status = allocate(address, MEMORY_DEVICE, size, 0);
+    if (!stream)
+        return stream_invalid();
+    struct pool *pool =
+        chosen_pool ? handle_get(HANDLE_POOL, *chosen_pool) : pool_current(stream->ordinal);
+    if (!pool)
+        return hipErrorInvalidValue;
+    enum hip_error status = allocate_on(stream->ordinal, address, MEMORY_DEVICE, size, 0);
     if (status != hipSuccess || !size)
         return status;
     struct buffer *buffer = buffer_near(*address);
@@ -217,11 +227,11 @@ static enum hip_error allocate_in_stream(uint64_t *address, size_t size, struct 
 }
 
 HIP_API hipMallocAsync(uint64_t *address, size_t size, hip_handle stream) {
-    return CALL(allocate_in_stream(address, size, pool_current(), stream));
+    return CALL(allocate_in_stream(address, size, NULL, stream));
 }
 
 HIP_API hipMallocFromPoolAsync(uint64_t *address, size_t size, hip_handle pool, hip_handle stream) {
-    return CALL(allocate_in_stream(address, size, handle_get(HANDLE_POOL, pool), stream));
+    return CALL(allocate_in_stream(address, size, &pool, stream));
 }
 
 static enum hip_error free_in_stream(uint64_t address, hip_handle handle) {
@@ -245,7 +255,7 @@ HIP_API hipFreeAsync(uint64_t address, hip_handle stream) {
 
 HIP_API hipMemGetInfo(size_t *left, size_t *total) {
     call_begin(__func__);
-    (void)GIVE(left, buffer_bytes_left());
+    (void)GIVE(left, buffer_bytes_left(ordinal_current()));
     (void)GIVE(total, the_gpu()->memory_bytes);
     return call_end(hipSuccess);
 }

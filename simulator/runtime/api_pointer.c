@@ -2,6 +2,7 @@
  * remembered, for a whole buffer at a time. */
 #include "simulator/runtime/buffer.h"
 #include "simulator/runtime/call.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/stream.h"
 
 enum { DEVICE_CPU = -1, DEVICE_INVALID = -2 };
@@ -31,6 +32,7 @@ static enum hip_error describe(struct hip_pointer_attributes *attributes, uint64
     }
     return GIVE(attributes, (struct hip_pointer_attributes){
                                 .type = memory_type(buffer),
+                                .device = (int)buffer->ordinal,
                                 .device_address = address,
                                 .host_address = buffer_is_host_visible(buffer) ? address : 0,
                                 .is_managed = buffer->kind == MEMORY_MANAGED,
@@ -68,7 +70,7 @@ static enum hip_error give_attribute(void *value, enum pointer_attribute attribu
         return buffer_is_host_visible(buffer) ? GIVE(wide, address) : hipErrorInvalidValue;
     case POINTER_BUFFER_ID: return GIVE(narrow, buffer->number);
     case POINTER_IS_MANAGED: return GIVE(narrow, buffer->kind == MEMORY_MANAGED);
-    case POINTER_DEVICE: return GIVE(narrow, 0);
+    case POINTER_DEVICE: return GIVE(narrow, buffer->ordinal);
     case POINTER_RANGE_START: return GIVE(wide, buffer->address);
     case POINTER_RANGE_SIZE: return GIVE(narrow, (uint32_t)buffer->size);
     case POINTER_MAPPED: return GIVE(narrow, 1);
@@ -115,7 +117,7 @@ static enum hip_error check_hint(uint64_t address, size_t size, int device, hip_
         return stream_invalid();
     if (!address || !size || (buffer && !buffer_holds(buffer, address, size)))
         return hipErrorInvalidValue;
-    return device == 0 || device == DEVICE_CPU ? hipSuccess : hipErrorInvalidDevice;
+    return ordinal_is_valid(device) || device == DEVICE_CPU ? hipSuccess : hipErrorInvalidDevice;
 }
 
 /* As hipMemRangeAttribute numbers them. hipMemoryAdvise sets the first three, then unsets them, in

@@ -80,12 +80,19 @@ HIP_API hipStreamGetId(hip_handle handle, unsigned long long *id) {
     return call_end(stream ? GIVE(id, stream->number) : stream_invalid());
 }
 
+static enum hip_error give_device(hip_handle handle, int *device) {
+    const struct stream *stream = stream_get(handle);
+    return stream ? GIVE(device, (int)stream->ordinal) : stream_invalid();
+}
+
 HIP_API hipStreamGetDevice(hip_handle stream, int *device) {
-    return CALL(stream_get(stream) ? GIVE(device, 0) : stream_invalid());
+    return CALL(give_device(stream, device));
 }
 
 EXPORT int hipGetStreamDeviceId(hip_handle stream) {
-    return CALL(stream_get(stream) ? hipSuccess : stream_invalid()) == hipSuccess ? 0 : -1;
+    int device = -1;
+    CALL(give_device(stream, &device));
+    return device;
 }
 
 static enum hip_error add_callback(struct callback callback) {

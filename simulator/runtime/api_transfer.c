@@ -1,9 +1,32 @@
 /* HIP's functions that copy and fill. */
+#include "simulator/runtime/buffer.h"
 #include "simulator/runtime/call.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/program.h"
 #include "simulator/runtime/queue.h"
 #include "simulator/runtime/stream.h"
 #include "simulator/runtime/transfer.h"
+
+/* A transfer in a null stream also takes its turn in the null stream of any other device whose
+ * memory it touches. This gives that stream for one side, or NULL. */
+static struct stream *owners_stream(const struct stream *stream, const struct span *span) {
+    const struct buffer *buffer = stream->number ? NULL : buffer_near(span->address);
+    return buffer && memory_has_owner(buffer->kind) && buffer->ordinal != stream->ordinal
+               ? stream_null(buffer->ordinal)
+               : NULL;
+}
+
+static void add_in_turn(struct stream *stream, struct work work) {
+    struct stream *others[] = {owners_stream(stream, &work.transfer.shape.from),
+                               owners_stream(stream, &work.transfer.shape.to)};
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (others[i])
+            clock_join(&stream->clock, stream_point(others[i]));
+    stream_add(stream, work);
+    for (size_t i = 0; i < sizeof others / sizeof *others; i++)
+        if (others[i])
+            clock_join(&others[i]->clock, &stream->clock);
+}
 
 /* ROCm returns from a copy to or from pageable memory only when it is done with that memory. */
 static enum hip_error start(struct transfer transfer, hip_handle handle, bool asynchronous) {
@@ -19,7 +42,7 @@ static enum hip_error start(struct transfer transfer, hip_handle handle, bool as
     work.transfer.asynchronous = asynchronous;
     enum hip_error status = transfer_check(&work);
     if (status == hipSuccess)
-        stream_add(stream, work);
+        add_in_turn(stream, work);
     /* The program counted on the wait, so a refused copy must not lead to findings about that. */
     if (!stream->capture && (!asynchronous || transfer_route(&transfer).pageable))
         queue_wait(stream_point(stream));
@@ -60,14 +83,14 @@ DIRECTED_COPY(hipMemcpyDtoH, HIP_DEVICE_TO_HOST)
 DIRECTED_COPY(hipMemcpyDtoD, HIP_DEVICE_TO_DEVICE)
 
 HIP_API hipMemcpyPeer(uint64_t to, int to_device, uint64_t from, int from_device, size_t size) {
-    return CALL(to_device || from_device
+    return CALL(!ordinal_is_valid(to_device) || !ordinal_is_valid(from_device)
                     ? hipErrorInvalidDevice
                     : now(transfer_linear(to, from, size, HIP_DEVICE_TO_DEVICE)));
 }
 
 HIP_API hipMemcpyPeerAsync(uint64_t to, int to_device, uint64_t from, int from_device, size_t size,
                            hip_handle stream) {
-    return CALL(to_device || from_device
+    return CALL(!ordinal_is_valid(to_device) || !ordinal_is_valid(from_device)
                     ? hipErrorInvalidDevice
                     : later(transfer_linear(to, from, size, HIP_DEVICE_TO_DEVICE), stream));
 }

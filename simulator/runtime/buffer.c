@@ -18,7 +18,7 @@
 
 /* A tree, in order of address. Overlapping buffers compare as equal. */
 static void *buffers;
-static uint64_t bytes_used;
+static uint64_t bytes_used, bytes_used_on[MOST_DEVICES];
 static size_t host_visible_count;
 /* All memory that has ever been registered lies between these. */
 static _Atomic uint64_t registered_from = UINT64_MAX, registered_to;
@@ -46,6 +46,7 @@ struct buffer *buffer_of(const struct allocation_reply *allocation) {
                                   .size = allocation->size,
                                   .kind = allocation->kind,
                                   .number = allocation->number,
+                                  .ordinal = allocation->ordinal,
                                   .allocated_at = host_site_of(allocation->allocated_at)};
         tsearch(buffer, &buffers, compare);
     }
@@ -90,13 +91,14 @@ bool buffer_any_host_visible(void) {
     return host_visible_count;
 }
 
-static uint64_t left_of(uint64_t total) {
-    return total > bytes_used ? total - bytes_used : 0;
+static uint64_t left_of(uint64_t total, uint64_t used) {
+    return total > used ? total - used : 0;
 }
 
-uint64_t buffer_bytes_left(void) {
-    uint64_t allowed = the_options()->memory;
-    return left_of(allowed < the_gpu()->memory_bytes ? allowed : the_gpu()->memory_bytes);
+uint64_t buffer_bytes_left(unsigned ordinal) {
+    uint64_t allowed = left_of(the_options()->memory, bytes_used),
+             there = left_of(the_gpu()->memory_bytes, bytes_used_on[ordinal]);
+    return allowed < there ? allowed : there;
 }
 
 /* The device has a view of its own, so the host's can be protected. */
@@ -127,16 +129,20 @@ static struct buffer *ask_for(enum request_kind kind, struct memory_request memo
         host_marks_fence_buffer(buffer->address, buffer->size);
     buffer->call = call_name();
     host_visible_count += buffer_is_host_visible(buffer);
-    bytes_used += buffer->kind == MEMORY_REGISTERED ? 0 : buffer->size;
+    if (buffer->kind != MEMORY_REGISTERED) {
+        bytes_used += buffer->size;
+        bytes_used_on[buffer->ordinal] += buffer->size;
+    }
     return buffer;
 }
 
-struct buffer *buffer_allocate(enum memory_kind kind, uint64_t size) {
-    if (size > left_of(the_gpu()->memory_bytes))
+struct buffer *buffer_allocate(enum memory_kind kind, unsigned ordinal, uint64_t size) {
+    if (size > left_of(the_gpu()->memory_bytes, bytes_used_on[ordinal]))
         return NULL;
     struct buffer *buffer =
-        size <= buffer_bytes_left()
-            ? ask_for(REQUEST_ALLOCATE, (struct memory_request){.kind = kind, .size = size})
+        size <= buffer_bytes_left(ordinal)
+            ? ask_for(REQUEST_ALLOCATE,
+                      (struct memory_request){.kind = kind, .ordinal = ordinal, .size = size})
             : NULL;
     if (buffer || !the_options()->checks)
         return buffer;
@@ -188,6 +194,7 @@ void buffer_free(struct buffer *buffer, const struct host_site *site) {
     buffer->freed_at = site;
     if (buffer->kind != MEMORY_REGISTERED) {
         bytes_used -= buffer->size;
+        bytes_used_on[buffer->ordinal] -= buffer->size;
         return;
     }
     tdelete(buffer, &buffers, compare);
@@ -214,11 +221,12 @@ static int compare_sites(const void *left, const void *right) {
     return one.file && other.file ? strcmp(one.file, other.file) : !other.file - !one.file;
 }
 
-void buffer_free_all(void) {
+void buffer_free_all(unsigned ordinal) {
     struct buffer_list all = {0};
     twalk_r(buffers, collect, &all);
     for (size_t i = 0; i < all.list.count; i++)
-        buffer_free(all.list.items[i], call_site());
+        if (all.list.items[i]->ordinal == ordinal)
+            buffer_free(all.list.items[i], call_site());
     free(all.list.items);
 }
 
@@ -226,6 +234,15 @@ static void report_leak(const struct buffer *first, size_t count, uint64_t bytes
     if (first->kind == MEMORY_REGISTERED)
         return;
     const struct host_site *site = first->allocated_at;
+    const char *library = finding_library_call(site);
+    if (library) {
+        if (finding_is_new(FINDING_LEAK, site))
+            finding_send(report_finding(FINDING_LEAK, host_site_place(site),
+                                        "%s took %" PRIu64 " bytes that were never given back.",
+                                        library, bytes),
+                         "Which call destroys the handle or the plan that keeps this memory?");
+        return;
+    }
     finding_send(
         count == 1
             ? finding_at(FINDING_LEAK, site, "The %" PRIu64 " bytes from this %s were never freed.",

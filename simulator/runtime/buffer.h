@@ -16,7 +16,8 @@ struct buffer_hint {
 struct buffer {
     uint64_t address, size;
     enum memory_kind kind;
-    uint32_t number; /* counts from 1 */
+    uint32_t number;  /* counts from 1 */
+    unsigned ordinal; /* of the device that was current when it was made */
     bool freed;
     bool exposed;   /* see buffer_expose() */
     bool pitched;   /* its rows have padding that nothing writes */
@@ -59,16 +60,16 @@ unsigned buffer_element_size(const struct buffer *buffer);
 
 /* For the current call. NULL if an MI210 has no room; past the `memory` option it ends the program.
  */
-struct buffer *buffer_allocate(enum memory_kind kind, uint64_t size);
+struct buffer *buffer_allocate(enum memory_kind kind, unsigned ordinal, uint64_t size);
 /* NULL if the range overlaps another buffer. */
 struct buffer *buffer_register(uint8_t *host, uint64_t size);
 /* Lets the host see a live buffer of device memory from now on, as a GPU with a large PCIe window
  * does. False if that cannot be done now. */
 bool buffer_expose(struct buffer *buffer);
 void buffer_free(struct buffer *buffer, const struct host_site *site);
-void buffer_free_all(void);
+void buffer_free_all(unsigned ordinal);
 
-uint64_t buffer_bytes_left(void);
+uint64_t buffer_bytes_left(unsigned ordinal);
 void buffer_report_leaks(void);
 
 #endif

@@ -41,3 +41,8 @@ struct clock *clock_of_host(void) {
     static struct clock host;
     return &host;
 }
+
+struct clock *clock_of_signals(void) {
+    static struct clock signalled;
+    return &signalled;
+}

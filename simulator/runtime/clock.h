@@ -28,5 +28,7 @@ void clock_clear(struct clock *clock);
 /* What the host has waited for. Its threads share one clock, as they may order each other in ways
  * that the simulator does not see. */
 struct clock *clock_of_host(void);
+/* What the host may have learnt to be over from signal memory, which we do not see it read. */
+struct clock *clock_of_signals(void);
 
 #endif

@@ -27,8 +27,11 @@ static void report(enum finding_kind kind, const struct buffer *buffer, struct p
     const struct host_site *site = host_site_capture();
     if (kind == FINDING_DEVICE_POINTER_ON_HOST && !finding_is_new(kind, site))
         return;
-    struct finding_record *finding =
-        report_finding(kind, host_site_place(site), "%s", message.text);
+    struct finding_record *finding = finding_start(kind, site, message.text);
+    if (kind == FINDING_DEVICE_POINTER_ON_HOST && host_site_is_in_library(site))
+        advice =
+            "Which of this call's arguments does the library read or write on the host? Single "
+            "numbers, such as a factor or a result, usually go by a host address.";
     if (buffer)
         finding_relate_buffer(finding, buffer);
     /* A program asks for such memory in order to share it with the host. */

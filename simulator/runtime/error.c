@@ -93,17 +93,21 @@ void error_before_call(void) {
         error_report_unchecked();
 }
 
+static bool is_dropped_by_learner(void) {
+    return result_is_dropped(call_site()) && !host_site_is_in_library(call_site());
+}
+
 void error_after_call(enum hip_error status, bool explained) {
     bool failed = status != hipSuccess && status != hipErrorNotReady;
     last_result = status;
     if (failed || success_clears_error())
         last_error = status;
-    if (the_options()->ignored_calls && result_is_dropped(call_site()))
+    if (the_options()->ignored_calls && is_dropped_by_learner())
         just_dropped = (struct call_place){call_name(), call_site()};
     if (!failed)
         return;
     error_report_unchecked();
-    if (!explained && result_is_dropped(call_site()))
+    if (!explained && is_dropped_by_learner())
         unchecked = (struct failure){call_name(), call_site(), status, pthread_self()};
 }
 

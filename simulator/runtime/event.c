@@ -6,6 +6,7 @@
 #include "simulator/runtime/graph.h"
 #include "simulator/runtime/handle.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/queue.h"
 #include "simulator/runtime/result_use.h"
 #include "simulator/runtime/stream.h"
@@ -18,7 +19,8 @@ static const unsigned EVENT_FLAGS = 0xe0000007;
 static const double SECONDS_TO_RECORD = 1e-6;
 
 struct event {
-    unsigned flags;
+    unsigned flags, ordinal;
+    const struct host_site *created_at;
     const struct host_site *recorded_at; /* NULL until it is */
     struct clock clock;
     /* A hipEventElapsedTime that was told "not ready", and has not asked again; or NULL. */
@@ -66,7 +68,8 @@ static enum hip_error create(hip_handle *handle, unsigned flags) {
         (flags & EVENT_INTERPROCESS && !(flags & EVENT_DISABLE_TIMING)))
         return hipErrorInvalidValue;
     struct event *event = HEAP_NEW(struct event);
-    event->flags = flags;
+    *event =
+        (struct event){.flags = flags, .ordinal = ordinal_current(), .created_at = call_site()};
     return GIVE(handle, handle_new(HANDLE_EVENT, event));
 }
 
@@ -90,11 +93,25 @@ HIP_API hipEventDestroy(hip_handle handle) {
     return call_end(hipSuccess);
 }
 
+static enum hip_error refuse_device(const struct event *event, const char *other,
+                                    unsigned ordinal) {
+    struct finding_record *finding = finding_at(
+        FINDING_WRONG_DEVICE, call_site(),
+        "%s was given an event of device %u (created%s) and %s of device %u, and fails.",
+        call_name(), event->ordinal, finding_line(event->created_at).text, other, ordinal);
+    finding_relate(finding, event->created_at, "created here");
+    finding_send(finding, "An event belongs to the device that was current when it was created. "
+                          "Other devices can only wait for it. Where is hipSetDevice missing?");
+    return hipErrorInvalidHandle;
+}
+
 enum hip_error event_record(hip_handle handle, hip_handle stream_handle) {
     struct event *event = handle_get(HANDLE_EVENT, handle);
     struct stream *stream = stream_get(stream_handle);
     if (!event || !stream)
         return event ? stream_invalid() : hipErrorInvalidHandle;
+    if (event->ordinal != stream->ordinal && !stream->capture)
+        return refuse_device(event, "a stream", stream->ordinal);
     event->captured_in = stream->capture ? stream->capture->number : 0;
     ARRAY_FREE(event->captured);
     node_set_join(&event->captured, &stream->captured);
@@ -193,6 +210,8 @@ static enum hip_error measure(float *milliseconds, hip_handle first, hip_handle 
     if (!start || !stop || !start->recorded_at || !stop->recorded_at ||
         (start->flags | stop->flags) & EVENT_DISABLE_TIMING)
         return hipErrorInvalidHandle;
+    if (start->ordinal != stop->ordinal)
+        return refuse_device(start, "one", stop->ordinal);
     if (!is_over(stop) || !is_over(start))
         return hipErrorNotReady;
     if (the_options()->counts)

@@ -1,6 +1,7 @@
 /* Wording that the runtime's findings share, and the merging of repeats. */
 #include "simulator/runtime/finding.h"
 
+#include "simulator/loader/source.h"
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/link.h"
 #include "simulator/support/heap.h"
@@ -47,7 +48,25 @@ struct finding_record *finding_at(enum finding_kind kind, const struct host_site
     va_start(arguments, format);
     vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
-    return report_finding(kind, host_site_place(site), "%s", message);
+    return finding_start(kind, site, message);
+}
+
+struct finding_record *finding_start(enum finding_kind kind, const struct host_site *site,
+                                     const char *message) {
+    const char *library = finding_library_call(site);
+    if (!library)
+        return report_finding(kind, host_site_place(site), "%s", message);
+    bool has_article = strncmp(message, "The ", strlen("The ")) == 0;
+    return report_finding(kind, host_site_place(site), "Inside %s, %s%s", library,
+                          has_article ? "t" : "", message + has_article);
+}
+
+const char *finding_library_call(const struct host_site *site) {
+    if (!host_site_is_in_library(site))
+        return NULL;
+    struct place place = host_site_place(site);
+    const char *name = source_called_function(place.file, place.line, place.column);
+    return name ? name : "a library's function";
 }
 
 void finding_relate(struct finding_record *finding, const struct host_site *site,

@@ -105,6 +105,9 @@ struct dim3 {
     uint32_t x, y, z;
 };
 
+/* All the flags of hipSetDeviceFlags. */
+enum { HIP_DEVICE_FLAGS = 0x1f };
+
 /* The flags of hipExtMallocWithFlags. */
 enum { HIP_FINE_GRAINED = 1, HIP_SIGNAL_MEMORY, HIP_UNCACHED };
 

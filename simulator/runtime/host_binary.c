@@ -30,14 +30,20 @@ static Elf *open_elf(const char *path) {
     return elf;
 }
 
+static bool matches(const char *path, const char *const *patterns) {
+    while (*patterns && fnmatch(*patterns, path, 0) != 0)
+        patterns++;
+    return *patterns;
+}
+
 /* A cluster keeps ROCm anywhere, so its libraries are known by name. */
+static bool is_rocm(const char *path) {
+    return matches(path, (const char *[]){"*/libroc*.so*", "*/libhip*.so*", "*/librccl.so*", NULL});
+}
+
 static bool is_installed_library(const char *path) {
-    static const char *const patterns[] = {"/usr/lib*",     "/lib*/*",       "/opt/rocm*",
-                                           "*/libroc*.so*", "*/libhip*.so*", "*/librccl.so*"};
-    for (size_t i = 0; i < sizeof patterns / sizeof *patterns; i++)
-        if (fnmatch(patterns[i], path, 0) == 0)
-            return true;
-    return false;
+    return is_rocm(path) ||
+           matches(path, (const char *[]){"/usr/lib*", "/lib*/*", "/opt/rocm*", NULL});
 }
 
 static struct host_binary open_once(const struct link_map *map) {
@@ -47,7 +53,7 @@ static struct host_binary open_once(const struct link_map *map) {
             return all.items[i].binary;
     Elf *elf = open_elf(map->l_name);
     struct host_binary binary = {map->l_addr, elf, line_table_new(elf),
-                                 is_installed_library(map->l_name)};
+                                 is_installed_library(map->l_name), is_rocm(map->l_name)};
     if (binary.is_library)
         line_table_mark_library(binary.lines);
     return ARRAY_PUSH(all, (struct opened){map, binary})->binary;

@@ -9,6 +9,7 @@ struct host_binary {
     Elf *elf;       /* NULL if there is no file, or it cannot be read */
     struct line_table *lines;
     bool is_library; /* one of the system's or of ROCm's, and not one that the learner built */
+    bool is_rocm;    /* one of ROCm's, such as rocBLAS */
 };
 
 /* The one that is mapped at the address. Any thread may call it. */

@@ -19,7 +19,7 @@ struct host_site {
     size_t depth;
     /* Each lies inside the instruction that made the call or was interrupted. */
     uintptr_t addresses[DEEPEST_STACK];
-    bool placed, in_header;
+    bool placed, in_header, in_library;
     struct place place;
 };
 
@@ -133,15 +133,21 @@ static bool is_learners(const struct source_frame *frame) {
 static struct place find_place(struct host_site *site) {
     for (size_t i = 0; i < site->depth; i++) {
         struct host_binary binary = host_binary_at(site->addresses[i]);
-        if (!binary.elf)
+        site->in_library |= binary.is_rocm;
+        /* Reading a large library's DWARF would take seconds, and find no line of the learner's. */
+        if (!binary.elf || binary.is_rocm)
             continue;
         struct source_frame frames[DEEPEST_INLINING];
         size_t count = line_table_frames(binary.lines, site->addresses[i] - binary.base, frames,
                                          DEEPEST_INLINING);
         site->in_header |= !i && count && frames[0].line && !is_learners(&frames[0]);
-        for (size_t j = 0; j < count; j++)
+        for (size_t j = 0; j < count; j++) {
+            const char *file = frames[j].file;
             if (is_learners(&frames[j]))
-                return (struct place){frames[j].file, frames[j].line, frames[j].column};
+                return (struct place){file, frames[j].line, frames[j].column};
+            site->in_library |= !binary.is_library && is_library_file(file) &&
+                                !is_learners_file(&the_options()->sources, file);
+        }
     }
     return (struct place){0};
 }
@@ -160,7 +166,12 @@ struct place host_site_place(const struct host_site *site) {
 
 bool host_site_is_direct(const struct host_site *site) {
     host_site_place(site);
-    return !site->in_header;
+    return !site->in_header && !site->in_library;
+}
+
+bool host_site_is_in_library(const struct host_site *site) {
+    host_site_place(site);
+    return site && site->in_library;
 }
 
 bool host_site_is_outside(const struct host_site *site, uintptr_t function) {

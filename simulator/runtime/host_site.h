@@ -33,6 +33,8 @@ const struct host_site *host_site_beside(const struct host_site *site,
 
 /* False if a header of the tools made the innermost call, and not a line of the learner's. */
 bool host_site_is_direct(const struct host_site *site);
+/* Whether a library such as rocBLAS or Thrust made it, in a call from the learner's line. */
+bool host_site_is_in_library(const struct host_site *site);
 
 /* Whether the function that starts at this address is certain not to have been running then, where
  * this thread is now. It can tell only if both are the program's first thread. */

@@ -5,6 +5,7 @@
 #include "simulator/loader/name.h"
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/guard.h"
+#include "simulator/runtime/value.h"
 #include "simulator/support/heap.h"
 
 #include <inttypes.h>
@@ -20,6 +21,7 @@ struct actor {
     const struct kernel *kernel; /* or NULL, and then `call` says what it was */
     const char *call;
     uint64_t stream_number;
+    unsigned ordinal;
     struct place place; /* in the kernel */
     enum work_kind kind;
     uint64_t graph_launch;
@@ -111,8 +113,9 @@ static struct actor actor_of(const struct operation *operation, const struct foo
     return (struct actor){
         work->site,         work->kind == WORK_LAUNCH ? work->launch.function->kernel : NULL,
         work->call,         operation->stream_number,
-        range->place,       work->kind,
-        work->graph_launch, .cooperates = false};
+        operation->ordinal, range->place,
+        work->kind,         work->graph_launch,
+        .cooperates = false};
 }
 
 static bool is_poll(const struct footprint *range) {
@@ -143,11 +146,14 @@ void in_flight_add(const struct operation *operation, const struct footprint *ra
 static struct phrase describe(const struct actor *actor) {
     struct phrase stream = actor->stream_number ? phrase("stream %" PRIu64, actor->stream_number)
                                                 : (struct phrase){"the null stream"};
+    if (the_options()->devices > 1)
+        stream = phrase("%s of device %u", stream.text, actor->ordinal);
     if (actor->graph_launch)
         stream = phrase("a graph in %s", stream.text);
     struct phrase line = finding_line(actor->site);
-    if (!actor->kernel)
-        return phrase("%s%s, in %s,", actor->call, line.text, stream.text);
+    const char *library = finding_library_call(actor->site);
+    if (library || !actor->kernel)
+        return phrase("%s%s, in %s,", library ? library : actor->call, line.text, stream.text);
     return phrase("%s, launched%s in %s,", kernel_name(actor->kernel), line.text, stream.text);
 }
 
@@ -165,6 +171,9 @@ static struct phrase describe_overlap(const struct footprint *range, const struc
 }
 
 static const char *advice_for(const struct actor *actor, const struct actor *other) {
+    if (the_options()->devices > 1 && (!actor || actor->ordinal != other->ordinal))
+        return "Each device has its own streams, and hipDeviceSynchronize waits only for the "
+               "current device. What waits for that work?";
     if (!actor)
         return "That call only queued the work, and returned at once. At what point is it certain "
                "to be over?";
@@ -280,7 +289,10 @@ bool in_flight_check_host(struct buffer *buffer, uint64_t offset, uint64_t size,
                           bool atomic) {
     struct footprint range = {
         .buffer = buffer, .offset = offset, .size = size, .written = written, .atomic = atomic};
-    return report_clash(NULL, &range, clock_of_host());
+    if (value_note_host_access(buffer->address + offset))
+        return false;
+    clock_join(clock_of_signals(), clock_of_host());
+    return report_clash(NULL, &range, clock_of_signals());
 }
 
 void in_flight_check_host_free(struct buffer *buffer) {

@@ -6,6 +6,7 @@
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/host_access.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/settings.h"
 #include "simulator/support/heap.h"
 
@@ -174,7 +175,40 @@ static bool check_pointers(const struct kernel_call *call, bool is_compilers) {
     return true;
 }
 
-enum hip_error kernel_call_prepare(const struct kernel_call *call, struct work *work) {
+/* ROCm shrinks a block that is larger than the grid. */
+static bool count_blocks(uint32_t *threads, uint32_t *block) {
+    if (!*threads || !*block)
+        return true;
+    *block = *threads < *block ? *threads : *block;
+    bool is_whole = *threads % *block == 0;
+    *threads /= *block;
+    return is_whole;
+}
+
+enum hip_error kernel_call_count_blocks(struct kernel_call *call) {
+    struct dim3 threads = call->grid, block = call->block;
+    if (count_blocks(&call->grid.x, &call->block.x) &&
+        count_blocks(&call->grid.y, &call->block.y) && count_blocks(&call->grid.z, &call->block.z))
+        return hipSuccess;
+    if (hip_generation == 5)
+        call_unsupported("launches whose last block is only a part of one");
+    return refuse(call, hipErrorInvalidValue,
+                  phrase("its %s threads are no whole number of blocks of %s", shape(threads).text,
+                         shape(block).text),
+                  "This call takes the grid in threads, not in blocks. Is it rounded up?");
+}
+
+static enum hip_error refuse_module(const struct kernel_call *call, unsigned ordinal) {
+    finding_send(finding_at(FINDING_WRONG_DEVICE, call_site(),
+                            "%s did not run: its module was not loaded on device %u.",
+                            kernel_name(call->function->kernel), ordinal),
+                 "A module belongs to the device that was current when it was loaded. Does each "
+                 "device have one?");
+    return hipErrorInvalidDevice;
+}
+
+enum hip_error kernel_call_prepare(const struct kernel_call *call, unsigned ordinal,
+                                   struct work *work) {
     bool is_compilers = next_is_compilers;
     next_is_compilers = false;
     if (!call->function)
@@ -185,6 +219,9 @@ enum hip_error kernel_call_prepare(const struct kernel_call *call, struct work *
     enum hip_error status = check_shape(call);
     if (status != hipSuccess || (status = check_resources(call)) != hipSuccess)
         return status;
+    uint64_t module = program_module(call->function->binary, ordinal);
+    if (!module)
+        return refuse_module(call, ordinal);
     if (!check_pointers(call, is_compilers))
         return hipErrorInvalidValue;
     uint8_t *packed = heap_zeroed(call->function->kernel->kernarg_size, 1);
@@ -196,13 +233,14 @@ enum hip_error kernel_call_prepare(const struct kernel_call *call, struct work *
     *work = work_new(WORK_LAUNCH);
     work->launch = (struct kernel_work){
         .function = call->function,
-        .launch = {.module = call->function->module,
+        .launch = {.module = module,
                    .kernel = kernel_number(call->function->kernel),
                    .grid = {call->grid.x, call->grid.y, call->grid.z},
                    .block = {call->block.x, call->block.y, call->block.z},
                    .dynamic_shared_bytes = (uint32_t)call->shared_bytes,
                    .cooperative = call->cooperative,
-                   .stack_bytes = settings_stack_bytes(),
+                   .stack_bytes = settings_stack_bytes(ordinal),
+                   .peers = ordinal_peers(ordinal),
                    .call = host_call_of(work->site)},
         .arguments = packed,
     };

@@ -17,7 +17,11 @@ struct kernel_call {
 /* This thread's next launch was written with <<< and >>>, so its list of arguments is right. */
 void kernel_call_expect_compilers(void);
 
-/* Makes the work, or reports `invalid-launch` and gives what ROCm would. */
-enum hip_error kernel_call_prepare(const struct kernel_call *call, struct work *work);
+/* Makes the work for that device, or reports `invalid-launch` and gives what ROCm would. */
+enum hip_error kernel_call_prepare(const struct kernel_call *call, unsigned ordinal,
+                                   struct work *work);
+/* For the functions that take the grid in threads: makes `grid` a number of blocks, or reports
+ * `invalid-launch` if they are not whole. */
+enum hip_error kernel_call_count_blocks(struct kernel_call *call);
 
 #endif

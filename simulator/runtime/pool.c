@@ -3,6 +3,7 @@
 
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/handle.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/support/heap.h"
 
 #include <string.h>
@@ -23,7 +24,7 @@ struct pool {
     uint64_t values[MOST_USED + 1];
 };
 
-static hip_handle chosen;
+static hip_handle usual[MOST_DEVICES], chosen[MOST_DEVICES];
 
 static hip_handle new_pool(void) {
     struct pool *pool = HEAP_NEW(struct pool);
@@ -32,17 +33,16 @@ static hip_handle new_pool(void) {
     return handle_new(HANDLE_POOL, pool);
 }
 
-static hip_handle default_handle(void) {
-    static hip_handle pool;
-    return pool ? pool : (pool = new_pool());
+static hip_handle default_handle(unsigned ordinal) {
+    return usual[ordinal] ? usual[ordinal] : (usual[ordinal] = new_pool());
 }
 
-static hip_handle current_handle(void) {
-    return chosen ? chosen : default_handle();
+static hip_handle current_handle(unsigned ordinal) {
+    return chosen[ordinal] ? chosen[ordinal] : default_handle(ordinal);
 }
 
-struct pool *pool_current(void) {
-    return handle_get(HANDLE_POOL, current_handle());
+struct pool *pool_current(unsigned ordinal) {
+    return handle_get(HANDLE_POOL, current_handle(ordinal));
 }
 
 static void raise_to(uint64_t *value, uint64_t least) {
@@ -74,16 +74,17 @@ void pool_leave(const struct buffer *buffer) {
 }
 
 HIP_API hipDeviceGetDefaultMemPool(hip_handle *pool, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(pool, default_handle()));
+    return CALL(ON_DEVICE(device, GIVE(pool, default_handle((unsigned)device))));
 }
 
 HIP_API hipDeviceGetMemPool(hip_handle *pool, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(pool, current_handle()));
+    return CALL(ON_DEVICE(device, GIVE(pool, current_handle((unsigned)device))));
 }
 
 HIP_API hipDeviceSetMemPool(int device, hip_handle pool) {
-    return CALL(!device && handle_get(HANDLE_POOL, pool) ? (chosen = pool, hipSuccess)
-                                                         : hipErrorInvalidValue);
+    return CALL(ordinal_is_valid(device) && handle_get(HANDLE_POOL, pool)
+                    ? (chosen[device] = pool, hipSuccess)
+                    : hipErrorInvalidValue);
 }
 
 HIP_API hipMemPoolCreate(hip_handle *pool, const void *properties) {
@@ -92,10 +93,13 @@ HIP_API hipMemPoolCreate(hip_handle *pool, const void *properties) {
 
 HIP_API hipMemPoolDestroy(hip_handle pool) {
     call_begin(__func__);
-    if (pool == default_handle() || !handle_take(HANDLE_POOL, pool))
+    for (unsigned i = 0; i < MOST_DEVICES; i++)
+        if (pool == usual[i])
+            return call_end(hipErrorInvalidValue);
+    if (!handle_take(HANDLE_POOL, pool))
         return call_end(hipErrorInvalidValue);
-    if (pool == chosen)
-        chosen = NULL;
+    for (unsigned i = 0; i < MOST_DEVICES; i++)
+        chosen[i] = chosen[i] == pool ? NULL : chosen[i];
     return call_end(hipSuccess);
 }
 

@@ -5,7 +5,7 @@
 #include "simulator/runtime/buffer.h"
 
 /* The one that hipMallocAsync uses. */
-struct pool *pool_current(void);
+struct pool *pool_current(unsigned ordinal);
 void pool_join(struct pool *pool, struct buffer *buffer);
 /* Does nothing for a buffer of no pool. */
 void pool_leave(const struct buffer *buffer);

@@ -10,6 +10,7 @@
 #include "simulator/runtime/host_binary.h"
 #include "simulator/runtime/host_memory.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/refusal.h"
 #include "simulator/support/heap.h"
 
@@ -24,11 +25,18 @@ struct fat_binary_wrapper {
     const uint8_t *bundle;
 };
 
-struct binary {
-    const uint8_t *bundle;
-    struct code_object *object; /* NULL until it is used */
+/* A binary on one device. `module` is 0 until it is needed there. */
+struct copy {
     uint64_t module;
     struct buffer *image;
+};
+
+struct binary {
+    const uint8_t *bundle;      /* NULL in one that the program loads itself */
+    struct code_object *object; /* NULL until it is used */
+    bool is_library;
+    unsigned home; /* the device of one that the program loads itself */
+    struct copy copies[MOST_DEVICES];
     ARRAY(struct symbol *) managed;
 };
 
@@ -74,53 +82,70 @@ static _Noreturn void refuse(const char *why) {
     stop_program();
 }
 
-static void bind_managed(const struct symbol *variable) {
-    link_ask(
-        (struct request){.kind = REQUEST_BIND, .bind = {variable->binary->module, variable->host}},
-        (struct payload){(const uint8_t *)variable->name, strlen(variable->name)});
+static void bind_managed(const struct symbol *variable, uint64_t module) {
+    link_ask((struct request){.kind = REQUEST_BIND, .bind = {module, variable->host}},
+             (struct payload){(const uint8_t *)variable->name, strlen(variable->name)});
 }
 
 /* The device takes the program's own code from the grader's copy of the file. A library's code, or
  * what the program loads for itself, has to be sent. */
-static struct reply load_on_device(const struct code_object *object, const uint8_t *image) {
+static struct reply load_on_device(const struct binary *binary, unsigned ordinal) {
     const struct host_options *options = the_options();
     struct stat program;
     struct request request = {.kind = REQUEST_LOAD,
-                              .load.is_library = host_binary_at((uintptr_t)image).is_library};
+                              .load = {.ordinal = ordinal, .is_library = binary->is_library}};
     struct payload code = {0};
-    if (options->program_inode && stat("/proc/self/exe", &program) == 0 &&
+    if (binary->bundle && options->program_inode && stat("/proc/self/exe", &program) == 0 &&
         program.st_ino == options->program_inode && program.st_dev == options->program_device)
-        request.load.program_offset = host_memory_program_offset(image);
+        request.load.program_offset = host_memory_program_offset(binary->bundle);
     if (!request.load.program_offset)
-        code.bytes = code_object_file(object, &code.size);
+        code.bytes = code_object_file(binary->object, &code.size);
     return link_ask(request, code).reply;
 }
 
 /* The library opens the code too, to learn its kernels' arguments and its variables' names. */
-static void load(struct binary *binary, const uint8_t *image, size_t size) {
+static void open_image(struct binary *binary, const uint8_t *image, size_t size) {
     char *problem = NULL;
     binary->object = bundle_open(image, size, &problem);
     if (!binary->object)
         refuse(problem);
-    struct reply reply = load_on_device(binary->object, image);
-    binary->module = reply.module;
-    binary->image = buffer_of(&reply.allocation);
-    binary->image->object = binary->object;
-    for (size_t i = 0; i < binary->managed.count; i++)
-        bind_managed(binary->managed.items[i]);
 }
 
-static struct binary *loaded(struct binary *binary) {
-    if (!binary->object && !binary->bundle)
+static struct code_object *object_of(struct binary *binary) {
+    if (binary->object)
+        return binary->object;
+    if (!binary->bundle)
         refuse("its fat binary is missing or damaged");
-    if (!binary->object)
-        load(binary, binary->bundle, host_memory_readable(binary->bundle));
-    return binary;
+    binary->is_library = host_binary_at((uintptr_t)binary->bundle).is_library;
+    open_image(binary, binary->bundle, host_memory_readable(binary->bundle));
+    return binary->object;
 }
 
+static const struct copy *copy_on(struct binary *binary, unsigned ordinal) {
+    struct code_object *object = object_of(binary);
+    struct copy *copy = &binary->copies[binary->bundle ? ordinal : binary->home];
+    if (copy->module)
+        return copy;
+    struct reply reply = load_on_device(binary, (unsigned)(copy - binary->copies));
+    *copy = (struct copy){reply.module, buffer_of(&reply.allocation)};
+    copy->image->object = object;
+    ARRAY_EACH(variable, binary->managed)
+        bind_managed(*variable, copy->module);
+    return copy;
+}
+
+uint64_t program_module(struct binary *binary, unsigned ordinal) {
+    const struct copy *copy = copy_on(binary, ordinal);
+    return copy->image->ordinal == ordinal ? copy->module : 0;
+}
+
+/* rocBLAS loads its products from files, and rocFFT compiles its kernels as it runs. */
 struct binary *program_load(const uint8_t *image, size_t size) {
     struct binary *binary = HEAP_NEW(struct binary);
-    load(binary, image, size);
+    binary->home = ordinal_current();
+    binary->is_library =
+        host_binary_at((uintptr_t)host_site_return_address(call_site(), 0)).is_rocm;
+    open_image(binary, image, size);
     return binary;
 }
 
@@ -165,7 +190,7 @@ EXPORT void __hipRegisterVar(struct binary *binary, uint64_t host, const char *n
 EXPORT void __hipRegisterManagedVar(struct binary *binary, uint64_t *pointer,
                                     const uint8_t *initial, const char *name, size_t size) {
     call_begin(__func__);
-    struct buffer *buffer = buffer_allocate(MEMORY_MANAGED, size ? size : 1);
+    struct buffer *buffer = buffer_allocate(MEMORY_MANAGED, 0, size ? size : 1);
     if (!buffer)
         report_out_of_memory();
     buffer->permanent = true;
@@ -178,8 +203,9 @@ EXPORT void __hipRegisterManagedVar(struct binary *binary, uint64_t *pointer,
                                                          .is_variable = true,
                                                          .is_managed = true});
     ARRAY_PUSH(binary->managed, variable);
-    if (binary->object)
-        bind_managed(variable);
+    for (unsigned i = 0; i < MOST_DEVICES; i++)
+        if (binary->copies[i].module)
+            bind_managed(variable, binary->copies[i].module);
     call_end(hipSuccess);
 }
 
@@ -188,8 +214,7 @@ EXPORT void __hipRegisterTexture(void) {}
 EXPORT void __hipRegisterSurface(void) {}
 
 struct function program_kernel(struct binary *binary, const char *name) {
-    const struct kernel *kernel = code_object_kernel(loaded(binary)->object, name);
-    return (struct function){binary->module, kernel};
+    return (struct function){binary, code_object_kernel(object_of(binary), name)};
 }
 
 const struct function *program_function(const void *host) {
@@ -207,10 +232,10 @@ const char *program_variable_name(uint64_t host) {
 }
 
 bool program_locate(struct binary *binary, const char *name, uint64_t *address, size_t *size) {
-    const struct code_symbol *symbol = code_object_symbol(loaded(binary)->object, name);
+    const struct code_symbol *symbol = code_object_symbol(object_of(binary), name);
     if (!symbol || symbol->is_function)
         return false;
-    (void)GIVE(address, binary->image->address + symbol->offset);
+    (void)GIVE(address, copy_on(binary, ordinal_current())->image->address + symbol->offset);
     (void)GIVE(size, symbol->size);
     return true;
 }

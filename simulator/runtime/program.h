@@ -7,13 +7,17 @@
 #include "simulator/runtime/hip.h"
 #include "simulator/runtime/link.h"
 
+/* A fat binary or a code object. Each device that uses it has a copy, with variables of its own. */
+struct binary;
+
 struct function {
-    uint64_t module;
+    struct binary *binary;
     const struct kernel *kernel;
 };
 
-/* A fat binary or a code object. */
-struct binary;
+/* The device's number for its copy. One that the program loaded itself is on only the device that
+ * was current then, and gives 0 for any other. */
+uint64_t program_module(struct binary *binary, unsigned ordinal);
 /* One that the program loads itself. The image is copied. */
 struct binary *program_load(const uint8_t *image, size_t size);
 /* By mangled name. Its `kernel` is NULL if there is none. */

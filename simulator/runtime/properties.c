@@ -3,41 +3,43 @@
 
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/ordinal.h"
 
 #include "simulator/protocol/gpu.h"
+#include "simulator/support/phrase.h"
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
 
 #define NAME "AMD Instinct MI210 (simulated)"
 #define UUID "hiptutor-sim-210"
-#define PCI_ADDRESS "0000:03:00.0"
 
 enum {
     MAJOR = 9,
     TIMER_KHZ = 1000000,
     WALL_CLOCK_KHZ = 25000,
     ALIGNMENT = 256,
-    PCI_BUS = 3,
+    FIRST_PCI_BUS = 3,
     /* Atomics, doubles, votes, ballots, shuffles, system fences and 3D grids. */
     FEATURES = 0x97ff,
 };
 
-#define COMMON_PROPERTIES                                                                          \
-    .name = NAME, .compute_units = compute_units(), .wave_size = wave_size(),                      \
-    .global_bytes = the_gpu()->memory_bytes, .shared_bytes_per_block = the_gpu()->shared_bytes,    \
-    .registers_per_block = the_gpu()->registers_per_block,                                         \
-    .max_block_size = the_gpu()->max_block_size,                                                   \
-    .max_block = {the_gpu()->max_block_size, the_gpu()->max_block_size,                            \
-                  the_gpu()->max_block_size},                                                      \
-    .clock_khz = the_gpu()->clock_khz, .memory_clock_khz = the_gpu()->memory_clock_khz,            \
-    .memory_bus_bits = the_gpu()->memory_bus_bits, .constant_bytes = INT_MAX, .major = MAJOR,      \
-    .l2_bytes = the_gpu()->l2_bytes, .threads_per_unit = threads_per_unit(),                       \
-    .timer_khz = TIMER_KHZ, .features = FEATURES, .concurrent_kernels = 1, .pci_bus = PCI_BUS,     \
-    .max_shared_bytes_per_unit = the_gpu()->shared_bytes, .can_map_host_memory = 1,                \
-    .architecture_name = "gfx90a:sramecc+:xnack-", .cooperative_launch = 1, .max_pitch = INT_MAX,  \
-    .texture_alignment = ALIGNMENT, .texture_pitch_alignment = ALIGNMENT, .ecc = 1, .revision = 1, \
-    .managed_memory = 1, .concurrent_managed_access = 1
+#define COMMON_PROPERTIES                                                                       \
+    .name = NAME, .compute_units = compute_units(), .wave_size = wave_size(),                   \
+    .global_bytes = the_gpu()->memory_bytes, .shared_bytes_per_block = the_gpu()->shared_bytes, \
+    .registers_per_block = the_gpu()->registers_per_block,                                      \
+    .max_block_size = the_gpu()->max_block_size,                                                \
+    .max_block = {the_gpu()->max_block_size, the_gpu()->max_block_size,                         \
+                  the_gpu()->max_block_size},                                                   \
+    .clock_khz = the_gpu()->clock_khz, .memory_clock_khz = the_gpu()->memory_clock_khz,         \
+    .memory_bus_bits = the_gpu()->memory_bus_bits, .constant_bytes = INT_MAX, .major = MAJOR,   \
+    .l2_bytes = the_gpu()->l2_bytes, .threads_per_unit = threads_per_unit(),                    \
+    .timer_khz = TIMER_KHZ, .features = FEATURES, .concurrent_kernels = 1,                      \
+    .pci_bus = FIRST_PCI_BUS + device, .max_shared_bytes_per_unit = the_gpu()->shared_bytes,    \
+    .can_map_host_memory = 1, .architecture_name = "gfx90a:sramecc+:xnack-",                    \
+    .cooperative_launch = 1, .max_pitch = INT_MAX, .texture_alignment = ALIGNMENT,              \
+    .texture_pitch_alignment = ALIGNMENT, .ecc = 1, .revision = 1, .managed_memory = 1,         \
+    .concurrent_managed_access = 1
 
 /* An exercise may have the device pose as another GPU, to see whether a program asks or assumes. */
 static int claimed(unsigned option, int usual) {
@@ -56,7 +58,7 @@ static int threads_per_unit(void) {
     return (int)(the_gpu()->simds_per_unit * the_gpu()->waves_per_simd * GPU_WAVE_SIZE);
 }
 
-static struct properties_5 old_properties(void) {
+static struct properties_5 old_properties(int device) {
     return (struct properties_5){
         COMMON_PROPERTIES,
         .max_grid = {INT_MAX, INT_MAX, INT_MAX},
@@ -64,10 +66,19 @@ static struct properties_5 old_properties(void) {
     };
 }
 
-static struct properties_6 new_properties(void) {
-    return (struct properties_6){
+struct uuid {
+    char bytes[16];
+};
+
+static struct uuid uuid_of(int device) {
+    struct uuid uuid = {UUID};
+    uuid.bytes[sizeof uuid.bytes - 1] = (char)('0' + device);
+    return uuid;
+}
+
+static struct properties_6 new_properties(int device) {
+    struct properties_6 properties = {
         COMMON_PROPERTIES,
-        .uuid = UUID,
         .max_grid = {INT_MAX, 65536, 65536},
         .overlaps_copies = 1,
         .surface_alignment = ALIGNMENT,
@@ -85,27 +96,29 @@ static struct properties_6 new_properties(void) {
         .host_register = 1,
         .memory_pools = 1,
     };
+    memcpy(properties.uuid, uuid_of(device).bytes, sizeof properties.uuid);
+    return properties;
 }
 
 HIP_API hipGetDeviceProperties(struct properties_5 *properties, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(properties, old_properties()));
+    return CALL(ON_DEVICE(device, GIVE(properties, old_properties(device))));
 }
 
 HIP_API hipGetDevicePropertiesR0000(struct properties_5 *properties, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(properties, old_properties()));
+    return CALL(ON_DEVICE(device, GIVE(properties, old_properties(device))));
 }
 
 HIP_API hipGetDevicePropertiesR0600(struct properties_6 *properties, int device) {
     call_begin("hipGetDeviceProperties");
-    return call_end(device ? hipErrorInvalidDevice : GIVE(properties, new_properties()));
+    return call_end(ON_DEVICE(device, GIVE(properties, new_properties(device))));
 }
 
 /* hipDeviceAttribute_t has kept its numbers across generations. */
 enum { LAST_PORTABLE = 91, FIRST_OF_AMD = 10000, LAST_OF_AMD = 10017 };
 
-static int attribute_value(int attribute) {
-    const struct properties_5 old = old_properties();
-    const struct properties_6 new = new_properties();
+static int attribute_value(int attribute, int device) {
+    const struct properties_5 old = old_properties(device);
+    const struct properties_6 new = new_properties(device);
     const int *grid = hip_generation == 5 ? old.max_grid : new.max_grid;
     switch (attribute) {
     case 0: return new.ecc;
@@ -149,6 +162,7 @@ static int attribute_value(int attribute) {
     case 10002: return (int)new.max_shared_bytes_per_unit;
     case 10003: return old.architecture;
     case 10012: return new.revision;
+    case 10013: /* hipStreamWaitValue32 and its kin */ return 1;
     case 10015: return compute_units();
     case 10017: return WALL_CLOCK_KHZ;
     default: return 0;
@@ -158,14 +172,14 @@ static int attribute_value(int attribute) {
 HIP_API hipDeviceGetAttribute(int *value, int attribute, int device) {
     bool known = (attribute >= 0 && attribute <= LAST_PORTABLE) ||
                  (attribute >= FIRST_OF_AMD && attribute <= LAST_OF_AMD);
-    return CALL(device  ? hipErrorInvalidDevice
-                : known ? GIVE(value, attribute_value(attribute))
-                        : hipErrorInvalidValue);
+    return CALL(!ordinal_is_valid(device) ? hipErrorInvalidDevice
+                : known                   ? GIVE(value, attribute_value(attribute, device))
+                                          : hipErrorInvalidValue);
 }
 
 static enum hip_error give_text(char *buffer, int size, int device, const char *text) {
-    if (device || !buffer || size <= 0)
-        return device ? hipErrorInvalidDevice : hipErrorInvalidValue;
+    if (!ordinal_is_valid(device) || !buffer || size <= 0)
+        return ON_DEVICE(device, hipErrorInvalidValue);
     snprintf(buffer, (size_t)size, "%s", text);
     return hipSuccess;
 }
@@ -174,27 +188,30 @@ HIP_API hipDeviceGetName(char *name, int size, int device) {
     return CALL(give_text(name, size, device, NAME));
 }
 
+static struct phrase pci_address(int device) {
+    return phrase("0000:%02x:00.0", FIRST_PCI_BUS + (unsigned)device);
+}
+
 HIP_API hipDeviceGetPCIBusId(char *id, int size, int device) {
-    return CALL(give_text(id, size, device, PCI_ADDRESS));
+    return CALL(give_text(id, size, device, pci_address(device).text));
 }
 
 HIP_API hipDeviceGetByPCIBusId(int *device, const char *id) {
-    return CALL(id && strcmp(id, PCI_ADDRESS) == 0 ? GIVE(device, 0) : hipErrorInvalidValue);
+    int found = 0;
+    while (id && ordinal_is_valid(found) && strcmp(id, pci_address(found).text) != 0)
+        found++;
+    return CALL(id && ordinal_is_valid(found) ? GIVE(device, found) : hipErrorInvalidValue);
 }
 
-struct uuid {
-    char bytes[16];
-};
-
 HIP_API hipDeviceGetUuid(struct uuid *uuid, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(uuid, (struct uuid){UUID}));
+    return CALL(ON_DEVICE(device, GIVE(uuid, uuid_of(device))));
 }
 
 HIP_API hipDeviceTotalMem(size_t *bytes, int device) {
-    return CALL(device ? hipErrorInvalidDevice : GIVE(bytes, the_gpu()->memory_bytes));
+    return CALL(ON_DEVICE(device, GIVE(bytes, the_gpu()->memory_bytes)));
 }
 
 HIP_API hipDeviceComputeCapability(int *major, int *minor, int device) {
-    (void)GIVE(major, new_properties().major);
-    return CALL(device ? hipErrorInvalidDevice : GIVE(minor, new_properties().minor));
+    (void)GIVE(major, new_properties(device).major);
+    return CALL(ON_DEVICE(device, GIVE(minor, new_properties(device).minor)));
 }

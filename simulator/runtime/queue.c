@@ -4,6 +4,7 @@
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/in_flight.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/value.h"
 #include "simulator/support/heap.h"
 
 #include <pthread.h>
@@ -14,6 +15,9 @@ enum { SHORTEST_PAUSE_US = 50, LONGEST_PAUSE_US = 4000 };
 /* How long a callback gets to finish before its caller goes on, and after how long a program may
  * take queued work to be over. */
 static const double A_MOMENT = 0.05;
+
+/* How long the host waits for a value that no queued work is going to write. */
+static const double PATIENCE = 5;
 
 struct entry {
     struct operation *operation;
@@ -111,15 +115,37 @@ static void postpone(struct operation *operation) {
         operation->work.transfer.recheck = true;
 }
 
+/* A kernel or a callback that is under way may yet write the value. */
+static void give_up_on_values(const struct clock *awaited) {
+    const struct operation *stuck = NULL;
+    ARRAY_EACH(queue, queues) {
+        const struct operation *operation = queue->first ? queue->first->operation : NULL;
+        if (!operation || is_held_up(&operation->clock, operation))
+            continue;
+        if (operation->work.kind != WORK_WAIT_VALUE)
+            return;
+        if (operation->serial <= clock_at(awaited, operation->stream_index))
+            stuck = operation;
+    }
+    if (stuck)
+        value_give_up(stuck);
+}
+
 /* The clock is copied, as its owner may be destroyed while other threads run. */
 static void finish(const struct clock *clock, double deadline) {
     if (!is_held_up(clock, NULL))
         return;
     struct clock copy = {0};
     clock_join(&copy, clock);
-    while (is_held_up(&copy, NULL) && (!deadline || now() < deadline))
-        if (!advance_all())
-            call_pause(SHORTEST_PAUSE_US);
+    for (double moved_at = now(); is_held_up(&copy, NULL) && (!deadline || now() < deadline);) {
+        if (advance_all()) {
+            moved_at = now();
+            continue;
+        }
+        if (now() - moved_at > PATIENCE)
+            give_up_on_values(&copy);
+        call_pause(SHORTEST_PAUSE_US);
+    }
     if (!deadline)
         queue_host_knows(&copy);
     clock_clear(&copy);
@@ -145,6 +171,7 @@ void queue_host_knows(const struct clock *clock) {
     clock_join(clock_of_host(), clock);
     if (!is_news)
         return;
+    value_follow_waits(clock_of_host());
     work_retire();
     in_flight_retire();
 }

@@ -40,7 +40,8 @@ void refusal_hold(struct finding_record *finding, const char *advice) {
     if (!finding)
         return;
     report_set_advice(finding, "%s", advice);
-    ARRAY_PUSH(held, (struct refusal){finding, !result_is_dropped(call_site())});
+    ARRAY_PUSH(held, (struct refusal){finding, !host_site_is_in_library(call_site()) &&
+                                                   !result_is_dropped(call_site())});
     if (!holder && on_exit(at_exit, NULL) != 0)
         send_last(false);
     else

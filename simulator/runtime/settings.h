@@ -5,6 +5,6 @@
 #include <stdint.h>
 
 /* hipLimitStackSize, or 0 if the program has not set it. */
-uint64_t settings_stack_bytes(void);
+uint64_t settings_stack_bytes(unsigned ordinal);
 
 #endif

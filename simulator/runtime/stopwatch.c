@@ -70,7 +70,8 @@ void stopwatch_report(void) {
     last.start = host_site_beside(last.start, last.launch.site);
     if (!finding_is_new(FINDING_TIMING_WITHOUT_SYNC, last.reading))
         return;
-    const char *name = kernel_name(last.launch.kernel);
+    const char *library = finding_library_call(last.launch.site);
+    const char *name = library ? library : kernel_name(last.launch.kernel);
     struct finding_record *finding = report_finding(
         FINDING_TIMING_WITHOUT_SYNC, host_site_place(last.reading),
         "The host reads its clock while %s, launched%s, may still be running. So the time since "

@@ -1,10 +1,11 @@
-/* Streams. The null stream waits for all blocking streams, and they wait for it. */
+/* Streams. A device's null stream waits for all its blocking streams, and they wait for it. */
 #include "simulator/runtime/stream.h"
 
 #include "simulator/runtime/call.h"
 #include "simulator/runtime/graph.h"
 #include "simulator/runtime/handle.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/queue.h"
 #include "simulator/support/heap.h"
 
@@ -13,8 +14,8 @@ enum { HANDLE_OF_LEGACY = 1, HANDLE_OF_THREAD = 2 };
 /* The host's time to queue one operation: a round figure. */
 static const double SECONDS_TO_QUEUE = 2e-6;
 
-static struct stream null_stream;
-/* The other streams, by index less one. A destroyed one leaves NULL, and its index is reused. */
+static struct stream *null_streams[MOST_DEVICES]; /* each is made when it is first needed */
+/* All streams, by index. A destroyed one leaves NULL, and its index is reused. */
 static ARRAY(struct stream *) streams;
 static size_t non_blocking_count;
 
@@ -26,14 +27,14 @@ static struct stream *new_stream(struct stream model) {
         ARRAY_PUSH(streams, NULL);
     struct stream *stream = streams.items[index] = HEAP_NEW(struct stream);
     *stream = model;
-    stream->index = index + 1;
+    stream->index = index;
     return stream;
 }
 
 static void free_stream(struct stream *stream) {
     ARRAY_EACH(branch, stream->branches)
         free_stream(*branch);
-    streams.items[stream->index - 1] = NULL;
+    streams.items[stream->index] = NULL;
     clock_clear(&stream->clock);
     clock_clear(&stream->reported);
     ARRAY_FREE(stream->captured);
@@ -43,8 +44,11 @@ static void free_stream(struct stream *stream) {
 
 hip_handle stream_create(unsigned flags, int priority) {
     static uint64_t created;
-    struct stream *stream =
-        new_stream((struct stream){.number = ++created, .flags = flags, .priority = priority});
+    struct stream *stream = new_stream((struct stream){.number = ++created,
+                                                       .ordinal = ordinal_current(),
+                                                       .created_at = call_site(),
+                                                       .flags = flags,
+                                                       .priority = priority});
     if (flags & STREAM_NON_BLOCKING) {
         non_blocking_count++;
         work_track_last_kernel();
@@ -62,18 +66,27 @@ void stream_destroy(struct stream *stream) {
 struct stream *stream_branch(struct stream *stream, size_t branch) {
     while (stream->branches.count < branch)
         ARRAY_PUSH(stream->branches, new_stream((struct stream){.number = stream->number,
+                                                                .ordinal = stream->ordinal,
                                                                 .flags = STREAM_NON_BLOCKING}));
     return branch ? stream->branches.items[branch - 1] : stream;
 }
 
+struct stream *stream_null(unsigned ordinal) {
+    if (!null_streams[ordinal])
+        null_streams[ordinal] = new_stream((struct stream){.ordinal = ordinal});
+    return null_streams[ordinal];
+}
+
 struct stream *stream_get(hip_handle handle) {
-    static _Thread_local hip_handle threads_own;
+    static _Thread_local hip_handle threads_own[MOST_DEVICES];
+    unsigned ordinal = ordinal_current();
     if ((uintptr_t)handle == HANDLE_OF_THREAD || (!handle && call_thread_stream)) {
-        if (!threads_own)
-            threads_own = stream_create(0, 0);
-        handle = threads_own;
+        if (!threads_own[ordinal])
+            threads_own[ordinal] = stream_create(0, 0);
+        handle = threads_own[ordinal];
     }
-    return (uintptr_t)handle <= HANDLE_OF_LEGACY ? &null_stream : handle_get(HANDLE_STREAM, handle);
+    return (uintptr_t)handle <= HANDLE_OF_LEGACY ? stream_null(ordinal)
+                                                 : handle_get(HANDLE_STREAM, handle);
 }
 
 enum hip_error stream_invalid(void) {
@@ -84,14 +97,14 @@ const struct clock *stream_point(struct stream *stream) {
     clock_join(&stream->clock, clock_of_host());
     if (stream->flags & STREAM_NON_BLOCKING)
         return &stream->clock;
-    if (stream != &null_stream) {
-        clock_join(&stream->clock, &null_stream.clock);
+    if (stream != stream_null(stream->ordinal)) {
+        clock_join(&stream->clock, &stream_null(stream->ordinal)->clock);
         stream->has_news = true;
         return &stream->clock;
     }
     for (size_t i = 0; i < streams.count; i++) {
         struct stream *other = streams.items[i];
-        if (other && other->has_news) {
+        if (other && other->has_news && other->ordinal == stream->ordinal) {
             clock_join(&stream->clock, &other->clock);
             other->has_news = false;
         }
@@ -123,8 +136,9 @@ void stream_add(struct stream *stream, struct work work) {
         .serial = ++serial,
         .stream_number = stream->number,
         .stream_index = stream->index,
+        .ordinal = stream->ordinal,
         .after = the_options()->counts ? newly_awaited(stream) : (struct number_array){0},
-        .alone = stream == &null_stream && !non_blocking_count &&
+        .alone = stream == null_streams[0] && !non_blocking_count && the_options()->devices == 1 &&
                  !(work.graph_launch && stream->branches.count),
     };
     clock_set(&stream->clock, stream->index, serial);
@@ -136,13 +150,23 @@ void stream_add(struct stream *stream, struct work work) {
         stream->clock.seconds = end;
 }
 
-void stream_wait_for_all(bool implicit) {
+static struct clock point_after(ordinal_set devices) {
     struct clock all = {0};
-    clock_join(&all, &null_stream.clock);
-    for (size_t i = 0; i < streams.count; i++)
-        if (streams.items[i])
-            clock_join(&all, &streams.items[i]->clock);
-    if (implicit && clock_covers(clock_of_host(), &all))
+    ARRAY_EACH(stream, streams)
+        if (*stream && devices >> (*stream)->ordinal & 1)
+            clock_join(&all, &(*stream)->clock);
+    return all;
+}
+
+void stream_wait_for_device(unsigned ordinal) {
+    struct clock all = point_after((ordinal_set)1 << ordinal);
+    queue_wait_in_call(&all);
+    clock_clear(&all);
+}
+
+void stream_wait_before_free(void) {
+    struct clock all = point_after(~(ordinal_set)0);
+    if (clock_covers(clock_of_host(), &all))
         queue_wait(&all);
     else
         queue_wait_in_call(&all);

@@ -7,8 +7,10 @@
 enum { STREAM_NON_BLOCKING = 1 };
 
 struct stream {
-    uint64_t number; /* 0 is the null stream */
-    size_t index;    /* in a clock */
+    uint64_t number; /* 0 is a device's null stream */
+    unsigned ordinal;
+    const struct host_site *created_at;
+    size_t index; /* in a clock */
     unsigned flags;
     int priority;
     struct clock clock;       /* what its next operation waits for */
@@ -22,6 +24,7 @@ struct stream {
 
 /* Null and the other special handles too. NULL if it is not a live stream. */
 struct stream *stream_get(hip_handle handle);
+struct stream *stream_null(unsigned ordinal);
 /* What a call returns when stream_get() fails. */
 enum hip_error stream_invalid(void);
 
@@ -38,9 +41,10 @@ void stream_add(struct stream *stream, struct work work);
  * the stream itself. Findings and records give all of them this stream's number. */
 struct stream *stream_branch(struct stream *stream, size_t branch);
 
-/* Waits for every stream. An implicit wait is on the timeline only if there was work to wait for.
+void stream_wait_for_device(unsigned ordinal);
+/* Waits for every stream of every device. The timeline shows it only if there was work to wait for.
  */
-void stream_wait_for_all(bool implicit);
+void stream_wait_before_free(void);
 
 /* The graph with this number, if a stream is capturing into it. */
 struct graph *stream_find_capture(uint64_t number);

@@ -37,7 +37,7 @@ struct transfer transfer_3d(const struct hip_copy_3d *copy) {
                              .kind = copy->kind};
 }
 
-struct transfer transfer_with_pattern(struct transfer transfer, uint32_t pattern, unsigned size) {
+struct transfer transfer_with_pattern(struct transfer transfer, uint64_t pattern, unsigned size) {
     transfer.shape.from = transfer.shape.to;
     transfer.kind = HIP_COPY_DEFAULT;
     transfer.shape.pattern = pattern;
@@ -52,13 +52,14 @@ static bool is_on_device(const struct buffer *buffer) {
 struct route transfer_route(const struct transfer *transfer) {
     const struct buffer *from = buffer_near(transfer->shape.from.address);
     const struct buffer *to = buffer_near(transfer->shape.to.address);
-    return (struct route){is_on_device(from), is_on_device(to), !from || !to};
+    bool peer = is_on_device(from) && is_on_device(to) && from->ordinal != to->ordinal;
+    return (struct route){is_on_device(from), is_on_device(to), peer, !from || !to};
 }
 
 double transfer_seconds(const struct transfer *transfer) {
     struct route route = transfer_route(transfer);
     double rate = route.pageable ? the_gpu()->pageable_copy_rate : the_gpu()->pinned_copy_rate;
-    if (route.from_device && route.to_device)
+    if (route.from_device && route.to_device && !route.peer)
         rate = transfer->shape.pattern_size ? the_gpu()->device_copy_rate
                                             : the_gpu()->device_copy_rate / 2;
     return the_gpu()->copy_start_seconds + (double)transfer_bytes(&transfer->shape) / rate;
@@ -95,7 +96,8 @@ static void note_side(const struct operation *operation, const struct span *span
             ARRAY_PUSH(rows, (struct footprint){.buffer = buffer,
                                                 .offset = offset,
                                                 .size = transfer->shape.width,
-                                                .written = written});
+                                                .written = written,
+                                                .atomic = transfer->is_signal});
     }
     in_flight_check(operation, rows.items, rows.count);
     if (transfer->asynchronous)

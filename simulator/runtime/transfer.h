@@ -7,11 +7,12 @@
 struct transfer transfer_linear(uint64_t to, uint64_t from, size_t size, enum hip_copy_kind kind);
 struct transfer transfer_3d(const struct hip_copy_3d *copy);
 /* Makes a fill of it. */
-struct transfer transfer_with_pattern(struct transfer transfer, uint32_t pattern, unsigned size);
+struct transfer transfer_with_pattern(struct transfer transfer, uint64_t pattern, unsigned size);
 
 /* Where its memory really is, whatever its kind says. */
 struct route {
     bool from_device, to_device;
+    bool peer;     /* the two sides are on different devices */
     bool pageable; /* a side is the host's own, unpinned memory */
 };
 struct route transfer_route(const struct transfer *transfer);

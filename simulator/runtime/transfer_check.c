@@ -194,7 +194,7 @@ static bool is_byte(uint32_t value) {
 }
 
 static void check_fill_value(const struct work *work) {
-    uint32_t value = work->transfer.shape.pattern, byte = value & UINT8_MAX;
+    uint32_t value = (uint32_t)work->transfer.shape.pattern, byte = value & UINT8_MAX;
     if (work->transfer.shape.pattern_size != 1 || is_byte(value) ||
         !finding_is_new(FINDING_FILL_VALUE, work->site))
         return;

@@ -10,6 +10,7 @@
 #include "simulator/runtime/queue.h"
 #include "simulator/runtime/stopwatch.h"
 #include "simulator/runtime/transfer.h"
+#include "simulator/runtime/value.h"
 #include "simulator/support/heap.h"
 
 #include <pthread.h>
@@ -18,7 +19,7 @@
 /* What operations of different streams still have to take turns on. */
 enum engine { ENGINE_NONE, ENGINE_COMPUTE, ENGINE_UPLOAD, ENGINE_DOWNLOAD, ENGINE_COUNT };
 
-static double engine_free_at[ENGINE_COUNT];
+static double engine_free_at[MOST_DEVICES][ENGINE_COUNT];
 
 /* The last kernel, if it ran alone. Its accesses to device memory are needed only if another stream
  * comes to run beside it, so they are not asked for until then. */
@@ -45,7 +46,7 @@ void work_release(struct work *work) {
 }
 
 struct slot operation_slot(const struct operation *operation, double start) {
-    return (struct slot){operation->serial, operation->stream_number, start};
+    return (struct slot){operation->serial, operation->stream_number, operation->ordinal, start};
 }
 
 struct payload operation_after(const struct operation *operation) {
@@ -54,13 +55,13 @@ struct payload operation_after(const struct operation *operation) {
 }
 
 static double start_of(const struct operation *operation, enum engine engine) {
-    return engine != ENGINE_NONE && engine_free_at[engine] > operation->clock.seconds
-               ? engine_free_at[engine]
-               : operation->clock.seconds;
+    double free_at = engine_free_at[operation->ordinal][engine];
+    return engine != ENGINE_NONE && free_at > operation->clock.seconds ? free_at
+                                                                       : operation->clock.seconds;
 }
 
 static void end_at(struct operation *operation, enum engine engine, double seconds) {
-    operation->clock.seconds = engine_free_at[engine] = seconds;
+    operation->clock.seconds = engine_free_at[operation->ordinal][engine] = seconds;
 }
 
 /* Frees the response's payload. */
@@ -166,9 +167,12 @@ static void run_transfer(struct operation *operation) {
     if (transfer->recheck && transfer_check(&operation->work) != hipSuccess)
         return;
     struct route route = transfer_route(transfer);
-    enum engine engine = route.from_device == route.to_device ? ENGINE_NONE
-                         : route.to_device                    ? ENGINE_UPLOAD
-                                                              : ENGINE_DOWNLOAD;
+    if (transfer->is_signal)
+        value_note_write(operation);
+    enum engine engine = route.peer                             ? ENGINE_DOWNLOAD
+                         : route.from_device == route.to_device ? ENGINE_NONE
+                         : route.to_device                      ? ENGINE_UPLOAD
+                                                                : ENGINE_DOWNLOAD;
     double start = start_of(operation, engine), seconds = transfer_seconds(transfer);
     transfer_run(operation, start, seconds);
     end_at(operation, engine, start + seconds);
@@ -224,15 +228,19 @@ static void run_free(const struct operation *operation) {
 
 bool work_advance(struct operation *operation) {
     bool over = true;
+    value_follow_waits(&operation->clock);
     guard_suspend_registered(true);
     switch (operation->work.kind) {
     case WORK_NOTHING: break;
     case WORK_LAUNCH: over = advance_launch(operation); break;
     case WORK_TRANSFER: run_transfer(operation); break;
     case WORK_CALLBACK: over = advance_callback(operation); break;
+    case WORK_WAIT_VALUE: over = value_advance_wait(operation); break;
     case WORK_ALLOCATE: run_allocate(operation); break;
     case WORK_FREE: run_free(operation); break;
     }
     guard_suspend_registered(false);
+    if (over)
+        value_note_end(operation);
     return over;
 }

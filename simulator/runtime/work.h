@@ -12,6 +12,7 @@ struct transfer {
     struct transfer_shape shape;
     enum hip_copy_kind kind;
     bool asynchronous; /* as the program asked */
+    bool is_signal;    /* of hipStreamWriteValue32 or 64 */
     bool recheck;      /* time has passed since it was checked, and its memory may be gone */
 };
 
@@ -34,6 +35,7 @@ enum work_kind {
     WORK_LAUNCH,
     WORK_TRANSFER,
     WORK_CALLBACK,
+    WORK_WAIT_VALUE,
     WORK_ALLOCATE,
     WORK_FREE
 };
@@ -47,6 +49,7 @@ struct work {
         struct kernel_work launch;
         struct transfer transfer;
         struct callback callback;
+        struct value_test test;
         uint64_t address; /* that is allocated or freed */
     };
 };
@@ -61,6 +64,7 @@ struct operation {
     struct work work;
     uint64_t serial, stream_number;
     size_t stream_index;
+    unsigned ordinal;
     struct clock clock;        /* all that it waits for, and itself */
     struct number_array after; /* with `counts` */
     bool alone;                /* no other stream can run beside it */

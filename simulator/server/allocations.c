@@ -6,6 +6,7 @@ struct allocation_reply allocation_reply_of(const struct allocation *allocation)
     return (struct allocation_reply){.address = allocation->address,
                                      .size = allocation->size,
                                      .number = allocation->number,
+                                     .ordinal = allocation->ordinal,
                                      .kind = allocation->kind,
                                      .freed = allocation->freed,
                                      .element_size = memory_element_size(allocation),
@@ -21,12 +22,13 @@ static void give(struct allocation *allocation, struct response *response) {
 
 static void record_allocation(struct server *server, const struct allocation *allocation) {
     if (server->options->counts)
-        server_send(server, allocate_record_json(&(struct allocate_record){
-                                allocation->number, allocation->size,
-                                allocation->kind == MEMORY_DEVICE    ? "device"
-                                : allocation->kind == MEMORY_MANAGED ? "managed"
-                                                                     : "pinned",
-                                server_place_of(server, allocation->allocated_at)}));
+        server_send(server,
+                    allocate_record_json(&(struct allocate_record){
+                        allocation->number, allocation->size,
+                        allocation->kind == MEMORY_DEVICE    ? "device"
+                        : allocation->kind == MEMORY_MANAGED ? "managed"
+                                                             : "pinned",
+                        server_place_of(server, allocation->allocated_at), allocation->ordinal}));
 }
 
 static bool is_possible_size(const struct server *server, uint64_t size) {
@@ -37,12 +39,14 @@ bool serve_allocate(struct server *server, const struct request *request, struct
                     struct response *response) {
     (void)payload;
     const struct memory_request *wanted = &request->memory;
-    if ((unsigned)wanted->kind > MEMORY_MANAGED || !is_possible_size(server, wanted->size))
+    if ((unsigned)wanted->kind > MEMORY_MANAGED || !is_possible_size(server, wanted->size) ||
+        wanted->ordinal >= server->options->devices)
         return false;
     struct allocation *allocation =
         memory_allocate(server->device, wanted->kind, wanted->size, wanted->call);
     if (!allocation)
         return true;
+    allocation->ordinal = wanted->ordinal;
     give(allocation, response);
     probe_note_allocation(server, allocation);
     record_allocation(server, allocation);

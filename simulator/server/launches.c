@@ -1,6 +1,7 @@
 /* The requests that run kernels. */
 #include "simulator/check/footprint.h"
 #include "simulator/check/launch_record.h"
+#include "simulator/device/state.h"
 #include "simulator/loader/occupancy.h"
 #include "simulator/server/mirror.h"
 #include "simulator/server/probe.h"
@@ -39,6 +40,7 @@ static struct launch *begin(struct server *server, const struct kernel_launch *w
                                      .arguments = arguments.bytes,
                                      .cooperative = wanted->cooperative,
                                      .stack_bytes = wanted->stack_bytes,
+                                     .peers = wanted->peers,
                                      .call = wanted->call};
     memcpy(request.grid, wanted->grid, sizeof request.grid);
     memcpy(request.block, wanted->block, sizeof request.block);
@@ -147,6 +149,7 @@ bool serve_launch(struct server *server, const struct request *request, struct p
     reply->released_to_host = launch_released_to_host(launch);
     reply->seconds = launch_seconds(launch);
     schedule.end += reply->seconds;
+    schedule.device = module_image(launch->request.module)->ordinal;
     record_launch(server, launch, schedule);
     if (wanted->footprint != FOOTPRINT_NONE)
         give_footprint(launch, wanted->footprint == FOOTPRINT_HOST_VISIBLE, response);

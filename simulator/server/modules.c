@@ -32,6 +32,8 @@ static struct code_object *open_from_program(int program, uint64_t offset) {
 bool serve_load(struct server *server, const struct request *request, struct payload payload,
                 struct response *response) {
     uint64_t offset = request->load.program_offset;
+    if (request->load.ordinal >= server->options->devices)
+        return false;
     struct code_object *object = offset ? open_from_program(server->channels.program, offset)
                                         : open_code(payload.bytes, payload.size);
     if (!object)
@@ -39,6 +41,7 @@ bool serve_load(struct server *server, const struct request *request, struct pay
     if (!offset && request->load.is_library)
         code_object_mark_library(object);
     struct module *module = module_load(server->device, object);
+    module_image(module)->ordinal = request->load.ordinal;
     ARRAY_PUSH(server->modules, (struct loaded_module){object, module});
     response->reply.module = server->modules.count;
     response->reply.allocation = allocation_reply_of(module_image(module));

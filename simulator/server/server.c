@@ -74,6 +74,7 @@ static bool serve_hello(struct server *server, const struct request *request,
                                .compute_units = options->compute_units ? options->compute_units
                                                                        : gpu->compute_units,
                                .warp_size = options->warp_size ? options->warp_size : GPU_WAVE_SIZE,
+                               .devices = options->devices,
                                .checks = options->checks,
                                .counts = options->counts,
                                .ignored_calls = options->ignored_calls,
@@ -105,12 +106,12 @@ void server_refuse(struct server *server) {
 struct response server_serve(struct server *server, const struct request *request,
                              struct payload payload) {
     static server_handler *const handlers[] = {
-        [REQUEST_HELLO] = serve_hello,        [REQUEST_ALLOCATE] = serve_allocate,
-        [REQUEST_REGISTER] = serve_register,  [REQUEST_FREE] = serve_free,
-        [REQUEST_EXPOSE] = serve_expose,      [REQUEST_FIND] = serve_find,
-        [REQUEST_LOAD] = serve_load,          [REQUEST_BIND] = serve_bind,
-        [REQUEST_TRANSFER] = serve_transfer,  [REQUEST_LAUNCH] = serve_launch,
-        [REQUEST_FOOTPRINT] = serve_footprint};
+        [REQUEST_HELLO] = serve_hello,       [REQUEST_ALLOCATE] = serve_allocate,
+        [REQUEST_REGISTER] = serve_register, [REQUEST_FREE] = serve_free,
+        [REQUEST_EXPOSE] = serve_expose,     [REQUEST_FIND] = serve_find,
+        [REQUEST_LOAD] = serve_load,         [REQUEST_BIND] = serve_bind,
+        [REQUEST_TRANSFER] = serve_transfer, [REQUEST_LAUNCH] = serve_launch,
+        [REQUEST_TEST] = serve_test,         [REQUEST_FOOTPRINT] = serve_footprint};
     struct response response;
     memset(&response, 0, sizeof response); /* the padding goes to the host too */
     response.descriptor = -1;
@@ -126,10 +127,11 @@ bool server_schedule(struct slot slot, double seconds, struct payload after,
     *schedule = (struct schedule){
         .operation = slot.operation,
         .stream = slot.stream,
+        .device = slot.device,
         .after = {.items = (uint64_t *)after.bytes, .count = after.size / sizeof(uint64_t)},
         .start = slot.start,
         .end = slot.start + seconds};
-    return isfinite(schedule->end);
+    return isfinite(schedule->end) && slot.device < MOST_DEVICES;
 }
 
 void server_finish(struct server *server) {

@@ -50,13 +50,14 @@ typedef bool server_handler(struct server *server, const struct request *request
                             struct payload payload, struct response *response);
 server_handler serve_allocate, serve_register, serve_free, serve_expose, serve_find;
 server_handler serve_load, serve_bind;
-server_handler serve_transfer;
+server_handler serve_transfer, serve_test;
 server_handler serve_launch, serve_footprint;
 
 /* Sends a record of the device's own, and releases it. */
 void server_send(struct server *server, json_t *record);
 struct place server_place_of(struct server *server, host_call call);
-/* False if the slot's time is not a number. `after` is borrowed from the payload. */
+/* False if the slot's time is not a number, or its device none. `after` is borrowed from the
+ * payload. */
 bool server_schedule(struct slot slot, double seconds, struct payload after,
                      struct schedule *schedule);
 

@@ -96,7 +96,8 @@ static json_t *record_of(struct server *server, const struct transfer_request *t
     enum copy_direction direction = directions[is_on_device(from)][is_on_device(to)];
     return copy_record_json(&(struct copy_record){
         schedule, place, bytes, transfer->asynchronous, direction,
-        !is_pageable(from) && !is_pageable(to) && direction != COPY_ON_DEVICE});
+        !is_pageable(from) && !is_pageable(to) && direction != COPY_ON_DEVICE,
+        direction == COPY_ON_DEVICE && from->allocation->ordinal != to->allocation->ordinal});
 }
 
 static bool is_possible(const struct transfer_shape *shape) {
@@ -138,5 +139,18 @@ bool serve_transfer(struct server *server, const struct request *request, struct
         move_across(server->host, shape, PIECES_TO_HOST, &from, &to);
     if (server->options->counts)
         server_send(server, record_of(server, transfer, schedule, &to, &from));
+    return true;
+}
+
+bool serve_test(struct server *server, const struct request *request, struct payload payload,
+                struct response *response) {
+    (void)payload;
+    const struct value_test *test = &request->test;
+    const struct allocation *allocation = memory_near(server->device, test->address);
+    if (!allocation || allocation->kind == MEMORY_REGISTERED || test->size > sizeof test->value ||
+        !memory_holds(allocation, test->address, test->size))
+        return false;
+    response->reply.holds =
+        value_test_holds(test, allocation->bytes + (test->address - allocation->address));
     return true;
 }
