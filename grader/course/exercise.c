@@ -83,7 +83,7 @@ static struct need read_need(const char *root, const json_t *declared) {
                          .library = reply_string(declared, "library"),
                          .install = reply_prose(json_object_get(declared, "install")),
                          .stand_in = read_folder(root, declared, "stand_in"),
-                         .simulate_stand_in = reply_flag(declared, "simulate_stand_in")};
+                         .examines = reply_string(declared, "examines")};
 }
 
 static void read_grading(struct exercise *exercise, const char *root, const json_t *declared) {
@@ -101,6 +101,7 @@ static void read_grading(struct exercise *exercise, const char *root, const json
     exercise->on_gpu = reply_flag(declared, "on_gpu");
     exercise->parallel = reply_flag(declared, "parallel");
     exercise->amd_only = reply_flag(declared, "amd_only");
+    exercise->devices = (unsigned)json_key_integer(declared, "devices");
     exercise->variant_macro = reply_string(variants, "macro");
     exercise->variants = reply_texts(variants, "values");
     exercise->compare_times = reply_flag(declared, "compare_times");
@@ -179,6 +180,7 @@ static void need_free(struct need *need) {
     free(need->library);
     free(need->install);
     free(need->stand_in);
+    free(need->examines);
 }
 
 static void project_free(struct project *project) {

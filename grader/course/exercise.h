@@ -40,7 +40,7 @@ struct need {
     char *program, *header, *library; /* each may be NULL */
     char *install;                    /* what to install, as in "the package gfortran" */
     char *stand_in;                   /* a folder of headers to use in its absence, or NULL */
-    bool simulate_stand_in;           /* the simulator cannot run the real library */
+    char *examines; /* a flag with which the program, if it is there, comments on an answer */
 };
 
 struct case_plan {
@@ -80,6 +80,7 @@ struct exercise {
     bool on_gpu;        /* kernels must compute the outputs */
     bool parallel;      /* one thread, or a few, must not do all the work */
     bool amd_only;
+    unsigned devices; /* the MI210s that the answer sees */
     ARRAY(struct need) needs;
     char *headers; /* NULL, or a folder that is searched before the system's */
 
@@ -94,17 +95,23 @@ struct exercise {
 bool answer_read(const struct exercise *exercise, const struct answer *answer,
                  struct snapshot *files, struct error *error);
 
+static inline bool exercise_needs_library(const struct exercise *exercise) {
+    ARRAY_EACH(need, exercise->needs)
+        if (need->header || need->library)
+            return true;
+    return false;
+}
+
 /* How this machine meets an exercise's needs. */
 struct provision {
     char *missing; /* NULL, or a sentence that says what to install: it is unavailable */
-    string_list compile_flags; /* -I... */
-    string_list link_flags;    /* -L..., -l... */
-    char *note;                /* NULL, or a sentence for the result: a library or its stand-in? */
+    string_list compile_flags;   /* -I... */
+    string_list link_flags;      /* -L..., -l... */
+    string_list fortran_sources; /* stand-ins, to be compiled before the answer */
+    char *note; /* NULL, or a sentence for the result: a library or its stand-in? */
 };
 
 struct provision exercise_provision(const struct exercise *exercise);
-/* The same for a check on the simulator, where a need may prefer its stand-in. */
-struct provision exercise_provision_simulated(const struct exercise *exercise);
 /* Adds the flags, the note or the complaint for one need. */
 void need_provide(const struct need *need, struct provision *provision);
 void provision_free(struct provision *provision);

@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-enum { SLOT_ALIGNMENT = 64 };
+enum { SLOT_ALIGNMENT = 64, LIBRARY_SECONDS = 40 };
 
 static const struct limits case_limits = {.cpu_seconds = 6,
                                           .wall_seconds = 900,
@@ -89,6 +89,13 @@ static bool read_outputs(int fd, const struct exchange_case *layout, struct case
     return true;
 }
 
+static bool links_library(const struct staged_answer *answer) {
+    ARRAY_EACH(flag, answer->flags)
+        if (text_starts_with(*flag, "-l"))
+            return true;
+    return false;
+}
+
 static struct limits limits_for(const struct case_run_request *request) {
     struct limits limits = case_limits;
     /* A real GPU's runtime is slow to start, and spins on the host while it waits for a kernel. */
@@ -107,6 +114,13 @@ static struct limits limits_for(const struct case_run_request *request) {
         size_t elements = case_size(request->test_case);
         limits.cpu_seconds += (double)elements * 2e-4;
         limits.output_bytes += elements * 64;
+    }
+    /* rocBLAS takes seconds to load its kernels, and rocFFT to compile its own. */
+    if (links_library(request->answer)) {
+        limits.cpu_seconds += LIBRARY_SECONDS;
+        limits.idle_seconds += LIBRARY_SECONDS;
+        limits.total_cpu_seconds += limits.total_cpu_seconds ? LIBRARY_SECONDS : 0;
+        limits.memory_bytes *= 2;
     }
     return limits;
 }

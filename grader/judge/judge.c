@@ -6,6 +6,7 @@
 
 #include "grader/course/project.h"
 #include "grader/judge/case_result.h"
+#include "grader/judge/examine.h"
 #include "grader/judge/provenance.h"
 #include "grader/process/cancel.h"
 
@@ -298,12 +299,14 @@ struct result judge_answer(const struct answer_kind *kind, const struct check_re
                            const struct target *target, bool simulated_first) {
     const struct exercise *exercise = request->exercise;
     /* On hardware, the launches inside a library cannot be skipped or counted. */
-    bool hidden_launches = target->kind != TARGET_SIMULATOR && exercise->needs.count;
+    bool hidden_launches = target->kind != TARGET_SIMULATOR && exercise_needs_library(exercise);
     size_t rounds = exercise->variant_macro ? exercise->variants.count : 1;
     struct result result = {.cases_total = (int)(rounds * exercise->cases.count),
                             .device = text_copy(target->device)};
     struct staged_answer answer;
     bool passing = staged_answer_open(&answer, kind, request, target, &result);
+    if (passing)
+        examine_answer(&answer, &result);
     for (size_t i = 0; passing && i < rounds; i++)
         passing = pass_round(
             &(struct round){.answer = &answer,

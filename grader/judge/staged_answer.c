@@ -9,7 +9,7 @@ static void use_nvidia_libraries(struct staged_answer *answer, struct result *re
     ARRAY_EACH(need, exercise->needs)
         if (need->library)
             words_add_format(&answer->flags, "-l%s", need->library);
-    if (exercise->needs.count)
+    if (exercise_needs_library(exercise))
         result_note(result, "NVIDIA's own libraries stood behind HIP's names.");
 }
 
@@ -19,10 +19,9 @@ static bool find_libraries(struct staged_answer *answer, struct result *result,
         use_nvidia_libraries(answer, result);
         return true;
     }
-    const struct exercise *exercise = answer->request->exercise;
-    struct provision provision = answer->target == TARGET_SIMULATOR
-                                     ? exercise_provision_simulated(exercise)
-                                     : exercise_provision(exercise);
+    struct provision provision = exercise_provision(answer->request->exercise);
+    ARRAY_EACH(source, provision.fortran_sources)
+        words_add(&answer->fortran_sources, *source);
     struct text folders = {0};
     ARRAY_EACH(flag, provision.compile_flags)
         words_add(&answer->flags, *flag);
@@ -64,6 +63,7 @@ void staged_answer_close(struct staged_answer *answer) {
     words_free(&answer->plan_flags);
     words_free(&answer->environment);
     words_free(&answer->flags);
+    words_free(&answer->fortran_sources);
     stage_free(&answer->stage);
     toolchain_free(&answer->toolchain);
 }

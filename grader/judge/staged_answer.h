@@ -23,8 +23,9 @@ struct staged_answer {
     enum target_kind target;
     struct toolchain toolchain;
     struct stage stage;
-    struct words flags;       /* for the compiler: the libraries that the exercise needs */
-    struct words environment; /* changes that its programs need, to find those libraries */
+    struct words flags;           /* for the compiler: the libraries that the exercise needs */
+    struct words fortran_sources; /* stand-ins for libraries that are missing */
+    struct words environment;     /* changes that its programs need, to find those libraries */
 
     /* Either we compile it, and `build` follows `plan`; or its own tools have made `prebuilt`. */
     struct build_plan plan;

@@ -125,13 +125,41 @@ static bool add_source(struct project_dir *dir, struct result *result, const cha
         return true;
     char *object = text_format("%s.o", name);
     words_add(&dir->answer->stage.objects, object);
-    bool compiled = REQUIRE(dir, result, "gfortran", "-fPIC", "-fcheck=bounds",
-                            "-fno-diagnostics-show-caret", "-c", name, "-o", object);
+    struct words command = {0};
+    WORDS_ADD(&command, "gfortran", "-fPIC", "-g1", "-fcheck=bounds", "-fno-diagnostics-show-caret",
+              "-c", name, "-o", object);
+    ARRAY_EACH(flag, dir->answer->flags)
+        if (text_starts_with(*flag, "-I"))
+            words_add(&command, *flag);
+    bool compiled = require(dir, result, (const char *const *)command.items);
+    words_free(&command);
     free(object);
     return compiled;
 }
 
+/* The line marker keeps its lines from being taken for the learner's. */
+static bool add_stand_in(struct project_dir *dir, struct result *result, const char *path) {
+    enum { LARGEST_STAND_IN = 1 << 20 };
+    struct text source = {0}, marked = {0};
+    struct error error;
+    char *name = text_format("stand-in-%s", file_name(path)), *copy = project_dir_path(dir, name);
+    bool copied = file_read(path, LARGEST_STAND_IN, &source, &error);
+    text_add_format(&marked, "# 1 \"<library>/%s\"\n%s", file_name(path), text_string(&source));
+    copied = copied && file_write(copy, marked.bytes, marked.length, &error);
+    if (!copied)
+        result_give_up(result, "%s", error.message);
+    bool added = copied && add_source(dir, result, name);
+    free(copy);
+    free(name);
+    text_free(&marked);
+    text_free(&source);
+    return added;
+}
+
 static bool add_sources(struct project_dir *dir, struct result *result) {
+    ARRAY_EACH(path, dir->answer->fortran_sources)
+        if (!add_stand_in(dir, result, *path))
+            return false;
     /* A given Fortran program may use the learner's modules, so those are compiled first. */
     ARRAY_EACH(name, dir->own)
         if (!add_source(dir, result, *name))

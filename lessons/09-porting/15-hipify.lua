@@ -60,9 +60,11 @@ return lesson {
       `hipify-perl -inplace port_hipify.cpp`. Debian 13 packages it, but Debian 12
       does not. Without it, use your editor's replace and the last lesson's table.
 
-      Two things are then left that no renaming can mend.
+      Two things are then left that no renaming can mend. Where hipify-perl is
+      installed, each check shows what it has to say about your file.
     ]],
     entry = "void add_vectors(const float *a, const float *b, float *sum, int n)",
+    needs = { { program = "hipify-perl", examines = "-examine" } },
     sizes = { 1000, 1, 65, 1025, 300007 },
     case = function(n, random)
       local a, b = random:floats(n), random:floats(n)

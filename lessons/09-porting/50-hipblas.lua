@@ -1,8 +1,4 @@
 local needs = { { header = "hipblas/hipblas.h", library = "hipblas", install = "hipBLAS" } }
--- rocBLAS's gemm runs on the matrix cores, which the simulator lacks.
-local needs_for_gemm = {
-  { header = "hipblas/hipblas.h", library = "hipblas", install = "hipBLAS", simulate_stand_in = true },
-}
 
 local by_the_library = rule {
   "The library does the arithmetic: no kernel of your own is launched.",
@@ -35,10 +31,9 @@ return lesson {
     the compiler needs `-I` and `-L`, and the program `LD_LIBRARY_PATH`.
 
     Where hipBLAS is not installed, as on Debian 12, hiptutor uses a small
-    **stand-in** of its own, and the simulator always does for the matrix product.
-    It has the calls of this lesson with the same signatures and runs them as
-    plain kernels, so its speed means nothing. On an NVIDIA GPU, cuBLAS is used.
-    The result of each check says which it was.
+    **stand-in** of its own. It has the calls of this lesson with the same
+    signatures and runs them as plain kernels, so its speed means nothing. On an
+    NVIDIA GPU, cuBLAS is used. The result of each check says which it was.
   ]],
   page [[
     ```cpp
@@ -152,7 +147,7 @@ return lesson {
     title = "A row-major product with gemm",
     task = "Compute `c = a * b` with `hipblasDgemm`. All three matrices are row-major, and none need be square.",
     entry = "void product(const double *a, const double *b, double *c, int rows, int inner, int cols)",
-    needs = needs_for_gemm,
+    needs = needs,
     sizes = { { 4, 4, 4 }, { 2, 3, 5 }, { 7, 2, 3 }, { 1, 1, 1 }, { 61, 17, 45 } },
     case = function(size, random)
       local rows, inner, cols = size[1], size[2], size[3]

@@ -2,8 +2,9 @@ return lesson {
   title = "What hipfort adds",
   page [[
     You wrote one interface by hand. **hipfort** is hundreds of them: Fortran modules
-    for the HIP runtime and for libraries such as hipBLAS, hipFFT and hipRAND. Debian
-    does not package it, so this is a lesson to read. It follows hipfort's README.
+    for the HIP runtime and for libraries such as hipBLAS, hipFFT and hipRAND. Where
+    it is not installed, as on Debian 12 and 13, hiptutor uses a small stand-in with
+    the calls of this lesson. The result of each check says which it was.
 
     ```text
     your Fortran ──┬── use hipfort ─────────► hipMalloc, hipMemcpy, ...
@@ -46,6 +47,67 @@ return lesson {
     wrong = {
       ["`type(c_ptr)`"] = "That passes the *address of* the pointer, which suits a `double **`.",
       ["`real(c_double), value`"] = "That passes one number, not an address.",
+    },
+  },
+  exercise {
+    id = "hipfort_steps",
+    title = "Keep the data on the device",
+    task = [[
+      `kernel.cpp` has a launcher, `launch_step(d_from, d_to, n)`, that smooths a
+      row of `n` numbers once. In `smoothing.f90`, write `smooth`, which does that
+      `steps` times to `u`. Use hipfort, and keep the row on the device between steps.
+    ]],
+    project = { open = "smoothing.f90", program = "smooth", given = { "main.f90", "kernel.cpp" } },
+    needs = {
+      { program = "gfortran", install = "the package gfortran" },
+      { header = "hipfort.mod", library = "hipfort-amdgcn", install = "hipfort" },
+    },
+    entry = "void smooth(int n, int steps, double *u)",
+    sizes = { { 300, 3 }, { 7, 4 }, { 1, 1 }, { 5003, 9 } },
+    case = function(size, random)
+      local n, steps = size[1], size[2]
+      local u = random:doubles(n)
+      local row = u
+      for _ = 1, steps do
+        local old = row
+        row = old:map(function(v, i) return (old[(i - 1) % n] + 2 * v + old[(i + 1) % n]) / 4 end)
+      end
+      return { n = n, steps = steps, u = u }, { u = row }
+    end,
+    raise = { "leak" },
+    rules = {
+      budget {
+        "Times that the row crosses between host and device",
+        measure = function(run, input) return (run:copied("h2d") + run:copied("d2h")) / (8 * input.n), run.copies[3] end,
+        at_most = 3,
+        advice = "Copy it in before the first step, and out after the last.",
+      },
+    },
+    hints = {
+      "A step reads one buffer and writes another. What must happen to the two pointers before the next step?",
+      "With `type(c_ptr)`, sizes are in bytes: `8_c_size_t * n`. The host's array goes in as `c_loc(u)`.",
+      "In the loop: `call launch_step(d_u, d_next, n)`, and then swap the two through a third `type(c_ptr)`.",
+    },
+    explanation = [[
+      A `type(c_ptr)` is only an address, so swapping two of them moves no data.
+      After the last swap the newest row is always behind `d_u`, whether the number
+      of steps is odd or even. `hipMemcpy` waits for the launches before it.
+    ]],
+    right = {
+      copy_on_the_device = edit {
+        "spare = d_u; d_u = d_next; d_next = spare",
+        "call hipCheck(hipMemcpy(d_u, d_next, bytes, hipMemcpyDeviceToDevice))",
+      },
+    },
+    wrong = {
+      elements_for_bytes = { "out-of-bounds", edit { "8_c_size_t * n", "n" } },
+      no_swap = { "wrong-result", edit { "spare = d_u; d_u = d_next; d_next = spare", "" } },
+      through_the_host = {
+        "rule",
+        edit { "spare = d_u; d_u = d_next; d_next = spare",
+          "call hipCheck(hipMemcpy(c_loc(u), d_next, bytes, hipMemcpyDeviceToHost))\n"
+            .. "call hipCheck(hipMemcpy(d_u, c_loc(u), bytes, hipMemcpyHostToDevice))" },
+      },
     },
   },
   page [[

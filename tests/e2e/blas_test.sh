@@ -48,13 +48,24 @@ int main() {
 END
     CPATH=$PWD/rocm/include expect_status 1 hiptutor run mine.cpp -lhipblas --report report.json
     expect_json report.json '.findings[0] | .kind == "out-of-bounds" and .file == "mine.cpp" and .line == 6'
+    expect_json report.json '.findings[0].message ==
+        "fill writes past the end of a buffer of 40 bytes (allocated on line 5), at byte 40."'
 }
 
-test_a_check_takes_the_stand_in_for_gemm_even_where_hipblas_is_installed() {
-    mkdir -p rocm/include/hipblas
-    echo '#error the installed one' >rocm/include/hipblas/hipblas.h
+test_a_check_takes_the_installed_library_and_says_so() {
+    mkdir -p rocm/{include,lib}
+    cp -r "$ROOT/grader/harness/stand-ins/hipblas" rocm/include/
+    cc -shared -x c /dev/null -o rocm/lib/libhipblas.so
     CPATH=$PWD/rocm/include expect_status 0 hiptutor check blas_product --file "$ROOT/kernels/blas_product.cpp" --json
-    expect_json stdout '.notes | any(contains("stand-in"))'
+    expect_json stdout '.notes | any(. == "Built with the installed <hipblas/hipblas.h>.")'
+}
+
+test_hipify_comments_on_the_answer_if_it_is_installed() {
+    mkdir bin
+    printf '%s\n' '#!/bin/sh' 'echo "  given $*" >&2' >bin/hipify-perl
+    chmod +x bin/hipify-perl
+    PATH=$PWD/bin:$PATH expect_status 0 hiptutor check port_hipify --file "$ROOT/kernels/port_hipify.cpp" --json
+    expect_json stdout '.notes == ["The installed hipify-perl -examine says:", "> given -examine port_hipify.cpp"]'
 }
 
 run_tests "$@"

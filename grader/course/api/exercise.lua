@@ -129,18 +129,18 @@ end
 
 ---@class Need
 ---@field program string? a command that must be on the PATH
----@field header string? as in an #include
+---@field header string? as in an #include, or the .mod file of a Fortran module
 ---@field library string? as after -l
 ---@field install string? what to install, as in "the package gfortran"
 ---@field stand_in string? a folder below kernels/ with headers to use when `header` is missing
----@field simulate_stand_in boolean? the simulator uses the stand-in even where `header` is installed
+---@field examines string? a flag with which `program` comments on the answer. It need not then be installed
 local validate_need = schema.record {
   program = schema.optional(schema.matching("^[%w_][%w_.+-]*$", "the name of a program")),
   header = schema.optional(schema.path),
   library = schema.optional(schema.matching("^[%w_][%w_+-]*$", "the name of a library")),
   install = schema.optional(schema.string),
   stand_in = schema.optional(schema.path),
-  simulate_stand_in = schema.optional(schema.boolean),
+  examines = schema.optional(schema.matching("^%-[%w-]+$", "a flag")),
 }
 
 local function validate_variants(value, what)
@@ -217,6 +217,7 @@ end
 ---@field on_gpu boolean? false if kernels need not compute the outputs
 ---@field parallel boolean? false if one thread may do all the work
 ---@field amd_only boolean?
+---@field devices integer? how many MI210s the answer sees; by default one
 ---@field needs Need[]?
 ---@field headers string? a folder below kernels/ that is searched before the system's headers
 ---@field variants table<string, (integer|string)[]>?
@@ -241,6 +242,9 @@ local validate_exercise = schema.record {
   on_gpu = schema.optional(schema.boolean, true),
   parallel = schema.optional(schema.boolean, true),
   amd_only = schema.optional(schema.boolean, false),
+  devices = schema.optional(schema.such_that("an integer from 1 to 8", function(value)
+    return math.type(value) == "integer" and value >= 1 and value <= 8
+  end), 1),
   needs = schema.list_of(validate_need),
   headers = schema.optional(schema.path),
   variants = validate_variants,

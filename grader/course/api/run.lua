@@ -11,6 +11,8 @@ local schema = require "schema"
 ---@class Operation: Record
 ---@field operation integer its serial number
 ---@field stream integer 0 for the null stream
+---@field device integer the GPU that its stream belongs to, from 0
+---@field peer boolean? of a copy: it goes from one GPU to another
 ---@field after integer[] the operations that it directly waits for
 ---@field counts table<string, integer>? of a launch
 ---@field library boolean? of a launch: its kernel is not the learner's
