@@ -84,6 +84,10 @@ struct result check_answer(const struct check_request *request) {
     if (request->exercise->project) {
         result = simulate(request);
         backend = project_submits(request) ? BACKEND_SLURM : BACKEND_SIM;
+    } else if (request->exercise->devices > 1 && backend != BACKEND_SIM) {
+        result = simulate(request);
+        result_note(&result, "An exercise for several GPUs is checked only on the simulator.");
+        backend = BACKEND_SIM;
     } else {
         result = backend == BACKEND_SIM   ? simulate(request)
                  : backend == BACKEND_GPU ? check_on_gpu(request)

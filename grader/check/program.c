@@ -111,6 +111,7 @@ static struct options simulator_options(const struct program *program) {
                                                          : PROGRAM_PLAIN;
     options.budget = request->budget > 0 ? request->budget : options.budget;
     options.threads = (unsigned)request->threads;
+    options.devices = request->devices;
     return options;
 }
 

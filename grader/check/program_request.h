@@ -24,6 +24,7 @@ struct program_request {
     const char *const *arguments; /* for the program */
     double budget;                /* multiplies the limits behind `hang`; 0 stands for 1 */
     int threads;                  /* the simulator's; 0 for all cores */
+    unsigned devices;             /* simulated ones; 0 stands for 1 */
     const struct settings *settings; /* the back end among them; NULL for the defaults */
     struct watcher watcher;
     bool prefers_plain; /* the plain build, unless a flag says otherwise */

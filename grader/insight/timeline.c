@@ -8,14 +8,15 @@
 /* Takes the schedule's `after` over. */
 static struct timeline_operation scheduled(enum operation_kind kind, struct schedule *schedule,
                                            struct place place) {
-    struct timeline_operation operation = {.kind = kind,
-                                           .serial = (int64_t)schedule->operation,
-                                           .stream = (int64_t)schedule->stream,
-                                           .file = place.file,
-                                           .line = place.line,
-                                           .after = schedule->after,
-                                           .start = schedule->start,
-                                           .end = fmax(schedule->start, schedule->end)};
+    struct timeline_operation operation = {
+        .kind = kind,
+        .serial = (int64_t)schedule->operation,
+        .stream = {(int64_t)schedule->device, (int64_t)schedule->stream},
+        .file = place.file,
+        .line = place.line,
+        .after = schedule->after,
+        .start = schedule->start,
+        .end = fmax(schedule->start, schedule->end)};
     schedule->after = (struct number_array){0};
     return operation;
 }
@@ -48,6 +49,7 @@ static struct timeline_operation read_copy(const json_t *record) {
     operation.bytes = (int64_t)copy.bytes;
     operation.direction = copy.direction;
     operation.pinned = copy.pinned;
+    operation.peer = copy.peer;
     operation.pageable = kind != OPERATION_COPY && !copy.pinned;
     return operation;
 }
@@ -78,13 +80,18 @@ static void follow_waits(struct timeline *timeline, struct timeline_operation *o
         }
 }
 
-static void add_stream(struct timeline *timeline, int64_t stream) {
+static bool precedes(struct timeline_stream one, struct timeline_stream other) {
+    return one.device != other.device ? one.device < other.device : one.number < other.number;
+}
+
+static void add_stream(struct timeline *timeline, struct timeline_stream stream) {
     ARRAY_EACH(known, timeline->streams)
-        if (*known == stream)
+        if (timeline_streams_equal(*known, stream))
             return;
+    timeline->has_several_devices |= stream.device != 0;
     ARRAY_PUSH(timeline->streams, stream);
-    int64_t *items = timeline->streams.items;
-    for (size_t i = timeline->streams.count - 1; i > 0 && items[i - 1] > stream; i--) {
+    struct timeline_stream *items = timeline->streams.items;
+    for (size_t i = timeline->streams.count - 1; i > 0 && precedes(stream, items[i - 1]); i--) {
         items[i] = items[i - 1];
         items[i - 1] = stream;
     }
@@ -137,7 +144,8 @@ static json_t *operation_to_json(const struct timeline *timeline, size_t index) 
                              operation->kind == OPERATION_KERNEL ? "kernel"
                              : operation->kind == OPERATION_FILL ? "fill"
                                                                  : "copy",
-                             "stream", (json_int_t)operation->stream);
+                             "stream", (json_int_t)operation->stream.number);
+    integer_put(json, "device", &operation->stream.device);
     bool is_copy = operation->kind != OPERATION_KERNEL && operation->kind != OPERATION_FILL;
     string_put(json, "kernel", &operation->kernel);
     if (is_copy)
@@ -146,6 +154,8 @@ static json_t *operation_to_json(const struct timeline *timeline, size_t index) 
         integer_put(json, "bytes", &operation->bytes);
     if (is_copy)
         flag_put(json, "pinned", &operation->pinned);
+    if (operation->peer)
+        flag_put(json, "peer", &operation->peer);
     place_put(json, NULL, &(struct place){.file = operation->file, .line = operation->line});
     json_put_finite(json, "estimated_start", operation->start);
     json_put_finite(json, "estimated_end", operation->end);

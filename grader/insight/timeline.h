@@ -15,13 +15,24 @@ enum operation_kind {
     OPERATION_KINDS
 };
 
+/* Each device has a null stream, numbered 0. */
+struct timeline_stream {
+    int64_t device, number;
+};
+
+static inline bool timeline_streams_equal(struct timeline_stream one,
+                                          struct timeline_stream other) {
+    return one.device == other.device && one.number == other.number;
+}
+
 struct timeline_operation {
     enum operation_kind kind;
-    int64_t serial, stream, bytes;
+    struct timeline_stream stream;
+    int64_t serial, bytes;
     const char *kernel, *file; /* the recording's; NULL where there is none */
     int line;
     enum copy_direction direction; /* of a copy */
-    bool pinned;
+    bool pinned, peer;
     struct number_array after;                /* the serial numbers of what it directly waits for */
     bool pageable;                            /* a copy to or from host memory that is not pinned */
     double start, end;                        /* estimated seconds from the first one's start */
@@ -31,7 +42,8 @@ struct timeline_operation {
 struct timeline {
     ARRAY(struct timeline_operation) operations; /* as they were issued */
     size_t left_out;                             /* after those */
-    ARRAY(int64_t) streams;                      /* ascending; 0 is the null stream */
+    ARRAY(struct timeline_stream) streams;       /* by device, and then by number */
+    bool has_several_devices;                    /* it is not all on device 0 */
     double seconds, busy_seconds;                /* to the last one's end, and of each added up */
 };
 

@@ -17,6 +17,7 @@
     X(COURSE, "--course")           \
     X(CPUS, "--cpus")               \
     X(CSV, "--csv")                 \
+    X(DEVICES, "--devices")         \
     X(DUE, "--due")                 \
     X(ELEMENT, "--element")         \
     X(EXERCISES, "--exercises")     \

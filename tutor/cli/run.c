@@ -3,6 +3,7 @@
 #include "grader/check/program.h"
 #include "grader/process/cancel.h"
 #include "grader/process/process.h"
+#include "simulator/protocol/device.h"
 #include "tutor/cli/command.h"
 #include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"
@@ -59,14 +60,22 @@ static bool parse_insight(struct insight *insight, const struct invocation *invo
             error_refuse(error, "Only the simulator sees what threads do. Add --on sim."));
 }
 
+static bool parse_devices(const struct invocation *invocation, uint64_t *devices,
+                          struct error *error) {
+    return invocation_number(invocation, FLAG_DEVICES, 1, MOST_DEVICES, devices, error) &&
+           (!*devices || invocation->settings.backend == BACKEND_SIM ||
+            error_refuse(error, "--devices says how many GPUs to simulate. Add --on sim."));
+}
+
 static enum status run(const struct invocation *invocation, struct error *error) {
     enum { MOST_BUDGET = 1000000, MOST_THREADS = 1024 };
     const char *report = invocation_value(invocation, FLAG_REPORT);
-    uint64_t budget = 0, threads = 0;
+    uint64_t budget = 0, threads = 0, devices = 0;
     struct insight insight;
     if (!parse_insight(&insight, invocation, error) ||
         !invocation_number(invocation, FLAG_BUDGET, 1, MOST_BUDGET, &budget, error) ||
         !invocation_number(invocation, FLAG_THREADS, 1, MOST_THREADS, &threads, error) ||
+        !parse_devices(invocation, &devices, error) ||
         (report && !report_can_go_to(report, &invocation->operands, error)))
         return error->status;
     struct program_request request = {.files = invocation->operands.items,
@@ -74,6 +83,7 @@ static enum status run(const struct invocation *invocation, struct error *error)
                                       .arguments = invocation->arguments.items,
                                       .budget = (double)budget,
                                       .threads = (int)threads,
+                                      .devices = (unsigned)devices,
                                       .settings = &invocation->settings,
                                       .watcher = {tell, &(double){0}}};
     cancel_on_signals();
@@ -121,6 +131,7 @@ const struct command command_run = {
             {FLAG_REPORT, "F", "Write the result to F as JSON"},
             {FLAG_BUDGET, "N", "Let it run N times longer before that counts as a hang"},
             {FLAG_THREADS, "N", "Simulate on N cores, not on all"},
+            {FLAG_DEVICES, "N", "Simulate N MI210s, not one"},
             {FLAG_VERBOSE, NULL, "Also show all that the compiler printed"},
             INSIGHT_FLAGS,
             {0},

@@ -5,7 +5,11 @@
 #include <math.h>
 #include <string.h>
 
-enum { LABEL = 10 };
+/* The width of the streams' names, which may begin with their device's. */
+static int label_width(const struct timeline *timeline) {
+    enum { STREAM = 10, DEVICE = 6 };
+    return STREAM + (timeline->has_several_devices ? DEVICE : 0);
+}
 
 static const struct {
     const char *sign, *words;
@@ -22,7 +26,8 @@ char *timeline_sheet_name(const struct timeline_operation *operation) {
     if (operation->kind == OPERATION_KERNEL)
         return text_copy(operation->kernel);
     return text_format("%s %s%s", excerpt_bytes((double)operation->bytes).text,
-                       kinds[operation->kind].words, operation->pageable ? "*" : "");
+                       operation->peer ? "between GPUs" : kinds[operation->kind].words,
+                       operation->pageable ? "*" : "");
 }
 
 static int column_at(const struct timeline *timeline, double seconds, int room) {
@@ -41,37 +46,40 @@ static void draw_operation(struct line *line, const struct timeline *timeline, s
     if (snprintf(NULL, 0, "%zu", index + 1) < width)
         line_add_format(&bar, role, "%zu", index + 1);
     line_fill(&bar, role, kinds[operation->kind].sign, width > 1 ? width : 1);
-    memcpy(&line->cells.items[LABEL + left], bar.cells.items,
+    memcpy(&line->cells.items[label_width(timeline) + left], bar.cells.items,
            bar.cells.count * sizeof *bar.cells.items);
     line_free(&bar);
 }
 
-static void add_lane(struct sheet *sheet, const struct timeline *timeline, int64_t stream,
-                     size_t chosen) {
+static void add_lane(struct sheet *sheet, const struct timeline *timeline,
+                     struct timeline_stream stream, size_t chosen) {
     struct line *line = sheet_line(sheet);
-    int room = sheet->width - LABEL;
-    if (stream)
-        line_add_format(line, ROLE_TEXT, "stream %" PRId64, stream);
+    int room = sheet->width - label_width(timeline);
+    if (timeline->has_several_devices)
+        line_add_format(line, ROLE_HEADING, "GPU %" PRId64 " ", stream.device);
+    if (stream.number)
+        line_add_format(line, ROLE_TEXT, "stream %" PRId64, stream.number);
     else
         line_add(line, ROLE_TEXT, "default");
-    line_clip(line, LABEL);
-    line_fill(line, ROLE_TEXT, " ", LABEL);
+    line_clip(line, label_width(timeline));
+    line_fill(line, ROLE_TEXT, " ", label_width(timeline));
     line_fill(line, ROLE_QUIET, "·", sheet->width);
     for (size_t i = 0; i < timeline->operations.count; i++)
-        if (timeline->operations.items[i].stream == stream)
+        if (timeline_streams_equal(timeline->operations.items[i].stream, stream))
             draw_operation(line, timeline, i, chosen, room);
-    if (chosen != SIZE_MAX && timeline->operations.items[chosen].stream == stream)
+    if (chosen != SIZE_MAX &&
+        timeline_streams_equal(timeline->operations.items[chosen].stream, stream))
         draw_operation(line, timeline, chosen, chosen, room);
 }
 
 static void add_axis(struct sheet *sheet, const struct timeline *timeline) {
     struct line *line = sheet_line(sheet);
     char *end = text_format(" %s, estimated", excerpt_seconds(timeline->seconds).text);
-    line_add_format(line, ROLE_QUIET, "%*s0 ", LABEL, "");
+    line_add_format(line, ROLE_QUIET, "%*s0 ", label_width(timeline), "");
     line_fill(line, ROLE_QUIET, "─", sheet->width - (int)strlen(end));
     line_add(line, ROLE_QUIET, end);
     free(end);
-    line_fill(line = sheet_line(sheet), ROLE_TEXT, " ", LABEL);
+    line_fill(line = sheet_line(sheet), ROLE_TEXT, " ", label_width(timeline));
     for (enum operation_kind kind = 0; kind < OPERATION_KINDS; kind++) {
         bool used = false;
         ARRAY_EACH(operation, timeline->operations)
@@ -119,7 +127,8 @@ void timeline_sheet_add_chart(struct sheet *sheet, const struct recording *recor
     }
     size_t first = 0;
     for (size_t i = 0; chosen != SIZE_MAX && i < timeline->streams.count; i++)
-        if (timeline->streams.items[i] == timeline->operations.items[chosen].stream)
+        if (timeline_streams_equal(timeline->streams.items[i],
+                                   timeline->operations.items[chosen].stream))
             first = i < most_streams ? 0 : i + 1 - most_streams;
     sheet_gap(sheet);
     for (size_t i = first; i < timeline->streams.count && i - first < most_streams; i++)
@@ -147,11 +156,11 @@ static void add_overlaps(struct line *line, const struct timeline *timeline, siz
 
 void timeline_sheet_add_list(struct sheet *sheet, const struct timeline *timeline, size_t first,
                              size_t count, size_t chosen) {
-    enum { NAME_END = 34 };
+    enum { NAME_END = 34, DEVICE_WIDTH = 4 };
     if (!timeline->operations.count)
         return;
     line_add_format(sheet_line(sheet), ROLE_QUIET, "%*s stream  line  estimate  may overlap",
-                    NAME_END, "");
+                    NAME_END, timeline->has_several_devices ? "GPU" : "");
     for (size_t i = first; i < timeline->operations.count && i - first < count; i++) {
         const struct timeline_operation *operation = &timeline->operations.items[i];
         struct line *line = sheet_line(sheet);
@@ -159,9 +168,12 @@ void timeline_sheet_add_list(struct sheet *sheet, const struct timeline *timelin
         line_add_format(line, ROLE_QUIET, "%3zu ", i + 1);
         line_add(line, kinds[operation->kind].role, kinds[operation->kind].sign);
         line_add_format(line, ROLE_TEXT, " %s", name);
-        line_clip(line, NAME_END);
-        line_fill(line, ROLE_TEXT, " ", NAME_END);
-        line_add_format(line, ROLE_TEXT, " %6" PRId64 " %5d %9s  ", operation->stream,
+        int name_end = NAME_END - (timeline->has_several_devices ? DEVICE_WIDTH : 0);
+        line_clip(line, name_end);
+        line_fill(line, ROLE_TEXT, " ", name_end);
+        if (timeline->has_several_devices)
+            line_add_format(line, ROLE_TEXT, "%*" PRId64, DEVICE_WIDTH, operation->stream.device);
+        line_add_format(line, ROLE_TEXT, " %6" PRId64 " %5d %9s  ", operation->stream.number,
                         operation->line, excerpt_seconds(operation->end - operation->start).text);
         add_overlaps(line, timeline, i);
         line_clip(line, sheet->width);
