@@ -26,7 +26,8 @@ declare -A groups=(
     [slurm]="$for_slurm"
     [course]="make cmake gfortran openmpi-bin libopenmpi-dev librocprim-dev
         libhiprand-dev| librocrand-dev|"
-    [blas]="libhipblas-dev|"
+    [libraries]="libhipblas-dev| librocblas-dev| libhipfft-dev| librocthrust-dev| libhipcub-dev|
+        librocwmma-dev| libhipfort-dev| hipify-perl|"
     [toolchains]="debootstrap git"
 )
 

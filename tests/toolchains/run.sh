@@ -5,7 +5,7 @@
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 read -r -a suites <<<"${SUITES:-bookworm trixie forky experimental}"
-read -r -a steps <<<"${STEPS:-first-run test course cases compilers slurm blas}"
+read -r -a steps <<<"${STEPS:-first-run test course cases compilers slurm libraries}"
 results=${BUILD:-build}/toolchains
 tree=/home/newcomer/source
 

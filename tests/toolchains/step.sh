@@ -1,7 +1,7 @@
 #!/bin/bash
 # One step of run.sh, inside a root. What must be the same with every compiler goes to descriptor 3,
 # as lines of a name, a tab and an outcome.
-#   tests/toolchains/step.sh first-run|test|course|cases|compilers|slurm|blas
+#   tests/toolchains/step.sh first-run|test|course|cases|compilers|slurm|libraries
 set -euo pipefail
 cd "$(dirname "$0")/../.."
 export PATH=$PWD/build/bin:$PATH XDG_CACHE_HOME=$PWD/build/test-cache
@@ -37,11 +37,17 @@ check_slurm() {
     tests/run.sh tests/full/{slurm,grade_slurm}_test.sh
 }
 
-# The real hipBLAS takes gigabytes, so the steps before this one use our stand-in for it.
-check_blas() {
-    scripts/packages.sh build blas
-    make
-    hiptutor course check --only port_blas,blas_product
+# These take gigabytes, so the steps before this one use our stand-ins.
+check_libraries() {
+    local package tests=()
+    scripts/packages.sh build test course libraries
+    make test-programs
+    for package in lib{hipblas,hipfft,hipcub,hiprand,rocthrust,rocwmma,hipfort}-dev hipify-perl; do
+        [[ $(dpkg-query -W -f '${db:Status-Status}' "$package" 2>/dev/null) != installed ]] ||
+            tests+=("test_$package")
+    done
+    tests/toolchains/libraries_test.sh "${tests[@]}" | tee build/libraries.txt
+    ! grep -q '^not ok' build/libraries.txt
 }
 
 case ${1-} in
@@ -51,9 +57,9 @@ course) check_course ;;
 cases) check_cases ;;
 compilers) make && tests/run.sh tests/full/compilers_test.sh ;;
 slurm) check_slurm ;;
-blas) check_blas ;;
+libraries) check_libraries ;;
 *)
-    echo "There is no step named '${1-}'. The steps are first-run, test, course, cases, compilers, slurm and blas." >&2
+    echo "There is no step named '${1-}'. The steps are first-run, test, course, cases, compilers, slurm and libraries." >&2
     exit 2
     ;;
 esac
