@@ -4,10 +4,10 @@
 #include <string.h>
 
 static const char *const header_folders[] = {
-    "/usr/include/",    "/usr/lib/",         "/include/hip/",     "/include/c++/",
-    "/lib/clang/",      "/include/rocprim/", "/include/rocrand/", "/include/hiprand/",
-    "/include/hipcub/", "/include/thrust/",  "/include/rocwmma/", "/hiptutor/harness/",
-    "/grader/harness/", "<library>/"};
+    "/usr/include/",      "/usr/lib/",         "/include/hip/",     "/include/c++/",
+    "/lib/clang/",        "/include/rocprim/", "/include/rocrand/", "/include/hiprand/",
+    "/include/hipcub/",   "/include/thrust/",  "/include/rocwmma/", "/include/hipblas/",
+    "/hiptutor/harness/", "/grader/harness/",  "<library>/"};
 
 static bool ends_with_path(const char *path, const char *tail) {
     size_t length = strlen(path), tail_length = strlen(tail);
