@@ -21,7 +21,7 @@ LEVEL_FLAGS_x86-64-v4 := $(LEVEL_FLAGS_x86-64-v3) -mavx512f -mavx512bw -mavx512c
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c \
 	$(patsubst %,simulator/device/%.c,access banks block bounds execute float_result global_memory pattern region runs \
 		scalar_load scratch shared_memory shortcut shuffle undefined undo written) \
-	$(patsubst %,simulator/check/%.c,counts race race_log race_shadow))
+	$(patsubst %,simulator/check/%.c,counts race race_log race_shadow) simulator/timing/listener.c)
 # GCC clears small structures with `rep stos`, which takes longer to start than a wavefront does.
 LANE_TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && \
 	echo -mstringop-strategy=libcall)

@@ -88,7 +88,12 @@ ALWAYS_INLINE void count_instruction(struct counts *counts, const struct wave *w
 __attribute__((noinline)) static void profile_instruction(const struct observer *self,
                                                           struct wave *wave, struct decoded_op *op,
                                                           lane_mask exec) {
-    count_instruction(counts_for(self, wave, op), wave, op, exec);
+    struct worker_counts *worker = worker_state_of(self, wave->worker);
+    uint32_t number = wave_site(wave, op)->number;
+    count_instruction(USUALLY(number < worker->site_counts.count)
+                          ? &worker->site_counts.items[number]
+                          : counts_of_site(worker, wave, op),
+                      wave, op, exec);
 }
 
 /* This runs for every instruction, so its usual path makes no call and needs no stack frame. */

@@ -1,11 +1,11 @@
-/* A launch's counts as a record, and the time that they suggest. */
+/* A launch's counts as a record. */
 #include "simulator/check/launch_record.h"
 
 #include "simulator/loader/occupancy.h"
 
 #include "simulator/check/counts.h"
 #include "simulator/device/buffer_use.h"
-#include <math.h>
+#include "simulator/timing/timing.h"
 
 static int by_place(const void *a, const void *b) {
     const struct place *one = &((const struct line_counts *)a)->place,
@@ -98,6 +98,7 @@ struct launch_record launch_record(const struct launch *launch) {
                                        kernel_is_foreign(launch->device, launch->request.kernel),
                                    .counts = {.threads = launch->blocks * launch->block_size,
                                               .waves = launch->blocks * launch->waves_per_block},
+                                   .estimate = timing_estimate(launch),
                                    .buffers = traffic_of(launch)};
     struct launch_counts *counts = &record.counts;
     set_resources(&record, launch);
@@ -118,27 +119,4 @@ struct launch_record launch_record(const struct launch *launch) {
             GREATER(counts->longest_shared_read, worker->longest_shared_read);
     }
     return record;
-}
-
-/* A launch takes as long as the slowest of its memory traffic, its instructions spread over all
- * SIMDs, and its longest wavefront. The cache is taken to serve every byte after its first use. */
-double launch_seconds(const struct launch *launch) {
-    const struct gpu *gpu = &launch->device->gpu;
-    size_t count;
-    struct buffer_use *buffers = buffers_of(launch, &count);
-    double bytes = 0, instructions = 0, longest = 0;
-    for (size_t i = 0; i < count; i++) {
-        double extent = (double)(buffers[i].high - buffers[i].low);
-        bytes += fmin((double)buffers[i].load_bytes, extent) +
-                 fmin((double)buffers[i].store_bytes, extent);
-    }
-    free(buffers);
-    for (unsigned i = 0; i < launch->worker_count; i++) {
-        instructions += (double)launch->workers[i].instructions;
-        longest = fmax(longest, (double)launch->workers[i].longest_wave);
-    }
-    double cycles = gpu->cycles_per_instruction *
-                    fmax(longest, instructions / (gpu->compute_units * gpu->simds_per_unit));
-    return gpu->launch_seconds +
-           fmax(bytes / gpu->peak_bytes_per_second, cycles / (gpu->clock_khz * 1e3));
 }

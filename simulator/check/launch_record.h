@@ -8,9 +8,6 @@
 
 struct launch_heading launch_heading(const struct launch *launch);
 
-/* An estimate, from the counts, of the time that the real GPU would take. */
-double launch_seconds(const struct launch *launch);
-
 /* With `counts`, its record, less the schedule. The caller releases it. */
 struct launch_record launch_record(const struct launch *launch);
 

@@ -2,6 +2,7 @@
 #include "simulator/check/observers.h"
 
 #include "simulator/device/state.h"
+#include "simulator/timing/timing.h"
 
 void observers_add_usual(struct device *device) {
     const struct options *options = &device->options;
@@ -16,6 +17,7 @@ void observers_add_usual(struct device *device) {
         {&race_observer, options->checks},
         {&barrier_observer, options->checks},
         {&counts_observer, options->counts},
+        {&timing_observer, true},
         {&findings_observer, true},
         {&wave_size_observer, strict},
         {&not_a_number_observer, strict},

@@ -158,10 +158,7 @@ static void open_barrier(struct block *block) {
 }
 
 static void end_wave(struct wave *wave) {
-    struct worker *worker = wave->worker;
-    worker->instructions += wave->history.instructions;
-    if (wave->history.instructions > worker->longest_wave)
-        worker->longest_wave = wave->history.instructions;
+    wave->worker->instructions += wave->history.instructions;
     if (wave->history.tainted)
         undefined_note_end(wave);
     NOTIFY(wave->listeners, wave_ends, wave);

@@ -61,11 +61,16 @@ struct launch *launch_begin(const struct launch_request *request) {
     launch->budget = BUDGET * options->budget < 0x1p62 ? (uint64_t)(BUDGET * options->budget)
                                                        : UINT64_C(1) << 62;
 
-    launch->entry = module_op_at(request->module, request->kernel->entry);
     launch->image = module_image(request->module);
     launch->shortcuts = options->shortcuts;
     dispatch_prepare(launch);
     scheduler_prepare(launch);
+    if (launch->listeners.instruction[0] && !device->observers.hear_instructions) {
+        device->observers.hear_instructions = true;
+        ARRAY_EACH(module, device->modules)
+            module_decode_afresh(*module);
+    }
+    launch->entry = module_op_at(request->module, request->kernel->entry);
     launch->request.arguments = NULL;
     return launch;
 }

@@ -19,6 +19,7 @@ struct launch_request {
     uint32_t dynamic_shared_bytes;
     const uint8_t *arguments; /* kernarg_size bytes, with the explicit arguments at their offsets */
     bool cooperative;
+    bool timed;           /* for the observer that estimates times */
     uint64_t stack_bytes; /* hipLimitStackSize, or 0 */
     ordinal_set peers; /* the GPUs, beside that of its module's image, whose memory it may touch */
     host_call call;

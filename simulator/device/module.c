@@ -47,6 +47,13 @@ struct module *module_load(struct device *device, struct code_object *object) {
     return module;
 }
 
+void module_decode_afresh(struct module *module) {
+    if (!module->decoded.count)
+        return;
+    heap_unmap((void *)module->ops, index_bytes(module));
+    module->ops = heap_map_sparse(index_bytes(module));
+}
+
 void module_free(struct module *module) {
     for (size_t i = 0; i < module->decoded.count; i++)
         free(module->decoded.items[i]);

@@ -83,6 +83,8 @@ struct code_object *module_object(const struct module *module);
  * as a library's. */
 bool module_is_strict(const struct module *module);
 struct variable_maps *module_variable_maps(const struct module *module);
+/* Later launches decode its code again. What has been decoded stays valid. */
+void module_decode_afresh(struct module *module);
 /* For device_free(). */
 void module_free(struct module *module);
 

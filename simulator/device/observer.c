@@ -33,7 +33,6 @@ const struct observer *device_add_observer(struct device *device,
         .device_state = sizes->device ? heap_zeroed(1, sizes->device) : NULL};
     if (type->instructions_on_request)
         observer->on.instruction = NULL;
-    all->hear_instructions |= observer->on.instruction != NULL;
     return observer;
 }
 

@@ -80,7 +80,7 @@ struct observers {
     struct observer items[MOST_OBSERVERS];
     unsigned count;
     struct state_sizes sizes; /* of all their states together */
-    bool hear_instructions;
+    bool hear_instructions;   /* one has, in some launch, so decoded code keeps its waits */
 };
 
 struct device {
@@ -229,7 +229,7 @@ struct worker {
     ARRAY(struct buffer_use) buffers;          /* an allocation may stand here more than once */
     uint32_t guessed_buffers[GUESSED_BUFFERS]; /* by instruction */
     uint64_t work, work_at_last_look;
-    uint64_t instructions, longest_wave;
+    uint64_t instructions;
 };
 
 enum { MOST_USER_SGPRS = 32 };

@@ -212,6 +212,11 @@ static void count_flops(struct instruction *instruction, const struct opcode *op
         instruction->flops64 = flops;
     else
         instruction->flops32 = type_is_packed(opcode->sources[0]) ? 2 * flops : flops;
+    static const char *const slow[] = {"v_exp_",  "v_log_", "v_rcp_", "v_rsq_",
+                                       "v_sqrt_", "v_sin_", "v_cos_"};
+    for (size_t i = 0; i < sizeof slow / sizeof *slow; i++)
+        instruction->modifiers.is_transcendental |=
+            strncmp(opcode->name, slow[i], strlen(slow[i])) == 0;
 }
 
 void decode_vector(struct decoder *decoder) {

@@ -181,6 +181,7 @@ struct modifiers {
     /* Of a matrix instruction. In each group of 2^cbsz blocks, all use the A of block `abid`, and
      * `blgp` chooses the lanes from which B comes. */
     uint8_t cbsz, abid, blgp;
+    bool is_transcendental; /* such as v_exp_f32, which runs at a quarter of the rate */
 };
 
 enum __attribute__((packed)) encoding {

@@ -140,6 +140,7 @@ struct advance_request {
     struct slot slot;
     uint64_t after_count;
     enum footprint_wish footprint;
+    wire_flag timed; /* the program may ask how long it took */
 };
 
 /* What a question about a host call or a host address is answered with. */

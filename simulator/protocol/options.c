@@ -43,6 +43,7 @@ const char *options_from_json(const json_t *json, struct options *options) {
     *options = options_usual();
     options_read(json, options);
     options->counts |= options->profile;
+    options->timed |= options->profile;
     options->skip_launches |= options->probe.mode == PROBE_SKIP;
     options->threads = options->threads ? options->threads : cores();
     options->threads = options->threads < MOST_THREADS ? options->threads : MOST_THREADS;

@@ -35,6 +35,8 @@ SCHEMA_DECLARE(probe_options, PROBE_OPTIONS_FIELDS)
     X(flag, skip_launches) /* launches succeed and do nothing */ \
     X(flag, counts)        /* write a record for each launch, copy, wait and allocation */ \
     X(flag, profile)       /* likewise, and count by line too */ \
+    /* Estimate the time of every launch. Otherwise that starts with the program's first event. */ \
+    X(flag, timed) \
     X(flag, ignored_calls) /* with counts: list the calls whose result the program drops */ \
     X(flag, map)           /* write a `map` record for each of the first launches */ \
     X(optional_trace_options, trace) /* write a `trace` record of this block */ \

@@ -3,17 +3,11 @@
 #define SIMULATOR_PROTOCOL_RECORDS_H
 
 #include "simulator/protocol/counts.h"
+#include "simulator/protocol/estimate.h"
 #include "simulator/protocol/finding_kind.h"
 #include "simulator/protocol/gpu.h"
 #include "simulator/protocol/record.h"
 
-/* A line of the learner's source, with `file` as the compiler saw it, or NULL when it is unknown.
- * In JSON it is the keys `file` and `line`, among those of the object that it belongs to. */
-struct place {
-    const char *file;
-    int line, column;
-};
-SCHEMA_TYPE(place, struct place)
 SCHEMA_TYPE(finding_kind, enum finding_kind)
 SCHEMA_TYPE(severity, enum severity)
 
@@ -101,7 +95,7 @@ SCHEMA_DECLARE_ARRAY(line_counts)
 SCHEMA_DECLARE(buffer_traffic, BUFFER_TRAFFIC_FIELDS)
 SCHEMA_DECLARE_ARRAY(buffer_traffic)
 
-/* This record and all below it are written only with the option `counts`. */
+/* This record and all below it, but for the first timing, are written only with `counts`. */
 #define LAUNCH_FIELDS(X) \
     X(launch_heading, heading) X(schedule, schedule) \
     X(number, shared_bytes) /* static and dynamic together */ \
@@ -111,6 +105,7 @@ SCHEMA_DECLARE_ARRAY(buffer_traffic)
     X(string, occupancy_limit) \
     X(flag, library) /* the kernel is in no source of the learner's */ \
     X(launch_counts, counts) \
+    X(optional_estimate, estimate) /* if the launch was timed */ \
     X(buffer_traffic_array, buffers) /* those that it touched */ \
     X(line_counts_array, lines) /* with the option `profile` */
 RECORD_DECLARE(launch_record, LAUNCH_FIELDS)

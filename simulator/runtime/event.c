@@ -117,6 +117,8 @@ enum hip_error event_record(hip_handle handle, hip_handle stream_handle) {
     node_set_join(&event->captured, &stream->captured);
     if (stream->capture)
         return hipSuccess;
+    if (!(event->flags & EVENT_DISABLE_TIMING))
+        work_start_timing();
     give_up_on(event);
     stream_point(stream);
     stream->clock.seconds += SECONDS_TO_RECORD;
@@ -197,7 +199,7 @@ static bool is_over(struct event *event) {
     return false;
 }
 
-/* Lets a rule tell which operations a program timed. */
+/* Lets a rule tell which operations a program timed, and `run` say that times are estimates. */
 static void report_timing(const struct event *start, const struct event *stop) {
     link_tell(timing_record_json(&(struct timing_record){start->clock.seconds, stop->clock.seconds,
                                                          host_site_place(call_site())}));
@@ -214,8 +216,10 @@ static enum hip_error measure(float *milliseconds, hip_handle first, hip_handle 
         return refuse_device(start, "one", stop->ordinal);
     if (!is_over(stop) || !is_over(start))
         return hipErrorNotReady;
-    if (the_options()->counts)
+    static bool has_timed;
+    if (the_options()->counts || !has_timed)
         report_timing(start, stop);
+    has_timed = true;
     return GIVE(milliseconds, (float)((stop->clock.seconds - start->clock.seconds) * 1e3));
 }
 

@@ -7,11 +7,11 @@
 #include "simulator/runtime/ordinal.h"
 #include "simulator/runtime/stream.h"
 
-enum limit { LIMIT_STACK, LIMIT_PRINTF, LIMIT_HEAP, LIMIT_COUNT };
+enum setting { SETTING_STACK, SETTING_PRINTF, SETTING_HEAP, SETTING_COUNT };
 enum { USUAL_STACK = 1024, LARGEST_STACK = 131056, SHARED_BANKS_OF_4_BYTES = 1 };
 
 static struct settings {
-    size_t limits[LIMIT_COUNT];
+    size_t limits[SETTING_COUNT];
     unsigned flags;
 } settings[MOST_DEVICES];
 
@@ -20,7 +20,7 @@ static struct settings *current(void) {
 }
 
 uint64_t settings_stack_bytes(unsigned ordinal) {
-    return settings[ordinal].limits[LIMIT_STACK];
+    return settings[ordinal].limits[SETTING_STACK];
 }
 
 HIP_API hipInit(unsigned flags) {
@@ -62,19 +62,20 @@ HIP_API hipGetDeviceFlags(unsigned *flags) {
     return CALL(GIVE(flags, current()->flags));
 }
 
-HIP_API hipDeviceGetLimit(size_t *value, enum limit limit) {
-    const size_t usual[] = {[LIMIT_STACK] = USUAL_STACK, [LIMIT_HEAP] = the_gpu()->memory_bytes};
+HIP_API hipDeviceGetLimit(size_t *value, enum setting limit) {
+    const size_t usual[] = {
+        [SETTING_STACK] = USUAL_STACK, [SETTING_HEAP] = the_gpu()->memory_bytes};
     return CALL(
-        limit == LIMIT_STACK || limit == LIMIT_HEAP
+        limit == SETTING_STACK || limit == SETTING_HEAP
             ? GIVE(value, current()->limits[limit] ? current()->limits[limit] : usual[limit])
             : hipErrorUnsupportedLimit);
 }
 
-HIP_API hipDeviceSetLimit(enum limit limit, size_t value) {
+HIP_API hipDeviceSetLimit(enum setting limit, size_t value) {
     call_begin(__func__);
-    if (limit != LIMIT_STACK && limit != LIMIT_HEAP)
+    if (limit != SETTING_STACK && limit != SETTING_HEAP)
         return call_end(hipErrorUnsupportedLimit);
-    if (value > (limit == LIMIT_STACK ? LARGEST_STACK : the_gpu()->memory_bytes))
+    if (value > (limit == SETTING_STACK ? LARGEST_STACK : the_gpu()->memory_bytes))
         return call_end(hipErrorInvalidValue);
     current()->limits[limit] = value;
     return call_end(hipSuccess);

@@ -25,6 +25,11 @@ static double engine_free_at[MOST_DEVICES][ENGINE_COUNT];
  * comes to run beside it, so they are not asked for until then. */
 static struct operation kept;
 static bool has_kept;
+static bool is_timing;
+
+void work_start_timing(void) {
+    is_timing = true;
+}
 
 struct work work_new(enum work_kind kind) {
     return (struct work){.kind = kind, .call = call_name(), .site = call_site()};
@@ -124,7 +129,8 @@ static struct response ask_to_advance(const struct operation *operation, double 
                                              .kernel = kernel->launch,
                                              .slot = operation_slot(operation, start),
                                              .after_count = operation->after.count,
-                                             .footprint = footprint_wish(operation)}},
+                                             .footprint = footprint_wish(operation),
+                                             .timed = is_timing}},
                  (struct payload){payload, after.size + arguments_size});
     free(payload);
     return response;

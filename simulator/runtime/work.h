@@ -81,6 +81,9 @@ struct payload operation_after(const struct operation *operation);
 /* Carries it on; true once it is over, with its estimated end in its clock. */
 bool work_advance(struct operation *operation);
 
+/* The program has recorded an event that can tell the time, so launches need estimates from now on.
+ */
+void work_start_timing(void);
 /* Starts to track what the last kernel touched, since a new stream may run beside it. */
 void work_track_last_kernel(void);
 /* Lets go of the last kernel if the host has waited for it. */

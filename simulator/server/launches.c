@@ -5,6 +5,7 @@
 #include "simulator/loader/occupancy.h"
 #include "simulator/server/mirror.h"
 #include "simulator/server/probe.h"
+#include "simulator/timing/timing.h"
 
 #include <string.h>
 
@@ -26,7 +27,7 @@ static bool fits(const struct gpu *gpu, const struct kernel *kernel,
                           occupancy_blocks_per_unit(gpu, kernel, (unsigned)threads, shared));
 }
 
-static struct launch *begin(struct server *server, const struct kernel_launch *wanted,
+static struct launch *begin(struct server *server, const struct kernel_launch *wanted, bool timed,
                             struct payload arguments) {
     const struct loaded_module *loaded = modules_find(server, wanted->module);
     const struct kernel *kernel =
@@ -39,6 +40,7 @@ static struct launch *begin(struct server *server, const struct kernel_launch *w
                                      .dynamic_shared_bytes = wanted->dynamic_shared_bytes,
                                      .arguments = arguments.bytes,
                                      .cooperative = wanted->cooperative,
+                                     .timed = timed || server->options->timed,
                                      .stack_bytes = wanted->stack_bytes,
                                      .peers = wanted->peers,
                                      .call = wanted->call};
@@ -131,7 +133,7 @@ bool serve_launch(struct server *server, const struct request *request, struct p
     struct launch *launch =
         wanted->waiting
             ? take_waiting(server, wanted->waiting)
-            : begin(server, &wanted->kernel,
+            : begin(server, &wanted->kernel, wanted->timed,
                     (struct payload){payload.bytes + after.size, payload.size - after.size});
     if (!launch)
         return false;
@@ -147,7 +149,7 @@ bool serve_launch(struct server *server, const struct request *request, struct p
     if (reply->state != LAUNCH_DONE)
         return true;
     reply->released_to_host = launch_released_to_host(launch);
-    reply->seconds = launch_seconds(launch);
+    reply->seconds = timing_seconds(launch);
     schedule.end += reply->seconds;
     schedule.device = module_image(launch->request.module)->ordinal;
     record_launch(server, launch, schedule);

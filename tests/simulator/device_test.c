@@ -1,5 +1,5 @@
 /* A device is an object: it shares nothing with another, and reaches only its own sink. */
-#include "simulator/check/launch_record.h"
+#include "simulator/timing/timing.h"
 #include "tests/simulator/test_device.h"
 
 static void two_devices_keep_apart(void **state) {
@@ -44,7 +44,7 @@ static void each_device_has_its_own_figures(void **state) {
         struct launch *launch =
             test_begin_square(&test, test_buffer(&test, 1, 64, 1)->address, 1, 64);
         assert_int_equal(launch_advance(launch), LAUNCH_DONE);
-        seconds[i] = launch_seconds(launch);
+        seconds[i] = timing_seconds(launch);
         launch_end(launch);
         test_device_close(&test);
     }
