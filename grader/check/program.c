@@ -9,6 +9,7 @@
 #include "grader/run/binary.h"
 #include "grader/run/execution.h"
 #include "simulator/protocol/channel.h"
+#include "simulator/protocol/gpu.h"
 
 #include <signal.h>
 #include <string.h>
@@ -158,6 +159,22 @@ static void judge_exit(const char *path, const struct execution *execution, stru
         result_note(result, "The program did not use the HIP runtime, so nothing was checked.");
 }
 
+static void note_estimates(const struct program *program, const struct execution *execution,
+                           struct result *result) {
+    if (program->target->kind != TARGET_SIMULATOR || !execution_record(execution, RECORD_TIMING))
+        return;
+    if (program->built || program->flavour == FLAVOUR_PLAIN)
+        result_note(result,
+                    "The times between events are estimates for an %s, typically off by "
+                    "%.0f%%.",
+                    gpu_mi210.name, 100 * gpu_mi210.typical_error);
+    else
+        result_note(result,
+                    "The times between events are rough estimates for an %s. Add -O2 for "
+                    "better ones.",
+                    gpu_mi210.name);
+}
+
 static void execute(const struct program *program, const char *path, struct result *result) {
     struct words command = {0}, environment = library_path(program);
     words_add(&command, path);
@@ -187,6 +204,7 @@ static void execute(const struct program *program, const char *path, struct resu
     if (findings_find(&execution.findings, FINDING_HANG))
         result_note(result, "If it is only slow, raise the limits: --budget 10 allows ten times as "
                             "much.");
+    note_estimates(program, &execution, result);
     if (observer->see)
         observer->see(observer->context, &program->stage, &execution,
                       program->built || program->flavour == FLAVOUR_PLAIN);

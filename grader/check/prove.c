@@ -8,6 +8,7 @@
 #include "grader/process/process.h"
 #include "grader/settings/toolchain.h"
 
+#include <math.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -187,22 +188,38 @@ static const char *out_of_reach(const struct proving *proving, const struct clai
     return NULL;
 }
 
+/* Compilers differ, so the time that a budget states for the solution need only be near. */
+static char *stale_time(const struct claim *claim, const struct result *result) {
+    const double near = 1.2;
+    if (claim->answer != &claim->exercise->solution)
+        return NULL;
+    ARRAY_EACH(rule, claim->exercise->rules)
+        ARRAY_EACH(measure, result->measures)
+            if (rule->solution > 0 && strcmp(measure->rule, rule->statement) == 0 &&
+                fabs(log(measure->value / rule->solution)) > log(near))
+                return text_format("its time_budget says `solution = %.4g`, but should say "
+                                   "`solution = %.3g`",
+                                   rule->solution, measure->value);
+    return NULL;
+}
+
 static void show_result(struct proving *proving, const struct claim *claim,
                         const struct result *result, const char *missing) {
     struct proof proof = {.outcome = PROOF_HOLDS, .result = result};
-    char *problem = word_problem(result);
+    char *problem = word_problem(result), *stale = stale_time(claim, result);
     if (result->verdict == VERDICT_ERROR) {
         const char *excuse = out_of_reach(proving, claim, result, missing);
         proof = excuse ? (struct proof){.outcome = PROOF_UNAVAILABLE, .problem = excuse}
                        : (struct proof){
                              .outcome = PROOF_COULD_NOT_TELL, .problem = problem, .result = result};
-    } else if (!holds(claim->answer, result)) {
+    } else if (stale || !holds(claim->answer, result)) {
         proof.outcome = PROOF_BROKEN;
-        proof.problem = problem;
+        proof.problem = stale ? stale : problem;
     }
     if (!result->cancelled)
         show(proving, claim, proof);
     free(problem);
+    free(stale);
 }
 
 static void prove_claim(struct proving *proving, const struct claim *claim) {

@@ -193,6 +193,7 @@ bool case_apply_rules(const struct test_case *test_case, const json_t *records,
         ARRAY_PUSH(*outcomes, (struct rule_outcome){
                                   .rule = &exercise->rules.items[i],
                                   .kept = reply_flag(outcome, "kept"),
+                                  .skipped = reply_flag(outcome, "skipped"),
                                   .message = reply_prose(json_object_get(outcome, "message")),
                                   .file = reply_string(outcome, "file"),
                                   .line = (int)json_key_integer(outcome, "line"),
@@ -222,6 +223,14 @@ size_t case_slot_count(const struct test_case *test_case) {
 const struct argument *case_slot(const struct test_case *test_case, size_t index) {
     return index < test_case->arguments.count ? &test_case->arguments.items[index]
                                               : &test_case->result;
+}
+
+double case_bytes(const struct test_case *test_case) {
+    double bytes = 0;
+    ARRAY_EACH(argument, test_case->arguments)
+        bytes += (double)typed_array_size(&argument->value) * argument->parameter->pointer *
+                 (argument->direction == DIRECTION_IN_OUT ? 2 : 1);
+    return bytes;
 }
 
 size_t case_size(const struct test_case *test_case) {

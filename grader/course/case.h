@@ -52,6 +52,8 @@ size_t case_slot_count(const struct test_case *test_case);
 const struct argument *case_slot(const struct test_case *test_case, size_t index);
 /* How many elements its largest array has. */
 size_t case_size(const struct test_case *test_case);
+/* The bytes of its arrays: twice those that go both in and out. */
+double case_bytes(const struct test_case *test_case);
 
 /* How far element `index` may lie from the expected value: 0 for integers. */
 double argument_allowance(const struct argument *argument, size_t index);
@@ -68,6 +70,7 @@ bool case_verify(const struct test_case *test_case, const struct typed_array *ou
 struct rule_outcome {
     const struct rule *rule;
     bool kept;
+    bool skipped;         /* the rule is not for this case, and so counts as kept */
     char *message;        /* for a broken one, the whole message of its finding; else NULL */
     char *file;           /* of `line`, if the rule pointed at a record with one; else NULL */
     int line;             /* in the learner's file, or 0 */

@@ -93,7 +93,7 @@ static void read_grading(struct exercise *exercise, const char *root, const json
     REPLY_EACH(item, json_object_get(declared, "rules"))
         ARRAY_PUSH(exercise->rules,
                    (struct rule){reply_text(item, "statement"), reply_flag(item, "budget"),
-                                 reply_text(item, "bound")});
+                                 reply_text(item, "bound"), json_key_number(item, "solution")});
     REPLY_EACH(item, json_object_get(declared, "needs"))
         ARRAY_PUSH(exercise->needs, read_need(root, item));
     exercise->headers = read_folder(root, declared, "headers");
@@ -101,6 +101,7 @@ static void read_grading(struct exercise *exercise, const char *root, const json
     exercise->on_gpu = reply_flag(declared, "on_gpu");
     exercise->parallel = reply_flag(declared, "parallel");
     exercise->amd_only = reply_flag(declared, "amd_only");
+    exercise->timed = reply_flag(declared, "timed");
     exercise->devices = (unsigned)json_key_integer(declared, "devices");
     exercise->variant_macro = reply_string(variants, "macro");
     exercise->variants = reply_texts(variants, "values");

@@ -54,6 +54,7 @@ struct rule {
     char *statement; /* a sentence for the learner */
     bool budget;     /* it measures a figure, and `statement` names the figure */
     char *bound;     /* as "at most 2"; "" unless it is a budget with one limit for all cases */
+    double solution; /* of a time budget: the solution's microseconds, as the author states them */
 };
 
 struct exercise {
@@ -80,6 +81,7 @@ struct exercise {
     bool on_gpu;        /* kernels must compute the outputs */
     bool parallel;      /* one thread, or a few, must not do all the work */
     bool amd_only;
+    bool timed;       /* it is about speed: large cases get an estimate, and a pass a comparison */
     unsigned devices; /* the MI210s that the answer sees */
     ARRAY(struct need) needs;
     char *headers; /* NULL, or a folder that is searched before the system's */

@@ -36,12 +36,39 @@ static struct profile_kernel *kernel_for(struct profile *profile, const struct g
     return &profile->kernels.items[profile->kernels.count - 1];
 }
 
+static void add_cause(struct cause_array *causes, struct cause more) {
+    ARRAY_EACH(cause, *causes)
+        if (cause->limit == more.limit && cause->place.line == more.place.line &&
+            strcmp(cause->place.file, more.place.file) == 0) {
+            cause->seconds += more.seconds;
+            return;
+        }
+    ARRAY_PUSH(*causes, more);
+}
+
+static void add_estimate(struct estimate *sum, const struct estimate *more) {
+    if (!(more->seconds > 0))
+        return;
+    sum->achieved_occupancy =
+        (sum->achieved_occupancy * sum->seconds + more->achieved_occupancy * more->seconds) /
+        (sum->seconds + more->seconds);
+    sum->seconds += more->seconds;
+    for (enum limit limit = 0; limit < LIMIT_COUNT; limit++)
+        sum->limits.of[limit] += more->limits.of[limit];
+    traffic_add(&sum->traffic, &more->traffic);
+    sum->units_used = more->units_used > sum->units_used ? more->units_used : sum->units_used;
+    sum->rounds = fmax(sum->rounds, more->rounds);
+    ARRAY_EACH(cause, more->causes)
+        if (cause->place.file)
+            add_cause(&sum->causes, *cause);
+}
+
 static void add_launch(struct profile *profile, const struct gpu *gpu, const json_t *record) {
     struct launch_record launch = {0};
     launch_record_read(record, &launch);
     struct profile_kernel *kernel = kernel_for(profile, gpu, &launch);
     kernel->launches++;
-    kernel->seconds += launch.schedule.end - launch.schedule.start;
+    add_estimate(&kernel->estimate, &launch.estimate.value);
     counts_add(&kernel->counts, &launch.counts.sums);
     ARRAY_EACH(line, launch.lines)
         counts_add(&line_for(kernel, line->place)->counts, &line->counts);
@@ -76,8 +103,10 @@ struct profile profile_make(const struct recording *recording) {
 }
 
 void profile_free(struct profile *profile) {
-    ARRAY_EACH(kernel, profile->kernels)
+    ARRAY_EACH(kernel, profile->kernels) {
         ARRAY_FREE(kernel->lines);
+        ARRAY_FREE(kernel->estimate.causes);
+    }
     ARRAY_FREE(profile->kernels);
 }
 
@@ -116,6 +145,77 @@ double profile_roof(const struct gpu *gpu, double intensity) {
     return fmin(gpu->peak_flops, intensity * gpu->peak_bytes_per_second);
 }
 
+enum limit profile_bottleneck(const struct profile_kernel *kernel) {
+    return limit_seconds_largest(&kernel->estimate.limits);
+}
+
+bool profile_is_compute_bound(const struct profile_kernel *kernel) {
+    struct limit_seconds limits = kernel->estimate.limits;
+    limits.of[LIMIT_LAUNCH] = limits.of[LIMIT_DISPATCH] = 0;
+    enum limit largest = limit_seconds_largest(&limits);
+    return largest == LIMIT_ARITHMETIC || largest == LIMIT_SCALAR || largest == LIMIT_MATRIX;
+}
+
+static int by_seconds(const void *a, const void *b) {
+    const struct cause *one = a, *other = b;
+    int order = (one->seconds < other->seconds) - (one->seconds > other->seconds);
+    return order ? order : one->place.line - other->place.line;
+}
+
+struct cause_array profile_main_causes(const struct profile_kernel *kernel) {
+    const double large = 0.1;
+    enum limit bottleneck = profile_bottleneck(kernel);
+    struct cause_array causes = {0};
+    ARRAY_EACH(cause, kernel->estimate.causes)
+        if (cause->limit == bottleneck &&
+            cause->seconds >= large * kernel->estimate.limits.of[bottleneck])
+            ARRAY_PUSH(causes, *cause);
+    if (causes.count)
+        qsort(causes.items, causes.count, sizeof *causes.items, by_seconds);
+    return causes;
+}
+
+double profile_memory_bytes(const struct profile_kernel *kernel) {
+    return (double)(kernel->estimate.traffic.bytes_fetched +
+                    kernel->estimate.traffic.bytes_written);
+}
+
+double profile_l1_hits(const struct profile_kernel *kernel) {
+    const struct traffic *traffic = &kernel->estimate.traffic;
+    return traffic->l1_reads ? 1 - (double)traffic->l1_misses / (double)traffic->l1_reads : NAN;
+}
+
+double profile_l2_hits(const struct profile_kernel *kernel) {
+    const struct traffic *traffic = &kernel->estimate.traffic;
+    return traffic->l2_requests ? 1 - (double)traffic->l2_misses / (double)traffic->l2_requests
+                                : NAN;
+}
+
+static void put_estimate(json_t *json, const struct profile_kernel *kernel) {
+    const struct estimate *estimate = &kernel->estimate;
+    enum limit bottleneck = profile_bottleneck(kernel);
+    json_put_finite(json, "estimated_seconds", estimate->seconds);
+    json_put_text(json, "bottleneck", limit_name(bottleneck));
+    json_t *lines = json_array();
+    struct cause_array causes = profile_main_causes(kernel);
+    ARRAY_EACH(cause, causes) {
+        json_t *item = json_pack("{si}", "line", cause->place.line);
+        json_put_text(item, "file", cause->place.file);
+        json_put_finite(item, "share", cause->seconds / estimate->limits.of[bottleneck]);
+        json_array_append_new(lines, item);
+    }
+    ARRAY_FREE(causes);
+    json_object_set_new(json, "bottleneck_lines", lines);
+    limit_seconds_put(json, "limit_seconds", &estimate->limits);
+    json_put_finite(json, "achieved_occupancy", estimate->achieved_occupancy);
+    json_put_finite(json, "l1_hit_rate", profile_l1_hits(kernel));
+    json_put_finite(json, "l2_hit_rate", profile_l2_hits(kernel));
+    json_object_update_new(
+        json, json_pack("{si sI sI}", "compute_units_used", (int)estimate->units_used,
+                        "memory_bytes_read", (json_int_t)estimate->traffic.bytes_fetched,
+                        "memory_bytes_written", (json_int_t)estimate->traffic.bytes_written));
+}
+
 static json_t *counts_to_json(const struct counts *counts) {
     json_t *json = json_object();
     counts_write(json, counts);
@@ -127,11 +227,12 @@ static json_t *roofline_to_json(const struct profile_kernel *kernel) {
     double flops = profile_flops(&kernel->counts),
            intensity = flops > 0 ? flops / profile_bytes_moved(kernel->gpu, &kernel->counts) : 0;
     struct gpu gpu = profile_gpu_for(kernel);
-    json_t *json = json_pack("{ss}", "bound",
-                             profile_roof(&gpu, intensity) < gpu.peak_flops ? "memory" : "compute");
+    json_t *json =
+        json_pack("{ss}", "bound", profile_is_compute_bound(kernel) ? "compute" : "memory");
     json_put_finite(json, "peak_flops_per_second", gpu.peak_flops);
     json_put_finite(json, "intensity", intensity);
     json_put_finite(json, "cached_intensity", flops > 0 ? flops / kernel->least_bytes : 0);
+    json_put_finite(json, "memory_intensity", flops > 0 ? flops / profile_memory_bytes(kernel) : 0);
     json_put_finite(json, "most_flops_per_second", profile_roof(&gpu, intensity));
     return json;
 }
@@ -153,7 +254,7 @@ static json_t *kernel_to_json(const struct profile_kernel *kernel) {
                   (json_int_t)kernel->shared_bytes, "occupancy", (json_int_t)kernel->occupancy));
     json_put_text(json, "occupancy_limit",
                   *kernel->occupancy_limit ? kernel->occupancy_limit : NULL);
-    json_put_finite(json, "estimated_seconds", kernel->seconds);
+    put_estimate(json, kernel);
     json_object_set_new(json, "roofline", roofline_to_json(kernel));
     json_object_set_new(json, "counts", counts_to_json(&kernel->counts));
     json_object_set_new(json, "lines", lines);
@@ -164,7 +265,7 @@ json_t *profile_to_json(const struct profile *profile, const struct recording *r
     json_t *kernels = json_array();
     ARRAY_EACH(kernel, profile->kernels)
         json_array_append_new(kernels, kernel_to_json(kernel));
-    return json_pack("{sb sb si so}", "optimised", recording->optimised, "truncated",
-                     recording->cut, "segment_bytes", (int)recording->gpu.segment_bytes, "kernels",
-                     kernels);
+    return json_pack("{sb sb si sf so}", "optimised", recording->optimised, "truncated",
+                     recording->cut, "segment_bytes", (int)recording->gpu.segment_bytes,
+                     "typical_error", recording->gpu.typical_error, "kernels", kernels);
 }

@@ -4,6 +4,7 @@
 
 #include "grader/insight/recording.h"
 #include "simulator/protocol/counts.h"
+#include "simulator/protocol/estimate.h"
 
 struct profile_line {
     const char *file; /* "" for code that has no line of the learner's */
@@ -18,8 +19,10 @@ struct profile_kernel {
     int64_t launches;
     int64_t vgprs, sgprs, scratch_bytes, shared_bytes, occupancy;
     const char *occupancy_limit; /* "" at full occupancy */
-    double seconds;              /* an estimate */
-    double least_bytes;          /* the traffic if caches served every byte after its first use */
+    /* The sum of the launches' estimates. It has the most units and rounds of any, the occupancy
+     * over all their time, and one cause for each line and limit. */
+    struct estimate estimate;
+    double least_bytes; /* the traffic if caches served every byte after its first use */
     struct counts counts;
     ARRAY(struct profile_line) lines; /* in the source's order */
 };
@@ -42,6 +45,18 @@ double profile_flops(const struct counts *counts);
 struct gpu profile_gpu_for(const struct profile_kernel *kernel);
 /* The most floating-point operations a second at that many for each byte. */
 double profile_roof(const struct gpu *gpu, double intensity);
+
+/* What limits the kernel most. */
+enum limit profile_bottleneck(const struct profile_kernel *kernel);
+/* Whether the units that compute are busier than any part that moves data. */
+bool profile_is_compute_bound(const struct profile_kernel *kernel);
+/* The lines with a large part in the bottleneck, the largest first. Free the array. */
+struct cause_array profile_main_causes(const struct profile_kernel *kernel);
+/* Bytes between the L2 and memory, in both directions. */
+double profile_memory_bytes(const struct profile_kernel *kernel);
+/* The share of requests that hit, or NaN if there were none. */
+double profile_l1_hits(const struct profile_kernel *kernel);
+double profile_l2_hits(const struct profile_kernel *kernel);
 
 /* As docs/formats.md has it. */
 json_t *profile_to_json(const struct profile *profile, const struct recording *recording);

@@ -26,6 +26,9 @@ json_t *record_answer(const struct check_request *request, const struct result *
 
 /* In record_solution.c. Gives each of the result's budgets the solution's figure on its case. */
 void record_solution_figures(const struct check_request *request, struct result *checked);
+/* After a pass on the simulator, estimates the template, the answer and the solution on the last
+ * case. */
+void record_comparison(const struct check_request *request, struct result *checked);
 /* Whether the result breaks a budget, so that those figures are worth their time. */
 bool record_breaks_budget(const struct result *checked);
 

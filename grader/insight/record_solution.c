@@ -49,6 +49,69 @@ void record_solution_figures(const struct check_request *request, struct result 
     snapshot_free(&solution);
 }
 
+struct timing_taken {
+    const char *label;
+    timing_list *list;
+};
+
+/* A version that gives wrong values has no time worth showing. */
+static void see_time(void *context, const struct stage *stage, const struct case_result *judged) {
+    (void)stage;
+    const struct timing_taken *taken = context;
+    double seconds = judged->run.execution.totals.seconds;
+    if (case_result_verdict(judged) == VERDICT_PASS && seconds > 0)
+        ARRAY_PUSH(*taken->list, (struct result_timing){text_copy(taken->label), seconds,
+                                                        case_bytes(&judged->test_case)});
+}
+
+/* Adds the version to the comparison, and gives its seconds; or NaN. */
+static double compare_version(struct check_request request, const struct snapshot *files,
+                              const char *label, timing_list *comparison) {
+    const struct exercise *exercise = request.exercise;
+    struct options options = options_usual();
+    size_t before = comparison->count;
+    options.timed = true;
+    request.answer = files;
+    struct trouble trouble = rerun_case(
+        &request,
+        &(struct rerun){.index = exercise->cases.count - 1,
+                        .variant = exercise->variant_macro ? exercise->variants.items[0] : NULL,
+                        .plain = true,
+                        .options = &options,
+                        .see = see_time,
+                        .context = &(struct timing_taken){label, comparison}});
+    trouble_free(&trouble);
+    return comparison->count > before ? comparison->items[before].seconds : NAN;
+}
+
+static double compare_given(const struct check_request *request, const struct answer *given,
+                            const char *label, timing_list *comparison) {
+    struct snapshot files = {0};
+    struct error ignored;
+    double seconds = answer_read(request->exercise, given, &files, &ignored)
+                         ? compare_version(*request, &files, label, comparison)
+                         : NAN;
+    snapshot_free(&files);
+    return seconds;
+}
+
+void record_comparison(const struct check_request *request, struct result *checked) {
+    const double several = 2;
+    const struct exercise *exercise = request->exercise;
+    if (checked->verdict != VERDICT_PASS || checked->backend != BACKEND_SIM || exercise->project ||
+        !exercise->graded || checked->comparison.count)
+        return;
+    compare_given(request, &exercise->template, "the template", &checked->comparison);
+    double yours = compare_version(*request, request->answer, "yours", &checked->comparison);
+    double solution =
+        compare_given(request, &exercise->solution, "the solution", &checked->comparison);
+    if (yours > several * solution)
+        result_note(checked,
+                    "Your answer is right, but is estimated to take %.1f times as long as "
+                    "the solution. The profile says why.",
+                    yours / solution);
+}
+
 bool record_breaks_budget(const struct result *checked) {
     ARRAY_EACH(measure, checked->measures)
         if (!measure->kept && isfinite(measure->value))

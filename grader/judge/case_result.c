@@ -160,7 +160,8 @@ enum verdict case_result_report(struct case_result *judged, struct result *resul
             text_replace(&finding->test_case, text_copy(judged->label));
     findings_absorb(&result->findings, &judged->findings);
     ARRAY_EACH(outcome, judged->rules)
-        take_measure(outcome, judged->label, result);
+        if (!outcome->skipped)
+            take_measure(outcome, judged->label, result);
     rule_outcomes_free(&judged->rules);
     result_add_trouble(result, judged->trouble);
     judged->trouble = (struct trouble){0};

@@ -41,6 +41,7 @@ static struct options simulator_options(const struct case_run_request *request) 
     if (options.checks && exercise->on_gpu && !(exercise->project && exercise->project->ranks))
         options.probe.mode = PROBE_EXCERPT;
     options.devices = exercise->devices;
+    options.timed |= options.checks && plan->large && (exercise->timed || exercise->compare_times);
     options.ignored_calls = options.checks && exercise->rules.count > 0;
     /* A project may be several processes, which share the cores. */
     if (!plan->large || request->answer->project)

@@ -59,19 +59,26 @@ static double best_seconds(const struct case_run *timed) {
     return seconds;
 }
 
-static double bytes_moved(const struct test_case *test_case) {
-    double bytes = 0;
-    ARRAY_EACH(argument, test_case->arguments)
-        bytes += (double)typed_array_size(&argument->value) * argument->parameter->pointer *
-                 (argument->direction == DIRECTION_IN_OUT ? 2 : 1);
-    return bytes;
+static void add_timing(timing_list *list, const struct staged_answer *answer,
+                       const struct case_result *largest, double seconds) {
+    const char *variant = answer->plan.variant;
+    if (!isfinite(seconds) || seconds <= 0)
+        return;
+    char *label = variant
+                      ? text_format("%s = %s", answer->request->exercise->variant_macro, variant)
+                      : text_copy(largest->label);
+    ARRAY_PUSH(*list, (struct result_timing){label, seconds, case_bytes(&largest->test_case)});
 }
 
-/* On a real GPU, times the largest case on the build without checks. */
+/* A real GPU times the largest case on the build without checks. The simulator has estimated it
+ * already. */
 static bool time_function(struct staged_answer *answer, const struct case_result *largest,
                           struct result *result) {
-    if (answer->target == TARGET_SIMULATOR)
+    if (answer->target == TARGET_SIMULATOR) {
+        if (answer->request->exercise->compare_times)
+            add_timing(&result->estimates, answer, largest, largest->run.execution.totals.seconds);
         return true;
+    }
     watcher_tell(&answer->request->watcher, WATCHER_RUNNING, "Timing %s", largest->label);
     struct case_run_request request = case_result_request(largest, answer);
     request.monitor.mode = MONITOR_TIME;
@@ -79,15 +86,7 @@ static bool time_function(struct staged_answer *answer, const struct case_result
     if (!request.program.path)
         return false;
     struct case_run timed = driver_run(&request);
-    struct result_timing timing = {.seconds = best_seconds(&timed),
-                                   .bytes = bytes_moved(&largest->test_case)};
-    if (isfinite(timing.seconds) && timing.seconds > 0) {
-        const char *variant = answer->plan.variant;
-        timing.label =
-            variant ? text_format("%s = %s", answer->request->exercise->variant_macro, variant)
-                    : text_copy(largest->label);
-        ARRAY_PUSH(result->timings, timing);
-    }
+    add_timing(&result->timings, answer, largest, best_seconds(&timed));
     case_run_free(&timed);
     return true;
 }

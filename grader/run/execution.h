@@ -42,6 +42,7 @@ struct launch_totals {
     double arithmetic;    /* floating-point operations and atomics */
     double bytes;         /* of global memory, that threads moved */
     double busiest_bytes; /* that each launch's busiest thread moved */
+    double seconds;       /* that the time model estimates, with the option `timed` */
     double most_threads;  /* in one launch; the monitor gives this too */
 };
 

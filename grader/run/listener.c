@@ -48,6 +48,7 @@ static void add_launch(struct launch_totals *totals, const json_t *record) {
     launch_record_read(record, &launch);
     const struct counts *sums = &launch.counts.sums;
     totals->launches++;
+    totals->seconds += launch.estimate.value.seconds;
     totals->arithmetic +=
         (double)(sums->flops32 + sums->flops64 + sums->global_atomics + sums->shared_atomics);
     totals->bytes += (double)(sums->load_bytes + sums->store_bytes);

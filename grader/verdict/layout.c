@@ -156,17 +156,17 @@ void layout_strip(struct layout *layout, const struct finding *finding) {
     layout_line(layout);
 }
 
-void layout_timings(struct layout *layout, const struct result *result) {
+void layout_timings(struct layout *layout, const timing_list *timings) {
     enum { FIGURES_WIDTH = 30, LONGEST_LABEL = 32 };
     double slowest = 0;
     int label_width = 0;
-    ARRAY_EACH(timing, result->timings) {
+    ARRAY_EACH(timing, *timings) {
         int length = timing->label ? (int)strnlen(timing->label, LONGEST_LABEL) : 0;
         label_width = length > label_width ? length : label_width;
         slowest = fmax(slowest, timing->seconds);
     }
     int room = layout->options.width - label_width - FIGURES_WIDTH;
-    ARRAY_EACH(timing, result->timings) {
+    ARRAY_EACH(timing, *timings) {
         if (!(timing->seconds > 0))
             continue;
         layout_line(layout);
@@ -174,7 +174,7 @@ void layout_timings(struct layout *layout, const struct result *result) {
                     timing->label ? timing->label : "", timing->seconds * 1e3);
         if (timing->bytes > 0)
             layout_span(layout, REPORT_PLAIN, " %7.1f GB/s", timing->bytes / timing->seconds / 1e9);
-        if (result->timings.count > 1 && room > 0) {
+        if (timings->count > 1 && room > 0) {
             layout_span(layout, REPORT_PLAIN, " ");
             layout_cells(layout, REPORT_GRAPH, true, (int)ceil(timing->seconds / slowest * room));
         }

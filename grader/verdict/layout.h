@@ -26,7 +26,7 @@ void layout_verbatim(struct layout *layout, const char *text, int most);
 
 /* Draws which threads of a launch lie past the end of a buffer, if the range shows that. */
 void layout_strip(struct layout *layout, const struct finding *finding);
-/* Draws the result's timings as a bar chart. */
-void layout_timings(struct layout *layout, const struct result *result);
+/* Draws the timings as a bar chart. */
+void layout_timings(struct layout *layout, const timing_list *timings);
 
 #endif

@@ -4,6 +4,7 @@
 #include "grader/base/file.h"
 #include "grader/source/encoding.h"
 #include "grader/verdict/layout.h"
+#include "simulator/protocol/gpu.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -157,6 +158,16 @@ static void add_title(struct layout *layout, const char *title, const char *test
                 has_case ? test_case : "");
 }
 
+static void add_estimates(struct layout *layout, const timing_list *estimates) {
+    if (!estimates->count)
+        return;
+    char *title = text_format("Estimated kernel time on an %s, typically off by %.0f%%",
+                              gpu_mi210.name, 100 * gpu_mi210.typical_error);
+    add_title(layout, title, NULL);
+    layout_timings(layout, estimates);
+    free(title);
+}
+
 static void add_details(struct layout *layout, const struct result *result) {
     if (result->measures.count)
         add_title(layout, "Rules", NULL);
@@ -164,7 +175,9 @@ static void add_details(struct layout *layout, const struct result *result) {
         add_measure(layout, measure);
     if (result->timings.count)
         add_title(layout, "Kernel time", NULL);
-    layout_timings(layout, result);
+    layout_timings(layout, &result->timings);
+    add_estimates(layout, &result->estimates);
+    add_estimates(layout, &result->comparison);
     if (result->output && !layout->options.findings_only) {
         add_title(layout, "Your program printed", result->output_case);
         layout_verbatim(layout, result->output, OUTPUT_LINES);

@@ -101,6 +101,26 @@ static json_t *timing_to_json(const struct result_timing *timing) {
     return json;
 }
 
+static void put_timings(json_t *json, const char *key, const timing_list *timings) {
+    ARRAY_EACH(timing, *timings)
+        append(json, key, timing_to_json(timing));
+}
+
+static void get_timings(const json_t *json, const char *key, timing_list *timings) {
+    size_t index;
+    const json_t *item;
+    json_array_foreach(json_object_get(json, key), index, item)
+        ARRAY_PUSH(*timings, (struct result_timing){json_key_printable(item, "label"),
+                                                    json_key_number(item, "seconds"),
+                                                    json_key_number(item, "bytes")});
+}
+
+static void free_timings(timing_list *timings) {
+    ARRAY_EACH(timing, *timings)
+        free(timing->label);
+    ARRAY_FREE(*timings);
+}
+
 json_t *result_to_json(const struct result *result) {
     json_t *json = json_pack("{sssss[]}", "verdict", verdict_name(result->verdict), "backend",
                              backend_name(result->backend), "findings");
@@ -122,8 +142,9 @@ json_t *result_to_json(const struct result *result) {
         append(json, "notes", json_printable(*note));
     ARRAY_EACH(measure, result->measures)
         append(json, "measures", measure_to_json(measure));
-    ARRAY_EACH(timing, result->timings)
-        append(json, "timings", timing_to_json(timing));
+    put_timings(json, "timings", &result->timings);
+    put_timings(json, "estimates", &result->estimates);
+    put_timings(json, "comparison", &result->comparison);
     json_put_text(json, "output", result->output);
     json_put_text(json, "output_case", result->output_case);
     json_put_text(json, "compiler_output", result->compiler_output);
@@ -157,10 +178,9 @@ static void lists_from_json(const json_t *json, struct result *result) {
                                            .least = number_or(item, "least", -INFINITY),
                                            .most = number_or(item, "most", INFINITY),
                                            .kept = json_is_true(json_object_get(item, "kept"))});
-    json_array_foreach(json_object_get(json, "timings"), index, item)
-        ARRAY_PUSH(result->timings, (struct result_timing){json_key_printable(item, "label"),
-                                                           json_key_number(item, "seconds"),
-                                                           json_key_number(item, "bytes")});
+    get_timings(json, "timings", &result->timings);
+    get_timings(json, "estimates", &result->estimates);
+    get_timings(json, "comparison", &result->comparison);
 }
 
 bool result_from_json(const json_t *json, struct result *result) {
@@ -197,9 +217,9 @@ void result_free(struct result *result) {
     ARRAY_EACH(measure, result->measures)
         free(measure->rule), free(measure->test_case);
     ARRAY_FREE(result->measures);
-    ARRAY_EACH(timing, result->timings)
-        free(timing->label);
-    ARRAY_FREE(result->timings);
+    free_timings(&result->timings);
+    free_timings(&result->estimates);
+    free_timings(&result->comparison);
     free(result->compiler_output);
     free(result->output);
     free(result->output_case);

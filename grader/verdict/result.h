@@ -20,12 +20,14 @@ struct result_measure {
     double solution; /* the solution's figure on that case */
 };
 
-/* The kernels' time on a real GPU. */
+/* The kernels' time on one case. */
 struct result_timing {
     char *label; /* the case, or the variant: "BLOCK_SIZE=128" */
     double seconds;
     double bytes; /* of the case's inputs and outputs, for GB/s */
 };
+
+typedef ARRAY(struct result_timing) timing_list;
 
 /* Empty when zeroed. */
 struct result {
@@ -39,11 +41,13 @@ struct result {
     int cases_passed, cases_total;
     ARRAY(char *) notes; /* for the reader: what was not checked, which library was used */
     ARRAY(struct result_measure) measures;
-    ARRAY(struct result_timing) timings;
-    char *compiler_output; /* as the compiler printed it */
-    char *output;          /* what the failing case printed, or else the first that printed */
-    char *output_case;     /* that case */
-    bool exited;           /* for `run`: the program ended by itself, with this status */
+    timing_list timings;    /* measured, on a real GPU */
+    timing_list estimates;  /* the time model's, for each variant */
+    timing_list comparison; /* the time model's, for the template, the answer and the solution */
+    char *compiler_output;  /* as the compiler printed it */
+    char *output;           /* what the failing case printed, or else the first that printed */
+    char *output_case;      /* that case */
+    bool exited;            /* for `run`: the program ended by itself, with this status */
     int exit_status;
 };
 

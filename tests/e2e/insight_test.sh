@@ -146,7 +146,7 @@ test_profile() {
     expect_json report '.profile | .optimised and (.kernels[0] | .shared_bytes == 512 and
         .occupancy == 8 and .roofline.bound == "memory" and .counts.flops32 == 2 * 127 and
         (.lines[] | select(.line == 9).counts | .load_bytes == 800 and .load_segments == 13))'
-    expect_text stderr 'an estimate from the counts'
+    expect_text stderr 'typically off by'
     expect_text stderr "MI210's roofline"
     run 0 sum --profile -O0
     expect_text stderr 'counts of unoptimised code'

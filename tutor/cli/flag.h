@@ -5,6 +5,7 @@
 /* X(ID, spelling) makes FLAG_ID. To take a flag, a command lists it in its own table. */
 #define FLAGS(X)                    \
     X(ACCOUNT, "--account")         \
+    X(AGAINST, "--against")         \
     X(ALIASES, "--aliases")         \
     X(ARCH, "--arch")               \
     X(ARRAY_SIZE, "--array-size")   \

@@ -151,6 +151,11 @@ static void show_profile(const struct insight *insight, const struct recording *
         profile_sheet_add_budgets(insight->sheet, result);
         profile_sheet_add(insight->sheet, recording, &profile);
     }
+    if (insight->sheet && insight->against) {
+        json_t *now = profile_to_json(&profile, recording);
+        against_sheet_add(insight->sheet, insight->against, now);
+        json_decref(now);
+    }
     profile_free(&profile);
 }
 

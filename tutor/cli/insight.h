@@ -28,6 +28,7 @@ struct insight {
     bool has_thread;
     int64_t thread[RECORDING_AXES];
     uint64_t columns, step; /* or 0 */
+    json_t *against;        /* an earlier profile, or NULL */
     /* The views are added to whichever of these is not NULL. */
     struct sheet *sheet;
     json_t *json;

@@ -3,6 +3,7 @@
 #include "grader/check/program.h"
 #include "grader/process/cancel.h"
 #include "grader/process/process.h"
+#include "grader/source/encoding.h"
 #include "simulator/protocol/device.h"
 #include "tutor/cli/command.h"
 #include "tutor/cli/insight.h"
@@ -67,6 +68,32 @@ static bool parse_devices(const struct invocation *invocation, uint64_t *devices
             error_refuse(error, "--devices says how many GPUs to simulate. Add --on sim."));
 }
 
+/* It is read first, so that --report may name the same file. */
+static bool read_earlier_profile(const struct invocation *invocation, struct insight *insight,
+                                 struct error *error) {
+    enum { LARGEST_REPORT = 256 << 20 };
+    const char *path = invocation_value(invocation, FLAG_AGAINST);
+    if (!path)
+        return true;
+    if (!insight->profile)
+        return error_refuse(error, "--against goes with --profile.");
+    struct text bytes = {0}, clean = {0};
+    if (!file_read(path, LARGEST_REPORT, &bytes, error))
+        return false;
+    encoding_clean(bytes.bytes, bytes.length, &clean);
+    json_t *report = json_loads(text_string(&clean), 0, NULL);
+    json_t *profile = json_object_get(report, "profile");
+    insight->against =
+        json_is_array(json_object_get(profile, "kernels")) ? json_incref(profile) : NULL;
+    json_decref(report);
+    text_free(&bytes);
+    text_free(&clean);
+    return insight->against ||
+           error_refuse(error,
+                        "%s holds no profile. Make it with `hiptutor run --profile --report %s`.",
+                        path, path);
+}
+
 static enum status run(const struct invocation *invocation, struct error *error) {
     enum { MOST_BUDGET = 1000000, MOST_THREADS = 1024 };
     const char *report = invocation_value(invocation, FLAG_REPORT);
@@ -76,7 +103,8 @@ static enum status run(const struct invocation *invocation, struct error *error)
         !invocation_number(invocation, FLAG_BUDGET, 1, MOST_BUDGET, &budget, error) ||
         !invocation_number(invocation, FLAG_THREADS, 1, MOST_THREADS, &threads, error) ||
         !parse_devices(invocation, &devices, error) ||
-        (report && !report_can_go_to(report, &invocation->operands, error)))
+        (report && !report_can_go_to(report, &invocation->operands, error)) ||
+        !read_earlier_profile(invocation, &insight, error))
         return error->status;
     struct program_request request = {.files = invocation->operands.items,
                                       .flags = invocation->compiler_flags.items,
@@ -94,6 +122,7 @@ static enum status run(const struct invocation *invocation, struct error *error)
     bool accepted = program_run(&request, &result, error);
     struct recording recording = recording_open(recorded);
     if (!accepted) {
+        json_decref(insight.against);
         recording_free(&recording);
         return error->status;
     }
@@ -108,6 +137,7 @@ static enum status run(const struct invocation *invocation, struct error *error)
     sheet_print(&sheet, stderr);
     bool written = !report || write_report(report, insight.json, error);
     json_decref(insight.json);
+    json_decref(insight.against);
     recording_free(&recording);
     enum status status = written ? verdict_status(result.verdict) : error->status;
     result_free(&result);
@@ -134,6 +164,7 @@ const struct command command_run = {
             {FLAG_DEVICES, "N", "Simulate N MI210s, not one"},
             {FLAG_VERBOSE, NULL, "Also show all that the compiler printed"},
             INSIGHT_FLAGS,
+            {FLAG_AGAINST, "REPORT", "With --profile, compare with an earlier --report"},
             {0},
         },
     .has_backend = true,

@@ -143,9 +143,6 @@ static void add_resources(struct sheet *sheet, const struct profile_kernel *kern
     line_add_format(line, ROLE_TEXT, " %" PRId64 " of %d wavefronts a SIMD%s%s", kernel->occupancy,
                     (int)kernel->gpu->waves_per_simd,
                     *kernel->occupancy_limit ? ", limited by " : "", kernel->occupancy_limit);
-    line_add(line = sheet_line(sheet), ROLE_QUIET, "Time       ");
-    line_add_format(line, ROLE_TEXT, "about %s on an MI210: an estimate from the counts",
-                    excerpt_seconds(kernel->seconds).text);
 }
 
 void profile_sheet_add(struct sheet *sheet, const struct recording *recording,
@@ -163,6 +160,7 @@ void profile_sheet_add(struct sheet *sheet, const struct recording *recording,
         excerpt_add_launch(sheet, recording, &kernel->shape, right);
         free(right);
         add_resources(sheet, kernel);
+        estimate_sheet_add(sheet, recording, kernel);
         sheet_gap(sheet);
         add_lines(sheet, recording, kernel);
         sheet_gap(sheet);

@@ -58,10 +58,9 @@ static void add_axis(struct sheet *sheet) {
 static void add_point(struct sheet *sheet, const struct gpu *gpu, const char *sign,
                       double intensity, const char *what) {
     struct line first = {0}, text = {0};
-    double roof = profile_roof(gpu, intensity);
     line_add_format(&first, ROLE_WARNING, "%s ", sign);
-    line_add_format(&text, ROLE_TEXT, "%.3g FLOP/byte %s: %s-bound, at most %.3g TFLOP/s",
-                    intensity, what, roof < gpu->peak_flops ? "memory" : "compute", roof / 1e12);
+    line_add_format(&text, ROLE_TEXT, "%.3g FLOP/byte %s: the roof there is %.3g TFLOP/s",
+                    intensity, what, profile_roof(gpu, intensity) / 1e12);
     sheet_hang(sheet, &first, &text);
 }
 
@@ -78,7 +77,7 @@ void roofline_sheet_add(struct sheet *sheet, const struct profile_kernel *kernel
         return;
     }
     double moved = flops / bytes,
-           cached = kernel->least_bytes ? flops / kernel->least_bytes : moved;
+           cached = profile_memory_bytes(kernel) > 0 ? flops / profile_memory_bytes(kernel) : moved;
     sheet_say(sheet, ROLE_QUIET, "TFLOP/s under the %s's roofline (%.3g TB/s, %.3g TFLOP/s%s)",
               gpu->name, terabytes, teraflops,
               kernel->counts.matrix_flops ? " with matrix cores" : "");
@@ -87,5 +86,8 @@ void roofline_sheet_add(struct sheet *sheet, const struct profile_kernel *kernel
     add_axis(sheet);
     add_point(sheet, gpu, "●", moved, "moved");
     if (column_for(cached) != column_for(moved))
-        add_point(sheet, gpu, "○", cached, "with perfect caches");
+        add_point(sheet, gpu, "○", cached, "that the caches let through to memory");
+    if (kernel->estimate.seconds > 0)
+        sheet_say(sheet, ROLE_TEXT, "  At its estimated time, the kernel reaches %.3g TFLOP/s.",
+                  flops / kernel->estimate.seconds / 1e12);
 }

@@ -15,6 +15,8 @@ struct attempt attempt_make(struct study *study, struct check_request request, b
         return attempt;
     if (compare || record_breaks_budget(&attempt.result))
         record_solution_figures(&request, &attempt.result);
+    if (compare || request.exercise->timed)
+        record_comparison(&request, &attempt.result);
     attempt.lost =
         study->workspace && !action_record(study, request.exercise, request.answer, &attempt.result,
                                            &attempt.receipt, &attempt.why_lost);

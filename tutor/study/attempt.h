@@ -14,7 +14,8 @@ struct attempt {
 
 /* Checks the answer and, if the study has a workspace, records the result unless it was cancelled.
  * So show the result only afterwards, and no verdict is seen and then lost. The solution's figures
- * are measured if the answer breaks a budget, or with `compare`. The request's `tickets` is filled
+ * are measured if the answer breaks a budget, or with `compare`. That, or a timed exercise, also
+ * gives a pass its comparison of times. The request's `tickets` is filled
  * in here. */
 struct attempt attempt_make(struct study *study, struct check_request request, bool compare);
 /* Call it once the result has been shown: it packs the workspace if that is due, which can take a

@@ -20,6 +20,7 @@ static void unload(struct insight_view *view) {
 static void fill(struct insight_view *view) {
     struct sheet *sheet = &view->view.main.sheet;
     profile_sheet_add_budgets(sheet, &view->recorder.result);
+    estimate_sheet_add_comparison(sheet, &view->recorder.result);
     profile_sheet_add(sheet, &view->recorder.recording, &((struct profile_view *)view)->profile);
 }
 

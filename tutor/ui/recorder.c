@@ -26,6 +26,7 @@ static json_t *history(struct ui *ui, struct record_wish wish) {
     json_t *json = record_answer(&request, &outcome->result, wish);
     if (wish.counts) {
         record_solution_figures(&request, &outcome->result);
+        record_comparison(&request, &outcome->result);
         json_object_set_new(json, "result", result_to_json(&outcome->result));
     }
     return json;

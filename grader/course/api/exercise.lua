@@ -222,6 +222,7 @@ end
 ---@field headers string? a folder below kernels/ that is searched before the system's headers
 ---@field variants table<string, (integer|string)[]>?
 ---@field compare_times boolean?
+---@field timed boolean? it is about speed; a `time_budget` implies it
 ---@field project Project? makes it a folder of files, built into a whole program
 ---@field template_fails (string|string[])? the finding that the untouched template gets
 ---@field right table? other right answers: names of files, or name = edits
@@ -249,6 +250,7 @@ local validate_exercise = schema.record {
   headers = schema.optional(schema.path),
   variants = validate_variants,
   compare_times = schema.optional(schema.boolean, false),
+  timed = schema.optional(schema.boolean, false),
   project = schema.optional(validate_project),
   template_fails = schema.list_of(schema.kind),
   right = validate_right,
@@ -267,6 +269,9 @@ local function declare(spec, what, graded)
     if plan.gpu and (exercise.on_gpu or exercise.project) then
       schema.fail("`other_gpu` runs no kernel, so it needs `on_gpu = false`, and is not for a project")
     end
+  end
+  for _, rule in ipairs(exercise.rules) do
+    exercise.timed = exercise.timed or rule.solution ~= nil
   end
   exercise.kind, exercise.graded, exercise.sizes = "exercise", graded, nil
   return schema.seal("step", exercise)

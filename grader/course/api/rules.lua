@@ -57,6 +57,38 @@ function globals.budget(spec)
     limit = amount, at_least = budget.at_least ~= nil, bound = bound })
 end
 
+local positive = schema.such_that("a number above 0", function(value) return type(value) == "number" and value > 0 end)
+
+---@class TimeBudget
+---@field solution number the solution's microseconds on the last case; `course check` says what they are
+---@field times number how many times as long an answer may take
+---@field advice string? said when it is broken
+local validate_time_budget = schema.record {
+  solution = positive,
+  times = schema.such_that("a number of 1.25 or more", function(value)
+    return type(value) == "number" and value >= 1.25
+  end),
+  advice = schema.optional(schema.string),
+}
+
+---The solution's time is stated, so that the limit is the same everywhere, and holds in an export.
+---@param spec TimeBudget
+---@return Rule
+function globals.time_budget(spec)
+  local budget = validate_time_budget(spec, "the time budget")
+  local most = budget.times * budget.solution
+  return schema.seal("rule", {
+    statement = "Estimated microseconds of the kernels, on the largest case",
+    budget = true,
+    judge = function(run) return run:microseconds() end,
+    advice = budget.advice,
+    limit = most,
+    at_least = false,
+    bound = ("at most %s, which is %s times the solution's"):format(show(most), show(budget.times)),
+    solution = budget.solution,
+  })
+end
+
 local function point_at(record, outcome)
   if type(record) == "table" and math.type(record.line) == "integer" then
     outcome.line, outcome.file = record.line, type(record.file) == "string" and record.file or nil
@@ -107,7 +139,11 @@ local function apply(exercise, request)
   local run = runs.make(request, exercise.cases[request.index].gpu)
   local input, outcomes = case.by_name(request.inputs), {}
   for i, rule in ipairs(exercise.rules) do
-    outcomes[i] = (rule.budget and apply_budget or apply_rule)(rule, run, input)
+    if rule.solution and request.index < #exercise.cases then
+      outcomes[i] = { kept = true, skipped = true }
+    else
+      outcomes[i] = (rule.budget and apply_budget or apply_rule)(rule, run, input)
+    end
     -- A ceiling is not broken by what the optimiser takes away.
     outcomes[i].may_be_folded = runs.take_asked_foldable() and not outcomes[i].kept
       and (rule.at_least or not rule.budget)

@@ -15,6 +15,7 @@ local schema = require "schema"
 ---@field peer boolean? of a copy: it goes from one GPU to another
 ---@field after integer[] the operations that it directly waits for
 ---@field counts table<string, integer>? of a launch
+---@field estimate { seconds: number, limits: table<string, number> }? of a launch, if the exercise is timed
 ---@field library boolean? of a launch: its kernel is not the learner's
 ---@field bytes integer? of a copy or a fill
 ---@field direction ("h2d"|"d2h"|"d2d"|"h2h")? of a copy
@@ -73,6 +74,18 @@ function Run:most(name)
     end
   end
   return most, found
+end
+
+---@return number microseconds the time model's estimate for all launches; it needs `timed = true`
+---@return Operation? launch the longest
+function Run:microseconds()
+  local seconds, longest = 0, nil
+  for _, launch in ipairs(self.launches) do
+    local estimate = launch.estimate or schema.fail("times are estimated only in an exercise with `timed = true`")
+    seconds = seconds + estimate.seconds
+    longest = longest and longest.estimate.seconds >= estimate.seconds and longest or launch
+  end
+  return seconds * 1e6, longest
 end
 
 ---@param direction ("h2d"|"d2h"|"d2d"|"h2h")?
