@@ -21,6 +21,7 @@ __global__ void smooth(float *data, int count) {
 
     if (t < here) {
         float level = 0;
+#pragma unroll 1 // one sample at a time, as in a filter whose length is not known in advance
         for (int sample = 0; sample < LENGTH; sample++) {
             level = 0.5f * (level + tile[cell(t, sample)]);
             tile[cell(t, sample)] = level;

@@ -20,7 +20,7 @@ void bell_curve(const float *x, float *y, int n, float mean, float sigma) {
     hipMemcpy(d_x, x, n * sizeof(float), hipMemcpyHostToDevice);
     float *d_y;
     hipMalloc(&d_y, n * sizeof(float));
-    evaluate<<<(n + 255) / 256, 256>>>(d_x, d_y, n, mean, sigma);
+    evaluate<<<(n + 511) / 512, 512>>>(d_x, d_y, n, mean, sigma);
     hipMemcpy(y, d_y, n * sizeof(float), hipMemcpyDeviceToHost);
     hipFree(d_x);
     hipFree(d_y);

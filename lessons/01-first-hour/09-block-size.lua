@@ -82,7 +82,8 @@ return lesson {
       it in several places. Make it follow `BLOCK_SIZE`.
 
       The check builds it five times, with `-DBLOCK_SIZE=` 64, 128, 256, 512
-      and 1024. On a real GPU it also shows the time that each took.
+      and 1024. It then draws the time of each: measured on a real GPU, and
+      estimated on the simulator.
     ]],
     entry = "void polynomial(const float *x, float *y, int n)",
     sizes = { 1025, 1, 300007 },
@@ -126,10 +127,12 @@ return lesson {
     },
   },
   page [[
-    The results were the same all five times. On hardware, expect the times
-    to be close too: this kernel mostly waits for memory, and any of those
-    sizes keeps memory busy. The block size matters more once the threads of
-    a block work together, from chapter 4 on. Until then, 256 is fine.
+    The results were the same all five times, but the times were not. An MI210
+    starts only about 400 blocks in a microsecond. Each of these threads does so
+    little that small blocks end faster than new ones can start. From 256 up the
+    times are close, because memory sets the pace. The block size matters in
+    other ways once the threads of a block work together, from chapter 4 on.
+    Until then, 256 is fine.
   ]],
   glossary = {
     rule = "A stated condition on how an answer runs, judged from what it did and never from its text.",

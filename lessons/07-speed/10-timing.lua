@@ -142,15 +142,17 @@ return lesson {
     },
   },
   page [[
-    On the simulator, event times are rough estimates and no measure of an
-    MI210. What it knows exactly is *counts*: bytes, instructions, conflicts.
-    The rest of this chapter is graded on those. To see them line by line:
+    On the simulator, event times are *estimates* from a model of the MI210.
+    Build with `-O2` for the best ones. What the simulator knows exactly is
+    *counts*: bytes, instructions, conflicts. The rest of this chapter is
+    graded on those. The profile has both, and names what limits each kernel:
 
     ```sh
     hiptutor run --profile exercises/time_kernel.cpp
     ```
 
-    On an exercise's screen, `P` shows the same beside its budgets.
+    On an exercise's screen, `P` shows the same beside its budgets. After a
+    pass you see the estimates of the template, your answer and the solution.
 
     A template's own `main` tests only the numbers, so it can print PASSED
     while a budget is still broken. For real times, check with `--on gpu` or

@@ -80,7 +80,8 @@ return lesson {
       pixel. Get the same result with the least traffic that is possible.
     ]],
     entry = "void correct_frame(const float *raw, const float *dark, float gain, float *out, int n)",
-    sizes = { 1000, 1, 257, 70001 },
+    sizes = { 1000, 1, 257, 600011 },
+    timed = true,
     case = function(n, random)
       local raw, dark, gain = random:floats(n, 0, 9), random:floats(n, 0, 4), random:float(1.5, 3)
       return { raw = raw, dark = dark, gain = gain, n = n },

@@ -66,7 +66,8 @@ return lesson {
       still move several particles.
     ]],
     entry = "void drift(double *position, const double *velocity, double dt, int n)",
-    sizes = { 5000, 1, 257, 70001 },
+    sizes = { 5000, 1, 257, 600011 },
+    timed = true,
     case = function(n, random)
       local position, velocity, dt = random:doubles(n), random:doubles(n), random:double(0.1, 0.9)
       return { position = position, velocity = velocity, dt = dt, n = n },

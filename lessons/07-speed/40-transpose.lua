@@ -55,7 +55,8 @@ return lesson {
     ]],
     entry = "void tiled_transpose(const float *in, float *out, int rows, int cols)",
     -- The large case's rows start on segment boundaries, so that the budgets measure the stride alone.
-    sizes = { { 19, 37 }, { 1, 1 }, { 35, 3 }, { 16, 32 }, { 208, 336 } },
+    sizes = { { 19, 37 }, { 1, 1 }, { 35, 3 }, { 16, 32 }, { 1008, 1040 } },
+    timed = true,
     case = function(size, random)
       local rows, cols = size[1], size[2]
       local a = random:floats(rows * cols)

@@ -65,7 +65,8 @@ return lesson {
       one lost turn for every four signals.
     ]],
     entry = "void smooth_signals(float *data, int count)",
-    sizes = { 70, 1, 64, large(1501) },
+    sizes = { 70, 1, 64, large(26003) },
+    timed = true,
     case = function(count, random)
       local data, level = random:floats(32 * count), 0
       local smooth = data:map(function(v, i)

@@ -49,10 +49,11 @@ return lesson {
     title = "Multiply by tiles",
     task = [[
       Replace the plain loop by a tiled one, for matrices of any shape. The check
-      builds it with `-DTILE=` 8, 16 and 32, and on a real GPU shows their times.
+      builds it with `-DTILE=` 8, 16 and 32, and shows their times.
     ]],
     entry = "void tiled_product(const float *a, const float *b, float *c, int rows, int inner, int cols)",
-    sizes = { { 11, 37, 19 }, { 1, 1, 1 }, { 33, 3, 2 }, { 93, 70, 125 } },
+    sizes = { { 11, 37, 19 }, { 1, 1, 1 }, { 33, 3, 2 }, { 253, 158, 317 } },
+    timed = true,
     case = function(size, random)
       local rows, inner, cols = size[1], size[2], size[3]
       local a, b = random:floats(rows * inner), random:floats(inner * cols)

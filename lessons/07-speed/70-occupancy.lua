@@ -77,7 +77,8 @@ return lesson {
       short delays, and keep long ones working. The budgets are for a delay of 5.
     ]],
     entry = "void add_echo(const float *dry, float *wet, int n, int delay)",
-    sizes = { small { 1000, 7 }, small { 1, 1 }, small { 3100, 3000 }, large { 70001, 5 } },
+    sizes = { small { 1000, 7 }, small { 1, 1 }, small { 3100, 3000 }, large { 500009, 5 } },
+    timed = true,
     case = function(size, random)
       local n, delay = size[1], size[2]
       local dry = random:floats(n)

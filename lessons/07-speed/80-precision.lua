@@ -44,7 +44,8 @@ return lesson {
       in doubles. Make it all single precision, with the same results.
     ]],
     entry = "void bell_curve(const float *x, float *y, int n, float mean, float sigma)",
-    sizes = { 1000, 1, 70001 },
+    sizes = { 1000, 1, 1000003 },
+    timed = true,
     case = function(n, random)
       local x, mean, sigma = random:floats(n, -2, 2), random:float(), random:float(0.4, 0.8)
       local y = x:map(function(v) return math.exp(-((v - mean) / sigma) ^ 2 / 2) / (sigma * math.sqrt(2 * math.pi)) end)

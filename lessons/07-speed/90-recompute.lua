@@ -44,7 +44,8 @@ return lesson {
       entry. The budgets are for 24 terms.
     ]],
     entry = "void shift_moments(const double *in, const double *distance, double *out, int count, int terms)",
-    sizes = { { 3, 5 }, { 1, 1 }, { 9, 31 }, large { 401, 24 } },
+    sizes = { { 3, 5 }, { 1, 1 }, { 9, 31 }, large { 1201, 24 } },
+    timed = true,
     case = function(size, random)
       local count, terms = size[1], size[2]
       local moments, distance = random:doubles(count * terms), random:doubles(count, -2, 2)
