@@ -15,7 +15,7 @@
 #include <string.h>
 #include <unistd.h>
 
-enum { HOST_SECONDS = 20, MOST_PROCESSES = 512 };
+enum { HOST_SECONDS = 20, MOST_PROCESSES = 512, MOST_OUTPUT = 64 << 20, SHOWN_OUTPUT = 64 << 10 };
 
 struct program {
     const struct program_request *request;
@@ -123,6 +123,7 @@ static struct limits limits_for(const struct program *program) {
     return (struct limits){
         .cpu_seconds = program->target->kind == TARGET_SIMULATOR ? HOST_SECONDS * budget : 0,
         .memory_bytes = memory / 10 * 9,
+        .output_bytes = program->request->detached ? MOST_OUTPUT : 0,
         .processes = MOST_PROCESSES};
 }
 
@@ -175,6 +176,14 @@ static void note_estimates(const struct program *program, const struct execution
                     gpu_mi210.name);
 }
 
+static void keep_output(const struct process_outcome *outcome, struct result *result) {
+    char *both = text_format("%.*s%.*s", SHOWN_OUTPUT, text_string(&outcome->output), SHOWN_OUTPUT,
+                             text_string(&outcome->errors));
+    if (*both && outcome->end != PROCESS_NOT_STARTED)
+        result->output = text_printable(both, strlen(both));
+    free(both);
+}
+
 static void execute(const struct program *program, const char *path, struct result *result) {
     struct words command = {0}, environment = library_path(program);
     words_add(&command, path);
@@ -183,17 +192,18 @@ static void execute(const struct program *program, const char *path, struct resu
     struct limits limits = limits_for(program);
     const struct program_observer *observer = &program->request->observer;
     watcher_tell(&program->request->watcher, WATCHER_RUNNING, "Running");
-    struct execution execution =
-        execution_run(&(struct execution_request){.process = {.command = &command,
-                                                              .environment = &environment,
-                                                              .limits = limits,
-                                                              .attached = true},
-                                                  .target = program->target->kind,
-                                                  .stage = &program->stage,
-                                                  .options = &options,
-                                                  .device_in_process = true,
-                                                  .keeps_findings = observer->see != NULL,
-                                                  .watcher = &program->request->watcher});
+    struct execution execution = execution_run(
+        &(struct execution_request){.process = {.command = &command,
+                                                .environment = &environment,
+                                                .limits = limits,
+                                                .input = program->request->input,
+                                                .attached = !program->request->detached},
+                                    .target = program->target->kind,
+                                    .stage = &program->stage,
+                                    .options = &options,
+                                    .device_in_process = true,
+                                    .keeps_findings = observer->see != NULL,
+                                    .watcher = &program->request->watcher});
     /* Whoever reads its output, such as head, has seen enough. */
     if (execution.outcome.end == PROCESS_SIGNALED && execution.outcome.code == SIGPIPE)
         result_give_up(result, "The program was stopped because its output was closed.");
@@ -205,6 +215,7 @@ static void execute(const struct program *program, const char *path, struct resu
         result_note(result, "If it is only slow, raise the limits: --budget 10 allows ten times as "
                             "much.");
     note_estimates(program, &execution, result);
+    keep_output(&execution.outcome, result);
     if (observer->see)
         observer->see(observer->context, &program->stage, &execution,
                       program->built || program->flavour == FLAVOUR_PLAIN);

@@ -8,8 +8,9 @@
  * word, which goes into `flags` too. */
 bool program_is_flag(const char *word, bool *takes_value);
 
-/* Runs it on this process's own input and output. False if the request is refused; otherwise the
- * caller frees `result`, which fails on an error finding or a non-zero exit. */
+/* Runs it on this process's own input and output, unless it is `detached`. False if the request is
+ * refused; otherwise the caller frees `result`, which fails on an error finding or a non-zero exit.
+ */
 bool program_run(const struct program_request *request, struct result *result, struct error *error);
 
 #endif

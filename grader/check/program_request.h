@@ -28,6 +28,8 @@ struct program_request {
     const struct settings *settings; /* the back end among them; NULL for the defaults */
     struct watcher watcher;
     bool prefers_plain; /* the plain build, unless a flag says otherwise */
+    bool detached;      /* what it prints goes into the result, and it reads `input` */
+    const char *input;  /* a file, or NULL */
     struct program_observer observer;
 };
 

@@ -18,17 +18,34 @@ static void store_shared(struct block_state *state, const struct step_access *ac
     }
 }
 
-static void set_variable(struct block_state *state, const struct step_access *access, int lane) {
-    struct variable now = {access, access->values[lane]};
-    ARRAY_EACH(variable, state->variables)
-        if (strcmp(variable->set_by->name, access->name) == 0) {
-            *variable = now;
-            return;
-        }
-    ARRAY_PUSH(state->variables, now);
+void step_apply_rows(const struct block_step *step, struct locals *locals) {
+    ARRAY_EACH(each, step->rows) {
+        const struct recorded_row *row = *each;
+        if (row->row >= TRACE_MOST_ROWS || !row->values.count)
+            continue;
+        while (locals->count <= row->row)
+            ARRAY_PUSH(*locals, (struct local_row){0});
+        locals->items[row->row].defined = row->defined;
+        for (size_t lane = 0; lane < RECORDING_LANES; lane++)
+            locals->items[row->row].values[lane] =
+                (uint32_t)
+                    row->values.items[lane < row->values.count ? lane : row->values.count - 1];
+    }
 }
 
-struct block_state *block_state_after(const struct steps *steps, size_t step, int lane) {
+struct wave_view steps_wave_view(const struct steps *steps, const struct block_step *step,
+                                 const struct locals *locals) {
+    struct wave_view view = {.frames = &steps->trace.frames,
+                             .frame = step->frame,
+                             .locals = locals,
+                             .wave = (unsigned)step->wave};
+    memcpy(view.grid, steps->trace.heading.grid, sizeof view.grid);
+    memcpy(view.block, steps->trace.heading.block, sizeof view.block);
+    memcpy(view.index, steps->trace.index, sizeof view.index);
+    return view;
+}
+
+struct block_state *block_state_after(const struct steps *steps, size_t step) {
     struct block_state *state = NEW(struct block_state);
     const struct block_step *last = &steps->list.items[step];
     for (const struct block_step *at = steps->list.items; at <= last; at++) {
@@ -37,18 +54,16 @@ struct block_state *block_state_after(const struct steps *steps, size_t step, in
                 state->waves[wave].at = STEP_GOES_ON;
         if (!at->release)
             state->waves[at->wave] = (struct wave_state){true, at->then, at->line};
-        ARRAY_EACH(access, at->accesses) {
+        if (at->wave == last->wave)
+            step_apply_rows(at, &state->locals);
+        ARRAY_EACH(access, at->accesses)
             if (access->space == STEP_SHARED)
                 store_shared(state, access);
-            else if (access->space == STEP_VARIABLE && at->wave == last->wave &&
-                     access->lanes >> lane & 1)
-                set_variable(state, access, lane);
-        }
     }
     return state;
 }
 
 void block_state_free(struct block_state *state) {
-    ARRAY_FREE(state->variables);
+    ARRAY_FREE(state->locals);
     free(state);
 }

@@ -17,7 +17,9 @@ static struct options options_for(struct record_wish wish) {
     options.trace = (struct optional_trace_options){
         wish.steps,
         {(uint64_t)wish.launch,
-         {(uint32_t)wish.block[0], (uint32_t)wish.block[1], (uint32_t)wish.block[2]}}};
+         {(uint32_t)wish.block[0], (uint32_t)wish.block[1], (uint32_t)wish.block[2]},
+         wish.goal,
+         wish.backwards}};
     return options;
 }
 
@@ -45,7 +47,7 @@ static void rename_file(const struct stage *stage, json_t *object, json_t *sourc
 
 static void take_execution(json_t *recording, const struct stage *stage,
                            const struct execution *execution, bool optimised) {
-    static const char *const lists[] = {"buffers", "steps", "lines", "related"};
+    static const char *const lists[] = {"buffers", "steps", "lines", "related", "frames"};
     json_t *sources = json_object(), *record, *item;
     size_t index, at;
     json_array_foreach(execution->records, index, record) {
@@ -53,6 +55,8 @@ static void take_execution(json_t *recording, const struct stage *stage,
         for (size_t i = 0; i < COUNT_OF(lists); i++)
             json_array_foreach(json_object_get(record, lists[i]), at, item)
                 rename_file(stage, item, sources);
+        json_array_foreach(json_object_get(json_object_get(record, "estimate"), "causes"), at, item)
+            rename_file(stage, item, sources);
     }
     json_object_set(recording, "records", execution->records);
     json_object_set_new(recording, "sources", sources);
@@ -184,6 +188,62 @@ static bool follow_finding(const json_t *recording, struct record_wish *wish) {
     return moved;
 }
 
+/* Moves the wish on to the block that a search has found. False if it found none. */
+static bool follow_goal(const json_t *recording, struct record_wish *wish) {
+    const json_t *record;
+    size_t index;
+    wish->goal = NULL;
+    json_array_foreach(json_object_get(recording, "records"), index, record) {
+        struct trace_record trace = {0};
+        if (record_kind_of(record) != RECORD_TRACE)
+            continue;
+        trace_record_read(record, &trace);
+        for (size_t axis = 0; axis < RECORDING_AXES; axis++)
+            wish->block[axis] = trace.index[axis];
+        trace_record_release(&trace);
+        return true;
+    }
+    return false;
+}
+
+/* What is recorded: a case of an answer, or else a program. */
+struct subject {
+    const struct check_request *request;
+    const struct choice *choice;
+    const struct program_request *program;
+};
+
+static json_t *record_once(const struct subject *subject, struct record_wish wish) {
+    if (subject->request)
+        return record_case(subject->request, subject->choice, wish);
+    struct program_request request = *subject->program;
+    struct result result;
+    struct error error;
+    json_t *recording = json_object();
+    record_program(&request, wish, recording);
+    if (!program_run(&request, &result, &error))
+        result_give_up(&result, "%s", error.message);
+    json_object_set_new(recording, "result", result_to_json(&result));
+    result_free(&result);
+    return recording;
+}
+
+/* The block to step through may be known only after a first run. */
+static json_t *record_subject(const struct subject *subject, struct record_wish wish) {
+    json_t *recording = record_once(subject, wish);
+    bool seeks = wish.goal != NULL, missed = seeks && !follow_goal(recording, &wish);
+    if (seeks || (wish.steps && !wish.has_block && follow_finding(recording, &wish))) {
+        json_decref(recording);
+        recording = record_once(subject, wish);
+    }
+    json_object_set_new(recording, "goal_missed", json_boolean(missed));
+    return recording;
+}
+
+json_t *record_program_again(struct program_request request, struct record_wish wish) {
+    return record_subject(&(struct subject){.program = &request}, wish);
+}
+
 json_t *record_answer(const struct check_request *request, const struct result *checked,
                       struct record_wish wish) {
     struct choice choice;
@@ -193,12 +253,7 @@ json_t *record_answer(const struct check_request *request, const struct result *
                                            : CHOICE_SMALL;
     if (!choice_make(request, checked, size, &choice, &error))
         return json_pack("{so}", "trouble", json_printable(error.message));
-    json_t *recording = record_case(request, &choice, wish);
-    if (wish.steps && !wish.has_block && follow_finding(recording, &wish)) {
-        json_decref(recording);
-        recording = record_case(request, &choice, wish);
-    }
-    return recording;
+    return record_subject(&(struct subject){request, &choice, NULL}, wish);
 }
 
 bool record_merits_preview(const struct result *checked) {

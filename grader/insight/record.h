@@ -16,6 +16,10 @@ struct record_wish {
     bool has_launch, has_block;
     int64_t launch; /* from 0 */
     int64_t block[RECORDING_AXES];
+    /* Unless it is NULL, the steps are instead of the nearest block after that one, or before it,
+     * that meets this goal of goal.h. If none does, the recording has `goal_missed`. */
+    const char *goal;
+    bool backwards;
 };
 
 /* Runs one case on the simulator: the one that `checked` failed on, if it suits. `checked` is what
@@ -39,5 +43,8 @@ bool record_has_picture(const struct exercise *exercise, uint64_t seed);
 
 /* Makes the request record into `recording`, an empty object. */
 void record_program(struct program_request *request, struct record_wish wish, json_t *recording);
+/* Runs the program as often as the wish needs, so the request must be `detached`. The JSON is as
+ * record_answer()'s, with the `result` too. */
+json_t *record_program_again(struct program_request request, struct record_wish wish);
 
 #endif

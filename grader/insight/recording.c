@@ -70,6 +70,7 @@ struct recording recording_open(json_t *json) {
                                   .test_case = json_key_string(json, "case"),
                                   .remark = json_key_string(json, "remark"),
                                   .optimised = json_is_true(json_object_get(json, "optimised")),
+                                  .goal_missed = json_is_true(json_object_get(json, "goal_missed")),
                                   .cut = json_is_true(json_object_get(json, "cut")),
                                   .records = json_object_get(json, "records")};
     size_t index;

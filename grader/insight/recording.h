@@ -43,6 +43,7 @@ struct recording {
     const char *test_case; /* "n = 1000", or "" */
     const char *remark;    /* on the choice of the case, or "" */
     bool optimised;
+    bool goal_missed;      /* no other block meets the goal of the wish */
     bool cut;              /* there were too many records to keep */
     const json_t *records; /* the simulator's, with the learner's names for files */
     struct gpu gpu;        /* that it ran on */

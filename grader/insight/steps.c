@@ -39,11 +39,14 @@ static struct step_access read_access(const struct recorded_access *recorded) {
     return access;
 }
 
-static void add_instructions(struct block_step *step, const struct recorded_step *recorded,
-                             const struct string_array *code) {
+static void add_contents(struct block_step *step, const struct recorded_step *recorded,
+                         const struct string_array *code) {
     ARRAY_EACH(index, recorded->instructions)
         ARRAY_PUSH(step->instructions,
                    *index < code->count && code->items[*index] ? code->items[*index] : "");
+    step->frame = recorded->frame ? recorded->frame : step->frame;
+    ARRAY_EACH(row, recorded->rows)
+        ARRAY_PUSH(step->rows, row);
     step->more_instructions |= recorded->instructions.count >= TRACE_MOST_INSTRUCTIONS_IN_STEP;
 }
 
@@ -72,12 +75,18 @@ static void add_step(struct steps *steps, const struct recorded_step *recorded,
             step.file = steps->list.items[i].file;
             step.line = steps->list.items[i].line;
         }
+    /* A step that only waits or ends has no frame of its own. */
+    for (size_t i = steps->list.count; !recorded->frame && !step.release && i-- > 0;)
+        if (!steps->list.items[i].release && steps->list.items[i].wave == step.wave) {
+            step.frame = steps->list.items[i].frame;
+            break;
+        }
     if (!step.release && continues(last, &step, recorded)) {
-        add_instructions(last, recorded, code);
+        add_contents(last, recorded, code);
         last->then = step.then;
         return;
     }
-    add_instructions(&step, recorded, code);
+    add_contents(&step, recorded, code);
     ARRAY_EACH(access, recorded->accesses)
         ARRAY_PUSH(step.accesses, read_access(access));
     ARRAY_PUSH(steps->list, step);
@@ -87,14 +96,14 @@ bool steps_make(const struct recording *recording, struct steps *steps, struct e
     const json_t *record = recording_record(recording, RECORD_TRACE, 0);
     struct trace_record trace = {0};
     trace_record_read(record, &trace);
-    *steps = (struct steps){.shape = launch_shape_of(&trace.heading), .truncated = trace.truncated};
+    *steps = (struct steps){
+        .trace = trace, .shape = launch_shape_of(&trace.heading), .truncated = trace.truncated};
     if (!record)
         return error_refuse(error, "There are no steps to show: no such launch ran.");
     steps->block = position_number(trace.index, steps->shape.grid);
     steps->waves = (int)(steps->shape.block_size + RECORDING_LANES - 1) / RECORDING_LANES;
     ARRAY_EACH(step, trace.steps)
         add_step(steps, step, &trace.code);
-    trace_record_release(&trace);
     steps_guess_kinds(steps);
     steps_survey_shared(steps);
     steps_find_races(steps, recording);
@@ -114,7 +123,10 @@ void steps_free(struct steps *steps) {
             free(access->name);
         ARRAY_FREE(step->accesses);
         ARRAY_FREE(step->instructions);
+        ARRAY_FREE(step->rows);
     }
+    trace_record_release(&steps->trace);
+    steps->trace = (struct trace_record){0};
     ARRAY_FREE(steps->list);
     ARRAY_FREE(steps->shared);
     ARRAY_FREE(steps->races);
@@ -141,15 +153,14 @@ bool step_access_in_shared(const struct step_access *access, int lane) {
            access->offsets[lane] >= 0 && access->offsets[lane] <= GPU_LARGEST_SHARED - access->size;
 }
 
-/* The step in which the thread strays on that line, or else its first there. */
-static bool find_step(const struct steps *steps, int64_t thread, int line, size_t *found) {
+bool steps_find_line(const struct steps *steps, int64_t thread, int line, size_t *found) {
     bool any = false;
     int lane = (int)(thread % RECORDING_LANES);
     ARRAY_EACH(step, steps->list) {
         if (step->wave != thread / RECORDING_LANES || step->line != line ||
             !(step->lanes >> lane & 1))
             continue;
-        bool strays = false;
+        bool strays = step_lanes_not_finite(step, false) >> lane & 1;
         ARRAY_EACH(access, step->accesses)
             strays |= step_access_strays(access, lane);
         *found = strays || !any ? (size_t)(step - steps->list.items) : *found;
@@ -160,22 +171,29 @@ static bool find_step(const struct steps *steps, int64_t thread, int line, size_
     return any;
 }
 
-size_t steps_notable(const struct steps *steps, const struct recording *recording, int *lane) {
-    size_t step = 0;
-    *lane = 0;
+static bool find_notable(const struct steps *steps, const struct recording *recording,
+                         enum severity severity, size_t *step, int *lane) {
     ARRAY_EACH(finding, recording->findings) {
         int64_t thread = position_number(finding->thread.value, steps->shape.block);
-        if (finding->severity != SEVERITY_ERROR || !finding->block.present ||
+        if (finding->severity != severity || !finding->block.present ||
             finding->launch.value != steps->shape.number || thread < 0 ||
             position_number(finding->block.value, steps->shape.grid) != steps->block ||
-            !find_step(steps, thread, finding->place.line, &step))
+            !steps_find_line(steps, thread, finding->place.line, step))
             continue;
         *lane = (int)(thread % RECORDING_LANES);
         /* A race borrows its message, so the pointer tells which finding it came from. */
         ARRAY_EACH(race, steps->races)
             if (race->message == finding->message && race->sides[1].recorded)
-                return race->sides[1].step;
-        break;
+                *step = race->sides[1].step;
+        return true;
     }
+    return false;
+}
+
+size_t steps_notable(const struct steps *steps, const struct recording *recording, int *lane) {
+    size_t step = 0;
+    *lane = 0;
+    if (!find_notable(steps, recording, SEVERITY_ERROR, &step, lane))
+        find_notable(steps, recording, SEVERITY_WARNING, &step, lane);
     return step;
 }

@@ -4,6 +4,7 @@
 
 #include "grader/insight/map.h"
 #include "grader/insight/value.h"
+#include "simulator/protocol/goal.h"
 
 struct step_access {
     enum step_space space;
@@ -30,6 +31,8 @@ struct block_step {
     ARRAY(const char *) instructions;
     bool more_instructions; /* than were recorded */
     ARRAY(struct step_access) accesses;
+    unsigned frame;                          /* among the trace's, from 1; or 0 */
+    ARRAY(const struct recorded_row *) rows; /* of scratch, that it changed */
 };
 
 /* An array in shared memory, as far as the block touched it. */
@@ -56,6 +59,7 @@ struct race {
 
 /* Empty when zeroed. */
 struct steps {
+    struct trace_record trace;
     struct launch_shape shape;
     int64_t block; /* its number, or -1 if the grid has no such block */
     int waves;
@@ -68,8 +72,22 @@ struct steps {
 /* False if the recording has no steps, saying why. It must outlast them. */
 bool steps_make(const struct recording *recording, struct steps *steps, struct error *error);
 void steps_free(struct steps *steps);
-/* The step and the lane of the launch's first finding in this block, or else the first of all. */
+/* The step and the lane of the launch's first error in this block, else of its first warning, and
+ * else the first of all. */
 size_t steps_notable(const struct steps *steps, const struct recording *recording, int *lane);
+/* The step in which the thread goes wrong on that line, or else its first there. */
+bool steps_find_line(const struct steps *steps, int64_t thread, int line, size_t *found);
+
+struct step_hit {
+    size_t step;
+    uint64_t lanes; /* 0 if there is none */
+};
+
+/* In steps_goal.c: the nearest step after `from`, or before it, that meets a goal of goal.h. */
+struct step_hit steps_seek(const struct steps *steps, const struct recording *recording,
+                           const char *wanted, int64_t from, int direction);
+/* The lanes that read, write or set a NaN, or also an infinity. */
+uint64_t step_lanes_not_finite(const struct block_step *step, bool nan_only);
 
 /* The lanes of that wavefront that are threads of the block. */
 uint64_t steps_present(const struct steps *steps, int wave);
@@ -86,24 +104,22 @@ struct wave_state {
     int line;
 };
 
-struct variable {
-    const struct step_access *set_by;
-    uint64_t value;
-};
-
 enum shared_byte { SHARED_UNWRITTEN, SHARED_KNOWN, SHARED_UPDATED /* by an atomic */ };
 
 /* A block just after one of its steps. */
 struct block_state {
     struct wave_state waves[GPU_MOST_WAVES];
-    ARRAY(struct variable) variables; /* of the chosen lane of that step's wavefront */
+    struct locals locals; /* of that step's wavefront */
     uint8_t shared[GPU_LARGEST_SHARED];
     uint8_t known[GPU_LARGEST_SHARED]; /* each an enum shared_byte */
 };
 
 /* In block_state.c. Release it with block_state_free(). */
-struct block_state *block_state_after(const struct steps *steps, size_t step, int lane);
+struct block_state *block_state_after(const struct steps *steps, size_t step);
 void block_state_free(struct block_state *state);
+void step_apply_rows(const struct block_step *step, struct locals *locals);
+struct wave_view steps_wave_view(const struct steps *steps, const struct block_step *step,
+                                 const struct locals *locals);
 
 /* In steps_shared.c: fills in `shared`, and names and places the accesses to it. */
 void steps_survey_shared(struct steps *steps);

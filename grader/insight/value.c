@@ -2,17 +2,14 @@
 #include "grader/insight/value.h"
 
 #include "grader/base/text.h"
+#include "simulator/protocol/goal.h"
 
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
 double value_real(uint64_t bits, int size) {
-    float single;
-    double wide;
-    memcpy(&single, &bits, sizeof single);
-    memcpy(&wide, &bits, sizeof wide);
-    return size == sizeof single ? single : wide;
+    return value_number(bits, (unsigned)size, VALUE_REAL);
 }
 
 int64_t value_integer(uint64_t bits, int size, enum value_kind kind) {

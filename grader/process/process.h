@@ -32,6 +32,7 @@ struct process_request {
     const struct words *environment; /* changes to ours: "NAME=value", or "NAME" to unset it */
     struct limits limits;
     bool attached;     /* it uses our input and output; otherwise its output is collected */
+    const char *input; /* unless it is attached: a file for it to read, or NULL */
     bool uncancelable; /* it goes on after cancel_requested(), as clearing up must */
     int files[PROCESS_MOST_FILES]; /* descriptors, up to the first 0 */
     /* Called with each JSON object that the child writes, one a line, to the record channel. */

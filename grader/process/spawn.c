@@ -82,10 +82,10 @@ static bool plan_descriptors(const struct process_request *request, struct plan 
         return false;
     if (request->attached)
         return true;
-    int nothing = open("/dev/null", O_RDONLY | O_CLOEXEC);
-    if (nothing >= 0)
-        hand_over_and_close(plan, nothing, STDIN_FILENO);
-    return nothing >= 0 && add_pipe(plan, &child->pipes[PIPE_OUTPUT], STDOUT_FILENO) &&
+    int input = open(request->input ? request->input : "/dev/null", O_RDONLY | O_CLOEXEC);
+    if (input >= 0)
+        hand_over_and_close(plan, input, STDIN_FILENO);
+    return input >= 0 && add_pipe(plan, &child->pipes[PIPE_OUTPUT], STDOUT_FILENO) &&
            add_pipe(plan, &child->pipes[PIPE_ERRORS], STDERR_FILENO);
 }
 

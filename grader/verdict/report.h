@@ -36,6 +36,7 @@ struct report_options {
     int width;            /* prose is wrapped to it and strips fit in it; 0 stands for 80 */
     bool ascii;           /* nothing but ASCII */
     bool findings_only;   /* no verdict and no program output, as for `run` */
+    bool marks_findings;  /* on a sheet, each finding's heading is an item */
     bool compiler_output; /* add what the compiler printed */
     /* Where source lines come from. With NULL they are read from the files that findings name. */
     const struct snapshot *sources;

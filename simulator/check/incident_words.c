@@ -53,7 +53,7 @@ struct subject {
 #define FINDING(subject, ...) \
     report_finding(incident_kind((subject)->incident), (subject)->place, __VA_ARGS__)
 
-static struct optional_triple position_in(const triple sizes, uint64_t number) {
+struct optional_triple incident_position_in(const triple sizes, uint64_t number) {
     return (struct optional_triple){true,
                                     {(uint32_t)(number % sizes[0]),
                                      (uint32_t)(number / sizes[0] % sizes[1]),
@@ -61,7 +61,7 @@ static struct optional_triple position_in(const triple sizes, uint64_t number) {
 }
 
 static struct phrase position_words(const triple sizes, uint64_t number) {
-    struct optional_triple position = position_in(sizes, number);
+    struct optional_triple position = incident_position_in(sizes, number);
     const uint32_t *at = position.value;
     return sizes[2] > 1   ? phrase("(%u, %u, %u)", at[0], at[1], at[2])
            : sizes[1] > 1 ? phrase("(%u, %u)", at[0], at[1])
@@ -389,8 +389,8 @@ static struct finding_record *conflict(const struct subject *subject) {
     if (incident->signal && incident->signal != incident->site)
         report_add_related(finding, site_place(incident->signal), "this thread waited here");
     const struct launch_request *request = &subject->launch->request;
-    finding->other_block = position_in(request->grid, incident->other_block);
-    finding->other_thread = position_in(request->block, incident->other_thread);
+    finding->other_block = incident_position_in(request->grid, incident->other_block);
+    finding->other_thread = incident_position_in(request->block, incident->other_thread);
     finding->offset = (struct optional_integer){true, incident->offset};
     if (incident->allocation)
         finding->allocation = (struct optional_integer){true, incident->allocation->number};
@@ -581,8 +581,8 @@ json_t *incident_finding(const struct launch *launch, const struct incident *inc
         finding->doubtful = true;
     }
     finding->kernel = kernel_name(launch->request.kernel);
-    finding->block = position_in(launch->request.grid, incident->block);
-    finding->thread = position_in(launch->request.block, incident->thread);
+    finding->block = incident_position_in(launch->request.grid, incident->block);
+    finding->thread = incident_position_in(launch->request.block, incident->thread);
     finding->launch = (struct optional_integer){true, (int64_t)launch->number};
     finding->count = (int64_t)incident->threads;
     return report_finish(finding);

@@ -11,4 +11,7 @@ struct phrase incident_thread_words(const struct launch *launch, uint64_t block,
 json_t *incident_finding(const struct launch *launch, const struct incident *incident,
                          struct place place);
 
+/* Where block or thread `number` lies in a grid or a block of these sizes. */
+struct optional_triple incident_position_in(const triple sizes, uint64_t number);
+
 #endif

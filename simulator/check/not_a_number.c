@@ -43,6 +43,7 @@ struct sources {
 
 struct watching_wave {
     struct sources sources;
+    struct source earlier_infinity; /* the one before the latest, from another site */
     size_t math_depth; /* of the call of the outermost maths function that it is in, or 0 */
     lane_mask given[NUMBER_FINITE]; /* the lanes that passed such a value to that function */
 };
@@ -55,6 +56,8 @@ struct mark {
     uint64_t stored_by; /* the lowest block */
     const char *kernel; /* that made the value; NULL while that is the running launch */
     char who[80];
+    uint64_t launch;
+    struct optional_triple block, thread;
 };
 
 struct worker_marks {
@@ -121,6 +124,8 @@ static void computed(const struct observer *self, struct wave *wave, struct deco
         return;
     struct watching_wave *own = wave_state_of(self, wave);
     struct sources *blocks = block_state_of(self, wave->block);
+    if (result == NUMBER_INFINITE && own->sources.of[result].site != source.site)
+        own->earlier_infinity = own->sources.of[result];
     remember(&own->sources.of[result], source);
     remember(&blocks->of[result], source);
 }
@@ -151,7 +156,7 @@ static enum number operand_number(const struct float_event *event, unsigned posi
 
 static void on_not_finite(const struct observer *self, const struct float_event *event) {
     const struct instruction *instruction = &event->op->instruction;
-    const struct watching_wave *own = wave_state_of(self, event->wave);
+    struct watching_wave *own = wave_state_of(self, event->wave);
     if (own->math_depth)
         return;
     unsigned number = instruction_opcode(instruction)->number;
@@ -159,9 +164,15 @@ static void on_not_finite(const struct observer *self, const struct float_event 
     bool wide = instruction->dst.dwords == 2;
     EACH_LANE_IN(lane, event->lanes) {
         enum number given = NUMBER_FINITE;
+        unsigned infinities = 0;
         for (unsigned i = first; i < 3 && given != NUMBER_NAN; i++)
             if (operand_number(event, i, lane) != NUMBER_FINITE)
-                given = operand_number(event, i, lane);
+                infinities += (given = operand_number(event, i, lane)) == NUMBER_INFINITE;
+        /* Of two infinities that meet, the one that was made first is the one to look at. */
+        if (infinities > 1 && own->earlier_infinity.site) {
+            own->sources.of[NUMBER_INFINITE] = own->earlier_infinity;
+            own->earlier_infinity = (struct source){0};
+        }
         uint32_t highest = event->wave->registers.vgpr[instruction->dst.index + wide][lane];
         computed(self, event->wave, event->op, lane, given, number_in(highest, wide));
     }
@@ -280,6 +291,9 @@ static bool report(const struct mark *mark, uint64_t low, uint64_t end, host_cal
         FINDING_NOT_A_NUMBER, place, "Here %s made %s. It reached the host as %s in %s.", mark->who,
         number_words[mark->source.made], number_words[number], element.text);
     finding->kernel = mark->kernel;
+    finding->launch = (struct optional_integer){true, (int64_t)mark->launch};
+    finding->block = mark->block;
+    finding->thread = mark->thread;
     report_add_related(finding, device_place_of(allocation->device, copy), "copied here");
     report_set_advice(
         finding,
@@ -306,10 +320,16 @@ static void name_thread(const struct watching_device *device, const struct launc
     for (const struct mark *old = device->marks; old < device->marks + device->count; old++)
         if (old->source.site == mark->source.site) {
             mark->kernel = old->kernel;
+            mark->launch = old->launch;
+            mark->block = old->block;
+            mark->thread = old->thread;
             memcpy(mark->who, old->who, sizeof mark->who);
             return;
         }
     mark->kernel = kernel_name(launch->request.kernel);
+    mark->launch = launch->number;
+    mark->block = incident_position_in(launch->request.grid, mark->source.block);
+    mark->thread = incident_position_in(launch->request.block, mark->source.thread);
     snprintf(mark->who, sizeof mark->who, "%.*s", (int)sizeof mark->who - 1,
              incident_thread_words(launch, mark->source.block, mark->source.thread).text);
 }

@@ -22,7 +22,7 @@ void observers_add_usual(struct device *device) {
         {&wave_size_observer, strict},
         {&not_a_number_observer, strict},
         {&index_map_observer, options->map},
-        {&trace_observer, options->trace.present},
+        {options->trace.value.goal ? &seek_observer : &trace_observer, options->trace.present},
     };
     for (size_t i = 0; i < sizeof usual / sizeof *usual; i++)
         if (usual[i].wanted)

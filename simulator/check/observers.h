@@ -7,7 +7,7 @@
 struct observer_type;
 extern const struct observer_type race_observer, barrier_observer, counts_observer,
     wave_size_observer, not_a_number_observer, findings_observer, index_map_observer,
-    trace_observer;
+    trace_observer, seek_observer;
 extern const struct observer_type alignment_observer, aliasing_observer, overlap_observer;
 
 /* Adds those that the device's options ask for. Call it straight after device_new(): a device with

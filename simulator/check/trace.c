@@ -1,5 +1,6 @@
 /* Records the steps of one block. A step is what one wavefront does on one line with one set of
  * lanes. */
+#include "simulator/check/frames.h"
 #include "simulator/check/launch_record.h"
 #include "simulator/check/names.h"
 #include "simulator/check/observers.h"
@@ -20,6 +21,7 @@ struct trace {
     ARRAY(const struct decoded_op *) waiting; /* instructions that belong to the next step */
     void *listed_ops;                         /* a tsearch() tree */
     size_t accesses;
+    struct frames frames;
 };
 
 static enum interest on_launch_starts(const struct observer *self, struct launch *launch) {
@@ -91,6 +93,15 @@ static void enter_step(struct trace *trace, const struct wave *wave, struct plac
     trace->waiting.count = 0;
 }
 
+/* Gives the open step the variables as they are now, at an instruction of its own. */
+static void note_variables(struct trace *trace, const struct wave *wave, struct site *site) {
+    if (!trace->open || trace->wave != wave)
+        return;
+    if (site_is_learners(site) && site_place(site).column != 0)
+        trace->open->frame = frames_at(&trace->frames, wave, site);
+    frames_catch_up(&trace->frames, wave, trace->open->frame, &trace->open->rows);
+}
+
 /* Moves, spills and scalar work run with any lanes on, and a header's function may branch in its
  * own way. */
 static bool shows_the_lanes(const struct wave *wave, struct decoded_op *op) {
@@ -115,6 +126,9 @@ static void on_instruction(const struct observer *self, struct wave *wave, struc
         enter_step(trace, wave, place, exec & wave->present);
     else if (continues_step(trace, wave, place))
         enter_step(trace, wave, place, trace->open->lanes);
+    if (continues_step(trace, wave, place) &&
+        (frames_can_change(wave, op) || (!trace->open->frame && shows_the_lanes(wave, op))))
+        note_variables(trace, wave, wave_site(wave, op));
     if (state != WAVE_READY && trace->open)
         trace->open->then = state == WAVE_ENDED ? STEP_ENDS : STEP_WAITS;
     bool loops =
@@ -153,6 +167,7 @@ static void add_access(struct trace *trace, const struct access_event *event,
         ARRAY_PUSH(trace->open->accesses, access);
     else
         recorded_access_release(&access);
+    note_variables(trace, wave, event->site);
 }
 
 static struct recorded_access access_of(const struct access_event *event, enum step_space space) {
@@ -202,6 +217,19 @@ static struct recorded_access describe_global(const struct access_event *event,
     return access;
 }
 
+static void note_buffer(struct trace *trace, const struct allocation *allocation) {
+    ARRAY_EACH(buffer, trace->record.buffers)
+        if (buffer->address == allocation->address)
+            return;
+    ARRAY_PUSH(trace->record.buffers,
+               (struct recorded_address){allocation->name, allocation->address, allocation->size});
+}
+
+/* The device library reads its own settings, such as __oclc_daz_opt, as it goes. */
+static bool is_librarys_own(const struct recorded_access *access) {
+    return access->space == STEP_CONSTANT && access->name && strncmp(access->name, "__", 2) == 0;
+}
+
 /* One access is listed for each allocation that the lanes touched. */
 static void on_global_access(const struct observer *self, const struct access_event *event) {
     struct trace *trace = trace_of(self, event->wave);
@@ -213,6 +241,9 @@ static void on_global_access(const struct observer *self, const struct access_ev
         if (listed >> first->run.lane & 1)
             continue;
         struct recorded_access access = describe_global(event, first);
+        if (is_librarys_own(&access))
+            continue;
+        note_buffer(trace, first->allocation);
         for (const struct global_run *part = first; part < end; part++)
             for (unsigned i = 0; part->allocation == first->allocation && i < part->run.count; i++)
                 add_lane(&access, part->run.lane + i,
@@ -300,7 +331,9 @@ static void on_scratch_access(const struct observer *self, const struct access_e
 static void on_launch_finishes(const struct observer *self, struct launch *launch) {
     struct trace *trace = launch_state_of(self, launch);
     trace->record.heading = launch_heading(launch);
-    device_send(launch->device, trace_record_json(&trace->record));
+    struct trace_record whole = trace->record;
+    whole.frames = trace->frames.list;
+    device_send(launch->device, trace_record_json(&whole));
 }
 
 static void on_launch_ends(const struct observer *self, struct launch *launch) {
@@ -308,6 +341,7 @@ static void on_launch_ends(const struct observer *self, struct launch *launch) {
     trace_record_release(&trace->record);
     tdestroy(trace->listed_ops, free);
     ARRAY_FREE(trace->waiting);
+    frames_free(&trace->frames);
 }
 
 const struct observer_type trace_observer = {

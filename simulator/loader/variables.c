@@ -5,6 +5,7 @@
 #include "simulator/loader/die.h"
 #include "simulator/loader/line_table.h"
 #include "simulator/loader/name.h"
+#include "simulator/support/heap.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -19,6 +20,7 @@ struct walk {
     unsigned types_visited;
     enum value_kind kind;
     uint64_t size, offset_in_value;
+    Dwarf_Die type;
 };
 
 static enum value_kind kind_of(Dwarf_Die *type) {
@@ -121,6 +123,7 @@ static bool walk_type(struct walk *walk, Dwarf_Die *type, uint64_t offset) {
     default:
         walk->kind = kind_of(type);
         walk->size = size;
+        walk->type = *type;
         walk->offset_in_value = offset;
         return walk->kind != VALUE_UNKNOWN && size <= sizeof(uint64_t);
     }
@@ -160,6 +163,73 @@ bool variables_find_local(struct code_object *object, uint64_t code_offset, int6
     }
     line_table_unlock(object->lines);
     return is_found;
+}
+
+static void describe_type(Dwarf_Die type, struct recorded_variable *value) {
+    static const char stars[] = " ****";
+    int depth = 0;
+    bool has_type = true;
+    for (; has_type && depth < (int)strlen(stars) - 1 && die_is_pointer(&type); depth++) {
+        has_type = die_type(&type, &type);
+        if (has_type && !depth)
+            value->pointee_size = (unsigned)die_size(&type);
+    }
+    const char *own = has_type ? dwarf_diename(&type) : "void";
+    char name[LONGEST_NAME];
+    snprintf(name, sizeof name, "%s%.*s", own ? own : "unnamed", depth ? depth + 1 : 0, stars);
+    value->type = name_intern(name, strlen(name));
+}
+
+static void list_values(Dwarf_Die *variable, Dwarf_Die *type, uint32_t start,
+                        struct recorded_frame *frame) {
+    enum { MOST_BYTES = TRACE_MOST_VALUES_IN_VARIABLE * sizeof(double) };
+    uint64_t size = die_size(type), offset = 0;
+    for (unsigned listed = 0;
+         offset < size && offset < MOST_BYTES && listed < TRACE_MOST_VALUES_IN_VARIABLE; offset++) {
+        struct walk walk = {0};
+        snprintf(walk.name, sizeof walk.name, "%s", dwarf_diename(variable));
+        if (!walk_type(&walk, type, offset) || walk.offset_in_value)
+            continue;
+        struct recorded_variable value = {.name = name_intern(walk.name, strlen(walk.name)),
+                                          .kind = walk.kind,
+                                          .is_parameter =
+                                              dwarf_tag(variable) == DW_TAG_formal_parameter,
+                                          .offset = start + (unsigned)offset,
+                                          .size = (unsigned)walk.size};
+        describe_type(walk.type, &value);
+        ARRAY_PUSH(frame->variables, value);
+        offset += walk.size - 1;
+        listed++;
+    }
+    frame->more |= offset < size;
+}
+
+static void list_scope(Dwarf_Die *scope, uint32_t base, struct recorded_frame *frame) {
+    Dwarf_Die variable, type;
+    DIE_EACH_CHILD(variable, scope) {
+        int64_t start;
+        Dwarf_Word line = 0;
+        if (dwarf_tag(&variable) == DW_TAG_variable)
+            die_number(&variable, DW_AT_decl_line, &line);
+        if (die_is_variable(&variable) && line <= (Dwarf_Word)frame->place.line &&
+            die_frame_offset(&variable, &start) && start >= 0 && die_type(&variable, &type))
+            list_values(&variable, &type, base + (uint32_t)start, frame);
+    }
+}
+
+void variables_list(struct code_object *object, uint64_t code_offset, unsigned source_frame,
+                    uint32_t base, struct recorded_frame *frame) {
+    struct scopes scopes;
+    line_table_lock_scopes(object->lines, code_offset, &scopes);
+    unsigned inlined = 0;
+    for (size_t i = 1; i < scopes.count; i++)
+        inlined += dwarf_tag(&scopes.items[i]) == DW_TAG_inlined_subroutine;
+    for (size_t i = 1; i < scopes.count; i++) {
+        inlined -= dwarf_tag(&scopes.items[i]) == DW_TAG_inlined_subroutine;
+        if (inlined == source_frame)
+            list_scope(&scopes.items[i], base, frame);
+    }
+    line_table_unlock(object->lines);
 }
 
 enum value_kind variables_kind_in(struct code_object *object, uint64_t code_offset,

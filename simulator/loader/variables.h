@@ -21,6 +21,11 @@ struct local_value {
 bool variables_find_local(struct code_object *object, uint64_t code_offset, int64_t frame_offset,
                           struct local_value *found);
 
+/* Adds to `frame` the values that one of code_object_frames() at that instruction has declared by
+ * the frame's line. The function's stack frame begins at `base`. */
+void variables_list(struct code_object *object, uint64_t code_offset, unsigned source_frame,
+                    uint32_t base, struct recorded_frame *frame);
+
 /* The kind of the `size` bytes at `offset` in what `name` means at that instruction: an array, a
  * structure or a number, or what a pointer points to. It is unknown unless they are exactly one
  * value. The offset may run on through several such objects. */

@@ -11,7 +11,8 @@ SCHEMA_TYPE(program_build, enum program_build)
 SCHEMA_TYPE(probe_mode, enum probe_mode)
 
 /* clang-format off */
-#define TRACE_OPTIONS_FIELDS(X) X(number, launch) X(triple, block)
+/* With a goal (see goal.h), nothing is traced: the nearest other block that meets it is named. */
+#define TRACE_OPTIONS_FIELDS(X) X(number, launch) X(triple, block) X(string, goal) X(flag, backwards)
 SCHEMA_DECLARE(trace_options, TRACE_OPTIONS_FIELDS)
 SCHEMA_DECLARE_OPTIONAL(trace_options)
 

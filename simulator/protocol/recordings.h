@@ -36,6 +36,7 @@ enum step_end { STEP_GOES_ON, STEP_WAITS /* at a barrier */, STEP_ENDS };
 SCHEMA_TYPE(step_end, enum step_end)
 
 enum { TRACE_MOST_STEPS = 8000, TRACE_MOST_ACCESSES = 8000, TRACE_MOST_INSTRUCTIONS_IN_STEP = 200 };
+enum { TRACE_MOST_FRAMES = 2000, TRACE_MOST_VALUES_IN_VARIABLE = 128, TRACE_MOST_ROWS = 4096 };
 
 /* clang-format off */
 
@@ -66,12 +67,38 @@ RECORD_DECLARE(map_record, MAP_FIELDS)
 SCHEMA_DECLARE(recorded_access, RECORDED_ACCESS_FIELDS)
 SCHEMA_DECLARE_ARRAY(recorded_access)
 
+/* A number or a pointer that is a variable, or a member or an element of one. */
+#define RECORDED_VARIABLE_FIELDS(X) \
+    X(string, name) X(string, type) X(value_kind, kind) X(flag, is_parameter) \
+    X(unsigned, offset) X(unsigned, size) /* in a thread's scratch */ \
+    X(unsigned, pointee_size)
+SCHEMA_DECLARE(recorded_variable, RECORDED_VARIABLE_FIELDS)
+SCHEMA_DECLARE_ARRAY(recorded_variable)
+
+/* One of the learner's functions at one line, with the variables that are declared by then. */
+#define RECORDED_FRAME_FIELDS(X) \
+    X(string, function) X(place, place) \
+    X(unsigned, caller) /* its number among the trace's frames, from 1; or 0 */ \
+    X(recorded_variable_array, variables) X(flag, more) /* a long array is cut short */
+SCHEMA_DECLARE(recorded_frame, RECORDED_FRAME_FIELDS)
+SCHEMA_DECLARE_ARRAY(recorded_frame)
+
+/* A dword of scratch in all lanes. The last value also stands for the lanes after it. */
+#define RECORDED_ROW_FIELDS(X) X(unsigned, row) X(number, defined) X(number_array, values)
+SCHEMA_DECLARE(recorded_row, RECORDED_ROW_FIELDS)
+SCHEMA_DECLARE_ARRAY(recorded_row)
+
+#define RECORDED_ADDRESS_FIELDS(X) X(string, name) X(number, address) X(number, bytes)
+SCHEMA_DECLARE(recorded_address, RECORDED_ADDRESS_FIELDS)
+SCHEMA_DECLARE_ARRAY(recorded_address)
+
 /* What one wavefront did on one line with one set of lanes. */
 #define RECORDED_STEP_FIELDS(X) \
     X(flag, release) /* it is instead a barrier that lets the block go on, and has nothing else */ \
     X(unsigned, wave) X(place, place) X(number, lanes) \
     X(number_array, instructions) /* indices into the trace's `code` */ \
     X(recorded_access_array, accesses) \
+    X(unsigned, frame) X(recorded_row_array, rows) /* of its variables, those that changed */ \
     X(step_end, then)
 SCHEMA_DECLARE(recorded_step, RECORDED_STEP_FIELDS)
 SCHEMA_DECLARE_ARRAY(recorded_step)
@@ -80,7 +107,8 @@ SCHEMA_DECLARE_ARRAY(recorded_step)
 #define TRACE_FIELDS(X) \
     X(launch_heading, heading) X(triple, index) /* of the block */ \
     X(string_array, code) /* each instruction that it ran, as assembly */ \
-    X(recorded_step_array, steps) X(flag, truncated)
+    X(recorded_step_array, steps) X(flag, truncated) X(recorded_frame_array, frames) \
+    X(recorded_address_array, buffers) /* that it touched, so that pointers can be named */
 RECORD_DECLARE(trace_record, TRACE_FIELDS)
 
 /* clang-format on */

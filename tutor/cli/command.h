@@ -19,6 +19,7 @@
     X(solution)      \
     X(reset)         \
     X(run)           \
+    X(open)          \
     X(progress)      \
     X(history)       \
     X(restore)       \

@@ -26,10 +26,12 @@
     X(FETCH, "--fetch")             \
     X(FILE, "--file")               \
     X(FORGET, "--forget")           \
+    X(FORMAT, "--format")           \
     X(GPUS, "--gpus")               \
     X(GRES, "--gres")               \
     X(HELP, "--help")               \
     X(HTML, "--html")               \
+    X(INPUT, "--input")             \
     X(JOBS, "-j")                   \
     X(JOB_ON, "--job-on")           \
     X(JSON, "--json")               \

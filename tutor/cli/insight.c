@@ -122,6 +122,7 @@ static void add_steps(const struct insight *insight, const struct recording *rec
         sheet_say(insight->sheet, ROLE_WARNING, "There are only %zu steps.", steps->list.count);
     } else {
         steps_sheet_add_moment(insight->sheet, &moment, MOMENT_HEIGHT, false);
+        variables_sheet_add(insight->sheet, &moment, 0);
         shared_sheet_add(insight->sheet, &moment, SHARED_ROWS, false);
         steps_sheet_add_instructions(insight->sheet, &moment);
     }

@@ -73,7 +73,7 @@ static void add_array(struct sheet *sheet, const struct step_position *moment,
 void shared_sheet_add(struct sheet *sheet, const struct step_position *moment, int rows,
                       bool one_array) {
     const struct steps *steps = moment->steps;
-    struct block_state *state = block_state_after(steps, moment->step, moment->lane);
+    struct block_state *state = block_state_after(steps, moment->step);
     const struct shared_array *chosen = steps->shared.items;
     ARRAY_EACH(array, steps->shared)
         chosen = lane_offset(moment, array) >= 0 ? array : chosen;

@@ -37,9 +37,13 @@ void source_add_report(struct sheet *sheet, const struct result *result,
     struct report report = report_make(result, &options);
     ARRAY_EACH(from, report.lines) {
         struct line line = {0};
+        size_t first = sheet->lines.count;
         ARRAY_EACH(span, from->spans)
             line_add(&line, role_of(span->style), span->text);
         add_folded(sheet, &line);
+        if (options.marks_findings && from->finding >= 0 &&
+            (from == report.lines.items || from[-1].finding != from->finding))
+            sheet_mark(sheet, first, from->finding + 1);
     }
     report_free(&report);
 }

@@ -152,22 +152,6 @@ static void add_accesses(struct sheet *sheet, const struct step_position *moment
     }
 }
 
-static void add_variables(struct sheet *sheet, const struct block_state *state, int lane) {
-    enum { WIDEST = 12 };
-    struct line *line = sheet_line(sheet);
-    if (state->variables.count)
-        line_add_format(line, ROLE_QUIET, " lane %d has ", lane);
-    ARRAY_EACH(variable, state->variables) {
-        const struct step_access *access = variable->set_by;
-        char *value = value_format(variable->value, access->size, access->kind, WIDEST);
-        line_add(line, ROLE_QUIET, variable == state->variables.items ? "" : ", ");
-        line_add(line, ROLE_CODE, access->name);
-        line_add_format(line, ROLE_TEXT, " = %s", value);
-        free(value);
-    }
-    line_clip(line, sheet->width);
-}
-
 static bool are_alike(const struct wave_state *one, const struct wave_state *other) {
     return one->started == other->started && one->at == other->at &&
            (one->line == other->line || one->at == STEP_ENDS);
@@ -205,10 +189,10 @@ void steps_sheet_add_moment(struct sheet *sheet, const struct step_position *mom
                             bool with_shared) {
     enum { LEAST_SOURCE = 5, LEAST_HEIGHT = 21 };
     const struct block_step *step = step_of(moment);
-    struct block_state *state = block_state_after(moment->steps, moment->step, moment->lane);
+    struct block_state *state = block_state_after(moment->steps, moment->step);
     struct sheet foot = {.width = sheet->width};
     if (!step->release)
-        add_variables(&foot, state, moment->lane);
+        variables_sheet_add_line(&foot, moment, state);
     add_waves(&foot, moment->steps, state);
     if (with_shared)
         shared_sheet_add(&foot, moment, 1, true);

@@ -26,6 +26,13 @@ void steps_sheet_add_lanes(struct line *line, const struct steps *steps,
 char *steps_sheet_address(const struct step_access *access, int lane, bool with_name);
 const char *steps_sheet_verb(const struct step_access *access);
 
+/* In variables_sheet.c. One line of the lane's variables. */
+void variables_sheet_add_line(struct sheet *sheet, const struct step_position *moment,
+                              const struct block_state *state);
+/* The call stack, with all the lane's variables. Unless `chosen` is 0 they are the sheet's items,
+ * and that one is shown in every lane. */
+void variables_sheet_add(struct sheet *sheet, const struct step_position *moment, int chosen);
+
 /* In shared_sheet.c: shared memory, with at most `rows` rows around the lane's cell for each array.
  * With `one_array`, only the array that the lane touches, or else the first. */
 void shared_sheet_add(struct sheet *sheet, const struct step_position *moment, int rows,

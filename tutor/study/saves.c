@@ -33,7 +33,10 @@ struct saves saves_start(const struct study *study, const struct exercise *exerc
 }
 
 bool saves_poll(struct saves *saves, const struct study *study) {
-    uint64_t now = look(study, saves->exercise);
+    return saves_note(saves, look(study, saves->exercise));
+}
+
+bool saves_note(struct saves *saves, uint64_t now) {
     bool saved = now != 0 && now == saves->last && now != saves->known;
     saves->last = now;
     if (saved)

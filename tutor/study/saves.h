@@ -14,6 +14,8 @@ struct saves {
 struct saves saves_start(const struct study *study, const struct exercise *exercise);
 /* True once for each change, when two looks in a row agree: an editor may write in steps. */
 bool saves_poll(struct saves *saves, const struct study *study);
+/* The same, for any files, given their digest as they are now; or 0 if they cannot be read. */
+bool saves_note(struct saves *saves, uint64_t now);
 /* Equal files have equal digests, and none is 0. */
 uint64_t saves_digest(const struct snapshot *files);
 

@@ -292,6 +292,7 @@ static const struct binding bindings[] = {
     {REQUEST_VIEW_PROFILE, {'P'}, NULL, "The profile by line, and the budgets"},
     {REQUEST_VIEW_TIMELINE, {'T'}, NULL, "The timeline of copies and kernels"},
     {REQUEST_VIEW_PICTURE, {'i'}, NULL, "A matrix result as an image"},
+    {REQUEST_VIEW_PROGRAM, {'r'}, NULL, "Run the file's own main, which is not recorded"},
     {REQUEST_REVEAL, {'S'}, "solution", "The solution, noted in your record"},
     {REQUEST_VIEW_HISTORY, {'a'}, "attempts", "Your attempts, and a way back to any of them"},
     {REQUEST_RESET, {'R'}, "reset", "Start again from the template"},

@@ -1,5 +1,6 @@
 /* The help screen, written from the bindings of the screen below it. */
 #include "tutor/sheet/table.h"
+#include "tutor/ui/ui.h"
 #include "tutor/ui/views.h"
 
 static bool is_taken(const struct binding *const *lists, size_t count,
@@ -33,7 +34,8 @@ static void fill_help(struct view *view) {
     struct table table = {.columns = 2};
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         for (const struct binding *binding = lists[i]; binding && binding->request; binding++)
-            if (binding->help && (view->ui || !keys_need_course(binding->request)))
+            if (binding->help &&
+                ((view->ui && view->ui->study) || !keys_need_course(binding->request)))
                 add_binding(&table, lists, i, binding);
         if (i > 0) {
             sheet_section(&view->main.sheet, ROLE_HEADING,

@@ -1,8 +1,10 @@
 /* What the screens about a recorded run share. */
 #include "tutor/ui/insight_view.h"
 
+#include "tutor/ui/opened.h"
+
 static const struct binding shared_bindings[] = {
-    {REQUEST_BACK, {PRESS_ESCAPE, 'q'}, "close", "Back to the exercise"},
+    {REQUEST_BACK, {PRESS_ESCAPE, 'q'}, "close", "Back to the screen before"},
     {REQUEST_VIEW_MAP, {'m'}, "map", "The index map"},
     {REQUEST_VIEW_STEPS, {'t'}, "step", "The wavefront stepper"},
     {REQUEST_VIEW_PROFILE, {'P'}, "profile", "The profile and the budgets"},
@@ -50,7 +52,10 @@ static void fill(struct view *view) {
     if (self->recorder.ready)
         sheet_say(&view->main.sheet, ROLE_WARNING, "%s", self->error.message);
     else
-        sheet_say(&view->main.sheet, ROLE_QUIET, "Recording one case on the simulator…");
+        sheet_say(&view->main.sheet, ROLE_QUIET,
+                  self->wish.goal    ? "Searching the other blocks…"
+                  : view->ui->opened ? "Recording the program on the simulator…"
+                                     : "Recording one case on the simulator…");
 }
 
 static bool request(struct view *view, enum request request) {
@@ -87,11 +92,16 @@ void insight_view_open(struct ui *ui, struct insight_view *view,
                                     .poll = poll_recorder,
                                     .close = close_view};
     view->view.kind = &view->kind;
-    view->view.title = text_format("%s: %s", screen->title, ui->exercise->id);
+    view->view.title =
+        text_format("%s: %s", screen->title, ui->opened ? ui->opened->name : ui->exercise->id);
     view->screen = screen;
     view->exercise = ui->exercise;
     view->wish = wish;
-    if (ui->display.view->kind->fill == fill)
+    /* The stepper is opened from a cell of the map, and so leads back there. */
+    const struct insight_view *top = (const struct insight_view *)ui->display.view;
+    bool from_map = top->view.kind->fill == fill && top->screen->opener == REQUEST_VIEW_MAP &&
+                    screen->opener == REQUEST_VIEW_STEPS;
+    while (!from_map && ui->display.view->kind->fill == fill)
         display_pop(&ui->display);
     display_push(&ui->display, &view->view);
     insight_view_record(view);

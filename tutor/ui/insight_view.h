@@ -42,6 +42,11 @@ void insight_view_record(struct insight_view *view);
 
 /* Opens the stepper at the first step in which that thread of the block touches memory. */
 void steps_view_open_at(struct ui *ui, struct record_wish wish, int64_t thread);
+/* The finding has a launch and a thread. */
+void steps_view_open_finding(struct ui *ui, const struct finding *finding);
+/* Lays the stepper's variables over it. It may change the moment's lane. */
+struct step_position;
+void variables_view_open(struct display *display, struct step_position *moment);
 
 /* In preview.c. For the screen of an exercise: keeps a small map or a picture of the latest result
  * at hand, and adds it with the keys that lead to more. */

@@ -76,6 +76,7 @@ enum request {
     REQUEST_RACE,
     REQUEST_INSTRUCTIONS,
     REQUEST_SHARED_MEMORY,
+    REQUEST_VARIABLES,
 
     /* Each of these opens a view: see views.c. */
     REQUEST_VIEW_HELP,
@@ -89,6 +90,8 @@ enum request {
     REQUEST_VIEW_PROFILE,
     REQUEST_VIEW_TIMELINE,
     REQUEST_VIEW_PICTURE,
+    REQUEST_VIEW_PROGRAM,
+    REQUEST_VIEW_MISSED,
 
     /* Of the review. */
     REQUEST_VIEW_STUCK,

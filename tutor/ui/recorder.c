@@ -2,7 +2,7 @@
 #include "tutor/ui/recorder.h"
 
 #include "grader/base/json.h"
-#include "tutor/ui/ui.h"
+#include "tutor/ui/opened.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -14,7 +14,9 @@ static json_t *trouble(const char *message) {
     return json_pack("{so}", "trouble", json_printable(message));
 }
 
-static json_t *history(struct ui *ui, struct record_wish wish) {
+static json_t *record(struct ui *ui, struct record_wish wish) {
+    if (ui->opened)
+        return record_program_again(ui->opened->request, wish);
     struct outcome *outcome = &ui->outcome;
     struct error error;
     if (!outcome->present && !study_read(ui->study, ui->exercise, &outcome->files, &error))
@@ -34,7 +36,7 @@ static json_t *history(struct ui *ui, struct record_wish wish) {
 
 static _Noreturn void record_and_exit(struct ui *ui, struct record_wish wish, int file) {
     FILE *stream = fdopen(file, "w");
-    json_dumpf(history(ui, wish), stream, JSON_COMPACT);
+    json_dumpf(record(ui, wish), stream, JSON_COMPACT);
     fclose(stream);
     _exit(0);
 }

@@ -9,6 +9,9 @@ struct steps_view {
     struct steps steps;
     struct step_position moment;
     int64_t thread;  /* to go to once loaded, or -1 */
+    int line;        /* of a finding to go to once loaded, or 0 */
+    triple position; /* of its thread */
+    int seeking;     /* the direction in which other blocks are being searched for `wanted`, or 0 */
     size_t side;     /* of the races, two to each: the one that `r` goes to next */
     bool seeks_side; /* its block is being recorded */
     char wanted[DISPLAY_LEAST_COLUMNS]; /* what `/` last looked for */
@@ -62,16 +65,54 @@ static void go_to_thread(struct steps_view *self) {
             }
 }
 
+static bool go_to_goal(struct steps_view *self, int64_t from, int direction) {
+    struct step_hit hit =
+        steps_seek(&self->steps, self->moment.recording, self->wanted, from, direction);
+    if (!hit.lanes)
+        return false;
+    self->moment.step = hit.step;
+    if (!(hit.lanes >> self->moment.lane & 1))
+        self->moment.lane = __builtin_ctzll(hit.lanes);
+    return true;
+}
+
+/* A search that finds nothing leaves the stepper where it stood. */
+static void end_search(struct steps_view *self, struct step_position before) {
+    struct display *display = self->base.view.display;
+    struct record_wish *wish = &self->base.wish;
+    wish->goal = NULL;
+    position_split(self->steps.block, self->steps.shape.grid, wish->block);
+    if (self->moment.recording->goal_missed) {
+        self->moment.step = before.step < self->steps.list.count ? before.step : 0;
+        self->moment.lane = before.lane;
+        display_say(
+            display, ROLE_WARNING, "No %s step of this launch has %s. %s looks the other way.",
+            self->seeking > 0 ? "later" : "earlier", self->wanted, self->seeking > 0 ? "N" : "n");
+    } else if (!go_to_goal(self, self->seeking > 0 ? -1 : INT64_MAX, self->seeking)) {
+        display_say(display, ROLE_WARNING,
+                    "It happens in this block, but past the recording's end.");
+    }
+    self->seeking = 0;
+}
+
 static bool load(struct insight_view *view, struct error *error) {
     struct steps_view *self = (struct steps_view *)view;
     const struct recording *recording = &view->recorder.recording;
     if (!steps_make(recording, &self->steps, error))
         return false;
+    struct step_position before = self->moment;
     self->moment = (struct step_position){.recording = recording, .steps = &self->steps};
     self->moment.step = steps_notable(&self->steps, recording, &self->moment.lane);
     if (self->thread >= 0)
         go_to_thread(self);
+    int64_t thread = position_number(self->position, self->steps.shape.block);
+    if (self->line && thread >= 0 &&
+        steps_find_line(&self->steps, thread, self->line, &self->moment.step))
+        self->moment.lane = (int)(thread % RECORDING_LANES);
     self->thread = -1;
+    self->line = 0;
+    if (self->seeking)
+        end_search(self, before);
     if (self->seeks_side && self->steps.races.count)
         go_to_side(self);
     self->seeks_side = false;
@@ -89,6 +130,7 @@ static void fill(struct insight_view *base) {
     steps_sheet_add_moment(&view->main.sheet, &self->moment, view->height, !view->side.sheet.width);
     if (!view->side.sheet.width)
         return;
+    variables_sheet_add(&view->side.sheet, &self->moment, 0);
     if (arrays)
         shared_sheet_add(&view->side.sheet, &self->moment, view->height / 2 / (int)arrays + 1,
                          false);
@@ -150,23 +192,51 @@ static void next_wave(struct steps_view *self) {
     self->moment.step = (size_t)(best - self->steps.list.items);
 }
 
-static void find_again(struct steps_view *self, int direction) {
-    size_t count = self->steps.list.count;
-    for (size_t tried = 1; *self->wanted && tried <= count; tried++) {
-        size_t at = (self->moment.step + (direction > 0 ? tried : count - tried)) % count;
-        const struct block_step *step = &self->steps.list.items[at];
-        char *text = text_line(recording_source(self->moment.recording, step->file), step->line);
-        char *end;
-        long line = strtol(self->wanted, &end, 10);
-        bool found = *end ? text && strcasestr(text, self->wanted) : line == step->line;
-        free(text);
-        if (found) {
-            self->moment.step = at;
-            return;
-        }
+/* The finding knows the line that made the value, whichever launch that was in. */
+static bool go_to_first_nan(struct steps_view *self) {
+    ARRAY_EACH(finding, self->moment.recording->findings) {
+        if (finding->kind != FINDING_NOT_A_NUMBER || !finding->block.present)
+            continue;
+        struct record_wish *wish = &self->base.wish;
+        wish->has_launch = wish->has_block = true;
+        wish->launch = finding->launch.value;
+        for (size_t axis = 0; axis < RECORDING_AXES; axis++)
+            wish->block[axis] = finding->block.value[axis];
+        memcpy(self->position, finding->thread.value, sizeof self->position);
+        self->line = finding->place.line;
+        insight_view_record(&self->base);
+        return true;
     }
-    display_say(self->base.view.display, ROLE_WARNING,
-                *self->wanted ? "No step of this block is on such a line." : "Press / first.");
+    return false;
+}
+
+static void find_again(struct steps_view *self, int direction) {
+    struct display *display = self->base.view.display;
+    struct goal goal = goal_parse(self->wanted);
+    bool is_place = goal.kind == GOAL_TEXT || goal.kind == GOAL_LINE;
+    const char *unknown =
+        goal.kind == GOAL_CONDITION ? goal_unknown_name(&goal, &self->steps.trace.frames) : NULL;
+    if (!*self->wanted) {
+        display_say(display, ROLE_WARNING, "Press / first.");
+        return;
+    }
+    if ((goal.kind == GOAL_NAN && go_to_first_nan(self)) ||
+        go_to_goal(self, (int64_t)self->moment.step, direction) ||
+        ((is_place || goal.kind == GOAL_NAN) &&
+         go_to_goal(self, direction > 0 ? -1 : INT64_MAX, direction)))
+        return;
+    if (unknown) {
+        display_say(display, ROLE_WARNING, "This block has no variable %s. d lists them.", unknown);
+    } else if (goal.kind == GOAL_TEXT || goal.kind == GOAL_NAN) {
+        display_say(display, ROLE_WARNING,
+                    is_place ? "No step of this block is on such a line."
+                             : "This block has no NaN.");
+    } else {
+        self->seeking = direction;
+        self->base.wish.goal = self->wanted;
+        self->base.wish.backwards = direction < 0;
+        record_block(self, self->steps.block);
+    }
 }
 
 static void find(struct view *view, const char *typed) {
@@ -230,10 +300,13 @@ static bool request(struct insight_view *view, enum request request) {
     case REQUEST_NEXT_WAVE: next_wave(self); break;
     case REQUEST_INSTRUCTIONS:
     case REQUEST_SHARED_MEMORY: open_detail(self, request == REQUEST_INSTRUCTIONS); break;
+    case REQUEST_VARIABLES: variables_view_open(display, &self->moment); break;
     case REQUEST_CHOOSE_BLOCK: display_ask(display, "Block: ", "", choose_block); break;
     case REQUEST_NEXT_LAUNCH: other_launch(self, 1); break;
     case REQUEST_PREVIOUS_LAUNCH: other_launch(self, -1); break;
-    case REQUEST_FIND: display_ask(display, "Line, by its number or text: ", "", find); break;
+    case REQUEST_FIND:
+        display_ask(display, "Run to (a line, i == 9, out[5] or nan): ", "", find);
+        break;
     case REQUEST_NEXT: find_again(self, 1); break;
     case REQUEST_PREVIOUS: find_again(self, -1); break;
     case REQUEST_RACE:
@@ -264,8 +337,10 @@ static const struct binding bindings[] = {
     {REQUEST_RIGHT, {PRESS_RIGHT, 'l'}, "lane", "The next lane"},
     {REQUEST_LEFT, {PRESS_LEFT, 'h'}, NULL, "The lane before"},
     {REQUEST_RACE, {'r'}, "race", "To each of a race's two accesses in turn"},
+    {REQUEST_VARIABLES, {'d'}, "variables", "The call stack and its variables, in one lane or all"},
+    {REQUEST_FIND, {'/'}, "run to", NULL},
     {REQUEST_NEXT_WAVE, {'w'}, "wavefront", "The next wavefront, at this line"},
-    {REQUEST_INSTRUCTIONS, {'a'}, "assembly", "The gfx90a instructions of this step"},
+    {REQUEST_INSTRUCTIONS, {'a'}, NULL, "The gfx90a instructions of this step"},
     {REQUEST_BACK, {PRESS_ESCAPE, 'q'}, "close", NULL},
     {REQUEST_SHARED_MEMORY, {'v'}, "shared", "All the values in shared memory"},
     {REQUEST_PAGE_DOWN, {PRESS_PAGE_DOWN, ' '}, NULL, "On to where a barrier opens"},
@@ -273,7 +348,7 @@ static const struct binding bindings[] = {
     {REQUEST_CHOOSE_BLOCK, {'B'}, "block", "Another block"},
     {REQUEST_NEXT_LAUNCH, {']'}, "launch", "The next launch"},
     {REQUEST_PREVIOUS_LAUNCH, {'['}, NULL, "The launch before"},
-    {REQUEST_FIND, {'/'}, NULL, "On to a line, by number or text; n and N repeat it"},
+    {REQUEST_FIND, {'/'}, NULL, "Run to a line, a condition, a write or a NaN; then n and N"},
     {REQUEST_NEXT, {'n'}, NULL, NULL},
     {REQUEST_PREVIOUS, {'N'}, NULL, NULL},
     {0},
@@ -297,4 +372,14 @@ void steps_view_open_at(struct ui *ui, struct record_wish wish, int64_t thread) 
 
 void steps_view_open(struct ui *ui) {
     steps_view_open_at(ui, (struct record_wish){0}, -1);
+}
+
+void steps_view_open_finding(struct ui *ui, const struct finding *finding) {
+    struct record_wish wish = {.has_launch = true, .has_block = true, .launch = finding->launch};
+    memcpy(wish.block, finding->block, sizeof wish.block);
+    steps_view_open_at(ui, wish, -1);
+    struct steps_view *self = (struct steps_view *)ui->display.view;
+    self->line = finding->line;
+    for (size_t axis = 0; axis < RECORDING_AXES; axis++)
+        self->position[axis] = (uint32_t)finding->thread[axis];
 }

@@ -1,5 +1,5 @@
 /* Screens of plain text: trouble, and what the compiler printed. */
-#include "tutor/ui/ui.h"
+#include "tutor/ui/opened.h"
 #include "tutor/ui/views.h"
 
 struct text_view {
@@ -36,7 +36,8 @@ void trouble_view_open(struct display *display, const char *message) {
 }
 
 void compiler_view_open(struct ui *ui) {
-    const char *output = ui->outcome.result.compiler_output;
+    const char *output =
+        (ui->opened ? &ui->opened->run.result : &ui->outcome.result)->compiler_output;
     if (output && *output)
         open_text(&ui->display, "What the compiler printed", ROLE_TEXT, output);
     else

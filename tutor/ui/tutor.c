@@ -3,6 +3,7 @@
 
 #include "tutor/study/actions.h"
 #include "tutor/ui/lesson.h"
+#include "tutor/ui/opened.h"
 #include "tutor/ui/views.h"
 
 #include <signal.h>
@@ -12,6 +13,8 @@ static void search(struct view *view, const char *typed) {
 }
 
 static void carry_out(struct ui *ui, enum request request) {
+    if (!ui->study && keys_need_course(request))
+        return;
     if (request == REQUEST_OUTLINE)
         while (ui->display.view->below)
             display_pop(&ui->display);
@@ -33,7 +36,7 @@ static void interrupt(struct ui *ui) {
 }
 
 static void draw(struct ui *ui) {
-    if (ui->display.stale) {
+    if (ui->display.stale && ui->study) {
         if (ui->display.view->part)
             bookmark_move(&ui->bookmark, ui->display.view->part);
         int passed, total;
@@ -46,7 +49,10 @@ static void draw(struct ui *ui) {
 static void run(struct ui *ui) {
     enum { BUSY_MILLISECONDS = 100, IDLE_MILLISECONDS = 200 };
     while (!ui->display.quitting && !terminal_ending()) {
-        ui_poll_checks(ui);
+        if (ui->study)
+            ui_poll_checks(ui);
+        if (ui->opened)
+            opened_poll(ui->opened, ui);
         if (ui->display.view->kind->poll)
             ui->display.view->kind->poll(ui->display.view);
         draw(ui);
@@ -55,7 +61,7 @@ static void run(struct ui *ui) {
             interrupt(ui);
         else if (press.key == PRESS_NONE)
             terminal_wait(background_check_descriptor(&ui->check),
-                          ui->check.exercise ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
+                          ui->check.exercise || ui->opened ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
         else
             carry_out(ui, display_press(&ui->display, press));
     }
@@ -78,6 +84,20 @@ bool tutor_run(struct study *study, const struct settings *settings, struct erro
     ui_end_checks(&ui);
     display_free(&ui.display);
     bookmark_close(&ui.bookmark);
+    if (terminal_ending())
+        raise(terminal_ending());
+    return true;
+}
+
+bool tutor_open_program(const struct program_request *request, struct error *error) {
+    if (!terminal_start(error))
+        return false;
+    struct ui ui = {.settings = request->settings};
+    ui.display.ui = &ui;
+    program_view_open(&ui, request);
+    run(&ui);
+    terminal_stop();
+    display_free(&ui.display);
     if (terminal_ending())
         raise(terminal_ending());
     return true;

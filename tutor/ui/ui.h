@@ -14,9 +14,13 @@ struct outcome {
     struct snapshot files;
 };
 
+struct opened;
+
 struct ui {
     struct display display;
-    struct study *study;
+    struct study *study; /* NULL under `hiptutor open` */
+    /* While the screen of a whole program is open, what threads do is shown of that. */
+    struct opened *opened;
     const struct settings *settings;
     struct bookmark bookmark;
     uint64_t seed; /* for the numbers in questions, until the tutor quits */

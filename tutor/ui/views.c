@@ -13,6 +13,7 @@ static void (*const openers[REQUEST_COUNT])(struct ui *ui) = {
     [REQUEST_VIEW_PROFILE] = profile_view_open,
     [REQUEST_VIEW_TIMELINE] = timeline_view_open,
     [REQUEST_VIEW_PICTURE] = picture_view_open,
+    [REQUEST_VIEW_PROGRAM] = main_view_open,
 };
 
 void views_open(struct ui *ui, enum request request) {

@@ -28,6 +28,8 @@ void steps_view_open(struct ui *ui);
 void profile_view_open(struct ui *ui);
 void timeline_view_open(struct ui *ui);
 void picture_view_open(struct ui *ui);
+/* Runs the `main` of its file. */
+void main_view_open(struct ui *ui);
 
 /* Scrolls the glossary or the quick reference on top to that entry. */
 void definitions_view_seek(struct view *view, const struct definition *definition);
