@@ -205,19 +205,6 @@ bool file_is_tame(const char *path) {
     return *path && *path != '-' && path[strspn(path, tame)] == '\0';
 }
 
-char *file_make_scratch(struct error *error) {
-    const char *parent = getenv("TMPDIR");
-    if (!parent || *parent != '/' || !file_is_tame(parent) || !file_is_folder(parent))
-        parent = "/tmp";
-    char *path = text_format("%s/hiptutor-XXXXXX", parent);
-    if (mkdtemp(path))
-        return path;
-    error_trouble(error, "Cannot make a folder in %s: %s. Set TMPDIR to a place with free space.",
-                  parent, strerror(errno));
-    free(path);
-    return NULL;
-}
-
 char *file_for_user(const char *variable, const char *fallback, const char *relative) {
     const char *base = getenv(variable), *home = getenv("HOME");
     if (base && *base == '/')

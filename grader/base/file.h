@@ -29,8 +29,9 @@ char *file_find_program(const char *name);
 /* Whether the path is "tame": it has no character that a shell treats specially, and cannot be
  * taken for a flag. */
 bool file_is_tame(const char *path);
-/* A new private folder with a tame, absolute path, for the caller to remove. */
+/* In scratch.c. A new private folder with a tame, absolute path, for the caller to remove. */
 char *file_make_scratch(struct error *error);
+void file_remove_scratch(const char *path);
 /* A path below $`variable`, or below `fallback` in the home folder; NULL if there is neither. */
 char *file_for_user(const char *variable, const char *fallback, const char *relative);
 

@@ -7,6 +7,7 @@
 #include "grader/compile/diagnose.h"
 #include "grader/compile/direct.h"
 #include "grader/compile/host_checks.h"
+#include "grader/compile/units.h"
 #include "grader/process/sandbox.h"
 
 #include <errno.h>
@@ -37,7 +38,7 @@ struct product {
 
 struct build {
     struct compile compile;
-    bool direct, cacheable, only_plain;
+    bool direct, by_units, cacheable, only_plain;
     struct product products[BUILD_MOST_FLAVOURS];
     struct compile_thread host;
     sem_t first_is_done; /* on few cores, the second flavour waits for the first */
@@ -74,6 +75,8 @@ static void *compile_flavour(void *argument) {
         TEMP_FAILURE_RETRY(sem_wait(&build->first_is_done));
     if (build->direct)
         thread->side = direct_device(&build->compile, &product->recipe, file_name(product->path));
+    else if (build->by_units)
+        thread->side.outcome = units_compile(&build->compile, &product->recipe, product->path);
     else
         thread->side.outcome = compile_whole(
             &build->compile, build->compile.request.flavours[thread->index], product->path);
@@ -129,16 +132,23 @@ static void prepare(struct build *build) {
     bool names_folders = false;
     sort_flags(compile, &names_folders);
 
-    build->direct = compile->request.toolchain->compiler == COMPILER_HIPCC &&
-                    stage->sources.count == 1 && stage->objects.count == 0 &&
-                    !text_ends_with(stage->sources.items[0], ".c");
+    build->direct =
+        compile->request.toolchain->compiler == COMPILER_HIPCC && stage->objects.count == 0;
+    ARRAY_EACH(source, stage->sources)
+        build->direct &= !text_ends_with(*source, ".c");
+    bool in_place = !stage->folder && !compile->request.sandbox && !compile->request.entry &&
+                    compile->request.flavour_count == 1;
+    build->direct &= stage->sources.count == 1 || (in_place && stage->sources.count);
     for (size_t i = 0; i < compile->request.flavour_count; i++) {
         struct product *product = &build->products[i];
         product->path = text_format("%s/program%zu", compile->folder, i);
         build->direct =
             build->direct && recipe_learn(compile, compile->request.flavours[i], &product->recipe);
     }
-    build->cacheable = build->direct && stage->closed && !names_folders;
+    build->cacheable =
+        build->direct && stage->closed && !names_folders && stage->sources.count == 1;
+    build->by_units = build->direct && in_place && !build->cacheable;
+    build->direct &= !build->by_units;
 }
 
 static struct digest key_of(const struct build *build, const struct product *product) {

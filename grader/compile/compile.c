@@ -130,7 +130,7 @@ void compile_add_libraries(const struct compile *compile, struct words *command)
     words_add(command, "-ldl");
 }
 
-void compile_read_depends(const char *rule_path, struct words *paths) {
+void compile_read_depends(const char *rule_path, const char *here, struct words *paths) {
     enum { RULE_LIMIT = 16 << 20 };
     struct text rule = {0}, path = {0};
     struct error ignored;
@@ -143,9 +143,12 @@ void compile_read_depends(const char *rule_path, struct words *paths) {
             at += escaped;
             text_add_bytes(&path, at, 1);
         } else if (path.length) {
-            if (*path.bytes == '/' && !text_ends_with(path.bytes, ":") &&
-                !words_has(paths, path.bytes))
-                words_add(paths, path.bytes);
+            char *full = *path.bytes == '/' ? text_copy(path.bytes)
+                         : here             ? text_format("%s/%s", here, path.bytes)
+                                            : NULL;
+            if (full && !text_ends_with(full, ":") && !words_has(paths, full))
+                words_add(paths, full);
+            free(full);
             path.length = 0;
         }
     }

@@ -12,6 +12,8 @@ struct compile {
     /* The flags, sorted by the step that wants them. */
     struct words preprocessor, libraries, other;
     char *harness, *driver, *host_hooks; /* tame paths of ours */
+    const char
+        *here; /* if set, the learner's own files count among a side's `depends`, from here */
     struct mounts mounts;
     atomic_bool abandon;
 };
@@ -26,8 +28,9 @@ void compile_add_flags(const struct compile *compile, enum flavour flavour, stru
 /* Adds the -L and -l flags. */
 void compile_add_libraries(const struct compile *compile, struct words *command);
 
-/* Adds the absolute paths in a Makefile rule that a compiler wrote. */
-void compile_read_depends(const char *rule_path, struct words *paths);
+/* Adds the paths in a Makefile rule that a compiler wrote. Relative ones are put below `here`, or
+ * left out if that is NULL. */
+void compile_read_depends(const char *rule_path, const char *here, struct words *paths);
 
 /* Builds one flavour with one call of hipcc or nvcc, as a person would. */
 struct process_outcome compile_whole(const struct compile *compile, enum flavour flavour,

@@ -31,6 +31,11 @@ static struct process_outcome run_pass_once(const struct compile *compile, const
     words_add_all(&command, &compile->preprocessor);
     words_add_all(&command, extra);
     const char *source = compile->request.stage->sources.items[0];
+    /* Sources that are linked together must differ in this, since it goes into symbols. */
+    struct digest name = {0};
+    digest_add(&name, source);
+    if (compile->here)
+        words_add_format(&command, "-cuid=%s", name.hex);
     WORDS_ADD(&command, "-main-file-name", file_name(source), "-x", "hip", source);
     struct process_outcome outcome = compile_step(compile, &command, preamble);
     words_free(&command);
@@ -58,7 +63,7 @@ static bool run_pass(const struct compile *compile, const struct recipe *recipe,
         side->outcome = run_pass_once(compile, pass, extra, NULL);
     }
     words_add_all(&side->depends, &preamble.headers);
-    compile_read_depends(rule, &side->depends);
+    compile_read_depends(rule, compile->here, &side->depends);
     preamble_free(&preamble);
     free(rule);
     return process_succeeded(&side->outcome);
@@ -153,32 +158,53 @@ static struct process_outcome run_link(const struct compile *compile, struct wor
     return compile_step(compile, command, NULL);
 }
 
-static void link_host(const struct compile *compile, const struct recipe *recipe,
-                      const char *object, struct side *side) {
-    char *output = text_format("%s/host", compile->folder);
+/* Adds the files of ours that go in to `depends`. */
+static struct process_outcome link_objects(const struct compile *compile,
+                                           const struct recipe *recipe, const struct words *objects,
+                                           const char *output, struct words *depends) {
     struct words inputs = {0};
-    words_add(&inputs, object);
+    words_add_all(&inputs, objects);
     if (compile->request.entry) {
         char *driver = file_installed("lib/hiptutor/driver.o");
         WORDS_ADD(&inputs, driver, "--wrap=main");
-        words_add(&side->depends, driver);
+        words_add(depends, driver);
         free(driver);
     }
     if (host_checks_apply(compile, compile->request.flavours[0])) {
         char *hooks = file_installed(HOST_CHECKS_OBJECT);
         words_add(&inputs, hooks);
-        words_add(&side->depends, hooks);
+        words_add(depends, hooks);
         free(hooks);
     }
     compile_add_libraries(compile, &inputs);
     struct words command = fill_in(&recipe->link, &inputs, output);
-    finish_link(run_link(compile, &command), output, &side->bytes, side);
+    struct process_outcome outcome = run_link(compile, &command);
     words_free(&command);
     words_free(&inputs);
+    return outcome;
+}
+
+struct process_outcome direct_link(const struct compile *compile, const struct recipe *recipe,
+                                   const struct words *objects, const char *program) {
+    struct words ignored = {0};
+    struct process_outcome outcome = link_objects(compile, recipe, objects, program, &ignored);
+    words_free(&ignored);
+    return outcome;
+}
+
+static void link_host(const struct compile *compile, const struct recipe *recipe,
+                      const char *object, struct side *side) {
+    char *output = text_format("%s/host", compile->folder);
+    struct words objects = {0};
+    words_add(&objects, object);
+    finish_link(link_objects(compile, recipe, &objects, output, &side->depends), output,
+                &side->bytes, side);
+    words_free(&objects);
     free(output);
 }
 
-struct side direct_host(const struct compile *compile, const struct recipe *recipe, size_t room) {
+static struct side compile_host(const struct compile *compile, const struct recipe *recipe,
+                                size_t room, bool links) {
     struct side side = {.room = room};
     char *placeholder_path = text_format("%s/placeholder", compile->folder);
     char *object = text_format("%s/host.o", compile->folder);
@@ -190,13 +216,25 @@ struct side direct_host(const struct compile *compile, const struct recipe *reci
     struct error error;
     if (!file_write(placeholder_path, placeholder.bytes, placeholder.length, &error))
         fail_to_start(&side, error.message);
-    else if (run_pass(compile, recipe, &recipe->host, &extra, object, &side))
+    else if (run_pass(compile, recipe, &recipe->host, &extra, object, &side) && links)
         link_host(compile, recipe, object, &side);
+    else if (process_succeeded(&side.outcome) &&
+             !file_read(object, PRODUCT_LIMIT, &side.bytes, &error))
+        fail_to_start(&side, error.message);
     words_free(&extra);
     text_free(&placeholder);
     free(object);
     free(placeholder_path);
     return side;
+}
+
+struct side direct_host(const struct compile *compile, const struct recipe *recipe, size_t room) {
+    return compile_host(compile, recipe, room, true);
+}
+
+struct side direct_host_object(const struct compile *compile, const struct recipe *recipe,
+                               size_t room) {
+    return compile_host(compile, recipe, room, false);
 }
 
 bool direct_join(const struct side *host, const struct side *device, struct text *program) {

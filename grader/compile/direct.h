@@ -23,6 +23,11 @@ enum { DIRECT_USUAL_ROOM = 512 << 10 };
 struct side direct_device(const struct compile *compile, const struct recipe *recipe,
                           const char *name);
 struct side direct_host(const struct compile *compile, const struct recipe *recipe, size_t room);
+/* The same, not linked: its bytes are an object. */
+struct side direct_host_object(const struct compile *compile, const struct recipe *recipe,
+                               size_t room);
+struct process_outcome direct_link(const struct compile *compile, const struct recipe *recipe,
+                                   const struct words *objects, const char *program);
 /* Adds the host's program, with the device's fat binary in its placeholder, to `program`. */
 bool direct_join(const struct side *host, const struct side *device, struct text *program);
 void side_free(struct side *side);

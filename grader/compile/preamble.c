@@ -149,7 +149,7 @@ static bool make(const struct compile *compile, const struct recipe *recipe,
     bool made = run_pass(compile, pass, draft, rule) && chmod(draft, 0644) == 0 &&
                 rename(draft, preamble->path) == 0;
     if (made) {
-        compile_read_depends(rule, &preamble->headers);
+        compile_read_depends(rule, NULL, &preamble->headers);
         struct text list = {0};
         ARRAY_EACH(header, preamble->headers)
             text_add_format(&list, "%s\n", *header);

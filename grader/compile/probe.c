@@ -85,7 +85,7 @@ static bool compiles_hip(struct probe *probe) {
     char *rule = text_format("%s/sample.d", probe->folder);
     struct words headers = {0};
     if (compiles)
-        compile_read_depends(rule, &headers);
+        compile_read_depends(rule, NULL, &headers);
     ARRAY_EACH(header, headers)
         if (strstr(*header, "/hip/"))
             words_add(&probe->toolchain->files, *header);
@@ -167,7 +167,7 @@ static void ask(const struct toolchain *toolchain, const struct digest *key, str
             cache_put(key, answer, &asked.files);
     }
     if (probe.folder)
-        file_remove_tree(probe.folder);
+        file_remove_scratch(probe.folder);
     free(probe.folder);
     free(path);
     toolchain_free(&asked);

@@ -193,7 +193,7 @@ static bool ask(const struct compile *compile, const struct words *flags, struct
     process_outcome_free(&outcome);
     words_free(&environment);
     words_free(&command);
-    file_remove_tree(folder);
+    file_remove_scratch(folder);
     free(sample);
     free(folder);
     return answered;

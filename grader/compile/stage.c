@@ -46,8 +46,7 @@ bool stage_open(struct stage *stage, struct error *error) {
     return file_make_folder(stage->scratch, error);
 }
 
-/* Whether the text may reach a file that is neither staged nor found on the system's paths. */
-static bool reaches_out(const char *text, bool quotes_are_staged) {
+bool stage_reaches_out(const char *text, bool quotes_are_staged) {
     if (strstr(text, "__has_include") || strstr(text, ".incbin") || strstr(text, "__TIME") ||
         strstr(text, "__DATE__"))
         return true;
@@ -69,12 +68,13 @@ bool stage_snapshot(struct stage *stage, const struct snapshot *snapshot, const 
     ARRAY_EACH(file, snapshot->files) {
         struct text clean = {0};
         encoding_clean(file->contents.bytes, file->contents.length, &clean);
+        directive_blank_lines(clean.bytes);
         text_add(&clean, file == first ? ending : "");
         if (file == first || strcmp(file->name, name) != 0)
             snapshot_add(&copy, file == first ? name : file->name, clean.bytes, clean.length);
         digest_add(&stage->contents, file->name);
         digest_add_bytes(&stage->contents, clean.bytes, clean.length);
-        stage->closed &= !reaches_out(clean.bytes, true);
+        stage->closed &= !stage_reaches_out(clean.bytes, true);
         text_free(&clean);
     }
     words_add(&stage->sources, name);
@@ -105,6 +105,7 @@ char *stage_tame(struct stage *stage, const char *path) {
 static bool is_clean(const struct text *bytes) {
     struct text clean = {0};
     encoding_clean(bytes->bytes, bytes->length, &clean);
+    directive_blank_lines(clean.bytes);
     bool same =
         clean.length == bytes->length && memcmp(clean.bytes, text_string(bytes), clean.length) == 0;
     text_free(&clean);
@@ -151,7 +152,10 @@ static bool add_source(struct stage *stage, const char *path, const struct text 
                        struct error *error) {
     struct text clean = {0};
     encoding_clean(bytes->bytes, bytes->length, &clean);
+    directive_blank_lines(clean.bytes);
     struct snapshot headers = headers_to_copy(path);
+    ARRAY_EACH(header, headers.files)
+        directive_blank_lines(header->contents.bytes);
     bool done = true, as_it_is = is_clean(bytes) && !headers.files.count;
     if (strlen(clean.bytes) != clean.length)
         done =
@@ -163,7 +167,7 @@ static bool add_source(struct stage *stage, const char *path, const struct text 
     snapshot_free(&headers);
     digest_add(&stage->contents, path);
     digest_add_bytes(&stage->contents, clean.bytes, clean.length);
-    stage->closed &= !reaches_out(clean.bytes, false);
+    stage->closed &= !stage_reaches_out(clean.bytes, false);
     text_free(&clean);
     return done;
 }
@@ -271,7 +275,7 @@ void stage_rename(const struct stage *stage, struct finding *finding) {
 
 void stage_free(struct stage *stage) {
     if (stage->outer)
-        file_remove_tree(stage->outer);
+        file_remove_scratch(stage->outer);
     free(stage->outer);
     free(stage->scratch);
     free(stage->folder);

@@ -38,6 +38,9 @@ bool stage_snapshot(struct stage *stage, const struct snapshot *snapshot, const 
 bool stage_is_object(const char *path);
 /* Adds a source or an object of the user's, which stays where it is if it can. */
 bool stage_file(struct stage *stage, const char *path, struct error *error);
+/* Whether what the text compiles to may depend on more than the files that it includes: or, unless
+ * `quotes_are_staged`, on any file of the user's. */
+bool stage_reaches_out(const char *text, bool quotes_are_staged);
 /* The path itself if it is tame, or else that of a link to it. */
 char *stage_tame(struct stage *stage, const char *path);
 

@@ -64,7 +64,18 @@ bool directive_next(struct directive_scan *scan, struct directive *directive) {
     if (text_starts_with(word, "define"))
         directive->kind = DIRECTIVE_DEFINE;
     scan->at = skip_line(rest);
+    if (text_starts_with(word, "line") && directive_name_length(word) == (int)strlen("line"))
+        *directive = (struct directive){DIRECTIVE_LINE, at, (int)strcspn(at, "\n")};
     /* A comment that opens on this line could hide the directives that follow. */
     scan->passed_code |= memmem(rest, (size_t)(scan->at - rest), "/*", 2) != NULL;
     return true;
+}
+
+/* One that goes on over the end of its line, by a backslash or a comment, is left alone. */
+void directive_blank_lines(char *source) {
+    struct directive_scan scan = {.at = source};
+    for (struct directive found; source && directive_next(&scan, &found);)
+        if (found.kind == DIRECTIVE_LINE && found.name + found.length == scan.at &&
+            !memmem(found.name, (size_t)found.length, "/*", 2))
+            memset(source + (found.name - source), ' ', (size_t)found.length);
 }

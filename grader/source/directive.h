@@ -11,6 +11,7 @@ enum directive_kind {
     DIRECTIVE_QUOTED_INCLUDE,   /* #include "name" */
     DIRECTIVE_COMPUTED_INCLUDE, /* #include MACRO, which could lead anywhere */
     DIRECTIVE_DEFINE,           /* #define name ... */
+    DIRECTIVE_LINE,             /* #line 100; its name is all of it */
     DIRECTIVE_OTHER,
 };
 
@@ -28,6 +29,9 @@ struct directive_scan {
 
 /* False at the end of the source. */
 bool directive_next(struct directive_scan *scan, struct directive *directive);
+
+/* Turns each #line into spaces, so that lines are numbered as an editor shows them. */
+void directive_blank_lines(char *source);
 
 /* The length of the identifier that the text starts with. */
 int directive_name_length(const char *text);

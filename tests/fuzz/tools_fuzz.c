@@ -8,6 +8,7 @@
 #include "grader/project/tool.h"
 #include "grader/slurm/duration.h"
 #include "grader/slurm/status.h"
+#include "simulator/protocol/goal.h"
 #include "tests/fuzz/input.h"
 
 #include <locale.h>
@@ -51,7 +52,7 @@ static void read_as_rule(const uint8_t *bytes, size_t size) {
     struct words paths = {0};
     struct error error;
     require(file_write(path, (const char *)bytes, size, &error));
-    compile_read_depends(path, &paths);
+    compile_read_depends(path, NULL, &paths);
     ARRAY_EACH(header, paths)
         require(**header == '/');
     words_free(&paths);
@@ -76,12 +77,22 @@ static void read_as_dumps(const uint8_t *bytes, size_t size) {
     text_free(&dumps);
 }
 
+static void read_as_goal(const char *typed) {
+    struct goal goal = goal_parse(typed);
+    struct wave_view view = {.frames = &(struct recorded_frame_array){0},
+                             .locals = &(struct locals){0}};
+    require(goal.count <= GOAL_MOST_COMPARISONS && strlen(goal.name) < sizeof goal.name);
+    if (goal.kind == GOAL_CONDITION && goal_unknown_name(&goal, view.frames))
+        require(!goal_lanes(&goal, &view, UINT64_MAX));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
     setlocale(LC_CTYPE, "C.UTF-8");
     char *printed = input_string(bytes, size);
     read_as_diagnostics(printed);
     read_as_commands(printed);
     read_as_rule(bytes, size);
+    read_as_goal(printed);
     read_as_slurms(printed);
     read_as_dumps(bytes, size);
     free(printed);

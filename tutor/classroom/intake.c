@@ -396,6 +396,6 @@ void intake_free(struct intake *intake) {
     ARRAY_FREE(intake->strays);
     words_free(&intake->doubts);
     if (intake->scratch)
-        file_remove_tree(intake->scratch);
+        file_remove_scratch(intake->scratch);
     text_replace(&intake->scratch, NULL);
 }

@@ -67,7 +67,7 @@ struct stand_in {
 static void free_stand_in(git_odb_backend *backend) {
     struct stand_in *stand_in = (struct stand_in *)backend;
     if (stand_in->folder)
-        file_remove_tree(stand_in->folder);
+        file_remove_scratch(stand_in->folder);
     free(stand_in->folder);
     free(stand_in);
 }
