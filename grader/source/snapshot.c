@@ -129,8 +129,13 @@ static bool add_folder(struct snapshot *snapshot, const char *folder, const char
         struct stat status;
         bool is_folder = lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
         char *name = text_format("%s%s%s", prefix, entry, is_folder ? "/" : "");
-        if (done && is_folder && depth < DEEPEST && strcmp(entry, "build") != 0 &&
-            strcmp(entry, "CMakeFiles") != 0)
+        bool is_entered =
+            is_folder && strcmp(entry, "build") != 0 && strcmp(entry, "CMakeFiles") != 0;
+        if (done && is_entered && depth == DEEPEST)
+            done =
+                error_refuse(error, "%s lies more than %d folders deep in the answer. Move it up.",
+                             path, DEEPEST);
+        else if (done && is_entered)
             done = add_folder(snapshot, path, name, depth + 1, error);
         else if (done && is_text_file(path))
             done = add_file(snapshot, path, name, error);
