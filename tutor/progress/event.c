@@ -9,6 +9,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define CLOCK_MARK "+clock-"
+
 static const char *const kind_names[EVENT_KIND_COUNT] = {"attempt", "hint",  "solution",
                                                          "saved",   "reset", "restore"};
 static const uint64_t stamp_day = 1000000000;
@@ -17,7 +19,7 @@ const char *event_kind_name(enum event_kind kind) {
     return kind_names[kind];
 }
 
-time_t event_time(const struct event *event) {
+static time_t stamp_time(const struct event *event) {
     int date = (int)(event->stamp / stamp_day), clock = (int)(event->stamp % stamp_day / 1000);
     struct tm parts = {.tm_year = date / 10000 - 1900,
                        .tm_mon = date / 100 % 100 - 1,
@@ -26,6 +28,10 @@ time_t event_time(const struct event *event) {
                        .tm_min = clock / 100 % 100,
                        .tm_sec = clock % 100};
     return timegm(&parts);
+}
+
+time_t event_time(const struct event *event) {
+    return event->clock ? event->clock : stamp_time(event);
 }
 
 json_t *event_time_json(const struct event *event) {
@@ -37,12 +43,14 @@ json_t *event_time_json(const struct event *event) {
 }
 
 void event_stamp(struct event *event, const struct event *previous) {
-    enum { SLIP_MILLISECONDS = 10 * 60 * 1000 };
+    enum { SLIP_MILLISECONDS = 10 * 60 * 1000, LAST_DATE = 99990101 };
     struct timespec clock;
     clock_gettime(CLOCK_REALTIME, &clock);
     int64_t now = clock.tv_sec * 1000 + clock.tv_nsec / 1000000;
-    int64_t last = previous ? event_time(previous) * 1000 + (int64_t)(previous->stamp % 1000) : 0;
-    if (now <= last && last - now < SLIP_MILLISECONDS)
+    int64_t last = previous ? stamp_time(previous) * 1000 + (int64_t)(previous->stamp % 1000) : 0;
+    event->clock = last - now >= SLIP_MILLISECONDS ? clock.tv_sec : 0;
+    /* A name has no room for a later year. */
+    if (now <= last && previous->stamp / stamp_day < LAST_DATE)
         now = last + 1;
     time_t seconds = now / 1000;
     struct tm parts;
@@ -64,6 +72,8 @@ char *event_name(const struct event *event) {
         text_add_format(&name, "+%d", event->number);
     for (int i = 0; i < event->finding_count; i++)
         text_add_format(&name, "+%s", finding_kind_name(event->findings[i]));
+    if (event->clock)
+        text_add_format(&name, CLOCK_MARK "%" PRId64, event->clock);
     return text_take(&name);
 }
 
@@ -110,8 +120,12 @@ static char *next_word(char **rest) {
 }
 
 bool event_parse(char *name, struct event *event) {
-    enum { MOST_HINTS = 1000 };
+    enum { MOST_HINTS = 1000, LONGEST_CLOCK = 11 };
     *event = (struct event){.kind = EVENT_ATTEMPT};
+    const char *last = strrchr(name, '+');
+    if (last && text_starts_with(last, CLOCK_MARK) &&
+        strlen(last + strlen(CLOCK_MARK)) <= LONGEST_CLOCK)
+        event->clock = llabs(strtoll(last + strlen(CLOCK_MARK), NULL, 10));
     const char *stamp = next_word(&name);
     event->exercise = next_word(&name);
     const char *kind = next_word(&name);

@@ -22,6 +22,9 @@ enum { EVENT_ID_LENGTH = 8, EVENT_FINDINGS = 4, EVENT_OBJECT_BYTES = 20 };
 struct event {
     enum event_kind kind;
     uint64_t stamp; /* UTC by the learner's clock, as the digits YYYYMMDDhhmmssmmm */
+    /* What the clock said, in seconds, if it had been set far back; else 0. The stamp is then just
+     * past the one before, so that it still gives the order. */
+    int64_t clock;
     char id[EVENT_ID_LENGTH + 1];
     const char *exercise;
     int number;           /* of an attempt at its exercise, or of a hint; from 1 */
@@ -36,8 +39,8 @@ const char *event_kind_name(enum event_kind kind);
 time_t event_time(const struct event *event);
 /* As in "2026-01-31T09:30:05Z". */
 json_t *event_time_json(const struct event *event);
-/* Gives it a new id and the present time, or a moment after `previous` if the clock has slipped
- * back a little. `previous` may be NULL. */
+/* Gives it a new id and the present time, or a moment after `previous` if the clock has gone
+ * back. `previous` may be NULL. */
 void event_stamp(struct event *event, const struct event *previous);
 
 char *event_name(const struct event *event);
