@@ -8,6 +8,7 @@
 #include "tutor/cli/command.h"
 #include "tutor/cli/doctor_report.h"
 #include "tutor/cli/output.h"
+#include "tutor/progress/repair.h"
 #include "tutor/sheet/sheet.h"
 
 #include <string.h>
@@ -145,6 +146,16 @@ static bool choose_settings(const struct invocation *invocation, struct settings
     return true;
 }
 
+static void repair(const struct invocation *invocation, diagnosis_list *list) {
+    char *folder = invocation_own_workspace(invocation), *done = NULL;
+    struct error error;
+    if (folder && !repair_workspace(folder, &done, &error))
+        ARRAY_PUSH(*list, (struct diagnosis){"workspace", HEALTH_BROKEN, text_copy(error.message)});
+    else if (done)
+        ARRAY_PUSH(*list, (struct diagnosis){"workspace", HEALTH_WORKS, done});
+    free(folder);
+}
+
 static enum status examine(const struct invocation *invocation, struct study *study,
                            struct error *error) {
     struct settings settings;
@@ -155,6 +166,7 @@ static enum status examine(const struct invocation *invocation, struct study *st
     diagnosis_list list = doctor_examine(study->course, &settings, &watcher);
     output_watcher_end();
     output_end_if_cancelled();
+    repair(invocation, &list);
     bool healthy = true;
     ARRAY_EACH(diagnosis, list)
         healthy &= diagnosis->health != HEALTH_BROKEN;
@@ -184,7 +196,7 @@ const struct command command_doctor = {
     .details =
         "It compiles, simulates, and tries the GPU and the sandbox. With `--on gpu` it tries the "
         "GPU from inside the sandbox, and with `--on slurm` it also submits a job. It exits 3 if a "
-        "part that the chosen back end needs is broken.",
+        "part that the chosen back end needs is broken. It also repairs a damaged workspace.",
     .flags =
         (const struct flag[]){
             {FLAG_REPORT, "FILE",

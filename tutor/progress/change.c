@@ -8,6 +8,7 @@
 #include "grader/base/file.h"
 #include "tutor/progress/lock.h"
 
+#include <dirent.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -109,6 +110,7 @@ static bool find_parent(struct change *change, struct error *error) {
 static bool take_turn(struct workspace *workspace, struct change *change, bool wait,
                       struct error *error) {
     *change = (struct change){.workspace = workspace};
+    workspace_write_as_owner(workspace);
     change->lock = lock_take(workspace, "lock", wait, error);
     sigset_t ending;
     sigemptyset(&ending);
@@ -179,6 +181,30 @@ bool change_put(struct change *change, const char *path, const char *bytes, size
     free(full);
     put_object(change, path, &id, executable ? GIT_FILEMODE_BLOB_EXECUTABLE : GIT_FILEMODE_BLOB);
     return true;
+}
+
+bool change_put_files(struct change *change, const char *path, struct error *error) {
+    enum { FILE_LIMIT = 16 << 20 };
+    char *full = workspace_path(change->workspace, path);
+    struct stat status;
+    DIR *listing = NULL;
+    struct text contents = {0};
+    bool done = true;
+    if (lstat(full, &status) == 0 && S_ISREG(status.st_mode))
+        done = file_read(full, FILE_LIMIT, &contents, error) &&
+               change_put(change, path, contents.bytes, contents.length, error);
+    else if (file_is_folder(full) && S_ISDIR(status.st_mode))
+        listing = opendir(full);
+    for (const struct dirent *entry; done && listing && (entry = readdir(listing));) {
+        char *inner = text_format("%s/%s", path, entry->d_name);
+        done = entry->d_name[0] == '.' || change_put_files(change, inner, error);
+        free(inner);
+    }
+    if (listing)
+        closedir(listing);
+    text_free(&contents);
+    free(full);
+    return done;
 }
 
 /* Attempts that went to KEPT_REF join the branch, so that a push or a clone carries them. */
@@ -275,6 +301,7 @@ void change_end(struct change *change) {
     git_tree_free(change->tree);
     git_commit_free(change->parent);
     free(change->ref);
+    workspace_write_as_self();
     pthread_sigmask(SIG_SETMASK, &change->signals, NULL);
 }
 

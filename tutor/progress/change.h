@@ -27,6 +27,8 @@ bool change_begin(struct workspace *workspace, struct change *change, struct err
 /* Sets a file's contents in the commit. A later call for the same path replaces an earlier one. */
 bool change_put(struct change *change, const char *path, const char *bytes, size_t length,
                 struct error *error);
+/* The same for the working file at that path, or for all below it. */
+bool change_put_files(struct change *change, const char *path, struct error *error);
 /* Removes the committed files of a folder exercise that the learner has deleted. Gives how many. */
 size_t change_remove_deleted(struct change *change, const struct work *work);
 /* Commits, and brings git's index and the files under OWN_FOLDER into line. It writes no other

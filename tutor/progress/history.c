@@ -94,15 +94,19 @@ static bool format_is_known(const struct reading *reading, const git_tree *own,
 
 static bool find_shelves_at(struct reading *reading, const char *ref, struct error *error) {
     git_oid commit;
-    if (git_reference_name_to_id(&commit, reading->history->repository, ref) != 0 ||
-        !add_once(&reading->commits, &commit))
+    int failed = git_reference_name_to_id(&commit, reading->history->repository, ref);
+    if (failed && failed != GIT_ENOTFOUND && strcmp(ref, "HEAD") == 0)
+        return damaged(reading, error);
+    if (failed || !add_once(&reading->commits, &commit))
         return true;
     git_tree *root = repository_tree_of(reading->history->repository, &commit);
     if (!root)
         return damaged(reading, error);
     git_tree *own = repository_subtree(root, OWN_FOLDER);
     git_tree *shelves = repository_subtree(own, "record");
-    bool done = !own || format_is_known(reading, own, error);
+    bool is_lost = own ? !shelves && git_tree_entry_byname(own, "record")
+                       : git_tree_entry_byname(root, OWN_FOLDER) != NULL;
+    bool done = is_lost ? damaged(reading, error) : !own || format_is_known(reading, own, error);
     for (size_t i = shelves ? git_tree_entrycount(shelves) : 0; i > 0; i--) {
         const git_tree_entry *entry = git_tree_entry_byindex(shelves, i - 1);
         if (git_tree_entry_type(entry) == GIT_OBJECT_TREE)

@@ -43,6 +43,14 @@ int lock_take(const struct workspace *workspace, const char *name, bool wait, st
     return fd;
 }
 
+int workspace_take_turn(const struct workspace *workspace) {
+    struct error ignored;
+    workspace_write_as_owner(workspace);
+    int fd = lock_take(workspace, "turn", true, &ignored);
+    workspace_write_as_self();
+    return fd;
+}
+
 static char *index_lock_path(const struct workspace *workspace) {
     return text_format("%sindex.lock", git_repository_path(workspace->repository));
 }

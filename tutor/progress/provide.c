@@ -8,7 +8,6 @@
 #include "tutor/progress/change.h"
 #include "tutor/progress/course_note.h"
 
-#include <dirent.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -79,30 +78,6 @@ static bool issue(struct change *change, const git_tree *issued, const char *pat
     return done;
 }
 
-/* A workspace that was copied without its .git still has its history, as plain files. */
-static bool take_in(struct change *change, const char *path, struct error *error) {
-    char *full = workspace_path(change->workspace, path);
-    struct stat status;
-    DIR *listing = NULL;
-    struct text contents = {0};
-    bool done = true;
-    if (lstat(full, &status) == 0 && S_ISREG(status.st_mode))
-        done = file_read(full, FILE_LIMIT, &contents, error) &&
-               change_put(change, path, contents.bytes, contents.length, error);
-    else if (file_is_folder(full) && S_ISDIR(status.st_mode))
-        listing = opendir(full);
-    for (const struct dirent *entry; done && listing && (entry = readdir(listing));) {
-        char *inner = text_format("%s/%s", path, entry->d_name);
-        done = entry->d_name[0] == '.' || take_in(change, inner, error);
-        free(inner);
-    }
-    if (listing)
-        closedir(listing);
-    text_free(&contents);
-    free(full);
-    return done;
-}
-
 static bool lay_foundations(struct change *change, struct error *error) {
     static const char ignored[] = ".hiptutor-draft-*\na.out\n*.o\n*.mod\nbuild/\n*~\n.*.sw?\n";
     char *path = workspace_path(change->workspace, ".gitignore");
@@ -110,8 +85,9 @@ static bool lay_foundations(struct change *change, struct error *error) {
         file_exists(path) || (file_write(path, ignored, strlen(ignored), error) &&
                               change_put(change, ".gitignore", ignored, strlen(ignored), error));
     free(path);
-    return done && (change->tree ||
-                    (take_in(change, ".gitignore", error) && take_in(change, OWN_FOLDER, error)));
+    /* A workspace that was copied without its .git still has its history, as plain files. */
+    return done && (change->tree || (change_put_files(change, ".gitignore", error) &&
+                                     change_put_files(change, OWN_FOLDER, error)));
 }
 
 static bool issue_all(struct change *change, const struct work *templates, size_t count,

@@ -10,6 +10,7 @@
 #include <pwd.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/fsuid.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -91,7 +92,9 @@ static struct workspace *open_repository(const char *folder, struct error *error
         free(what);
     } else {
         char *local = workspace_local_path(workspace, "");
+        workspace_write_as_owner(workspace);
         mkdir(local, 0777); /* a clone has none */
+        workspace_write_as_self();
         free(local);
         change_recover(workspace);
         return workspace;
@@ -157,4 +160,19 @@ const char *workspace_folder(const struct workspace *workspace) {
 bool workspace_is_own(const char *folder) {
     struct stat status;
     return stat(folder, &status) == 0 && status.st_uid == geteuid();
+}
+
+void workspace_write_as_owner(const struct workspace *workspace) {
+    struct stat status;
+    if (geteuid() == 0 && stat(workspace->folder, &status) == 0 && status.st_uid != 0) {
+        setfsgid(status.st_gid);
+        setfsuid(status.st_uid);
+    }
+}
+
+void workspace_write_as_self(void) {
+    if (geteuid() == 0) {
+        setfsuid(0);
+        setfsgid(getegid());
+    }
 }

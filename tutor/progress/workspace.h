@@ -24,6 +24,10 @@ bool workspace_exists(const char *folder);
 /* Whether the folder belongs to the user. Another's workspace is only read, and its settings are
  * never used. */
 bool workspace_is_own(const char *folder);
+/* Between these two, root makes files as the workspace's owner, who could not otherwise change
+ * them. They do nothing for other users. */
+void workspace_write_as_owner(const struct workspace *workspace);
+void workspace_write_as_self(void);
 /* Whether a workspace can be made there without mixing with the user's other files. */
 bool workspace_place_is_free(const char *folder);
 
@@ -46,6 +50,10 @@ char *workspace_local_path(const struct workspace *workspace, const char *name);
  * course that is due. */
 bool workspace_provide(struct workspace *workspace, const struct work *templates, size_t count,
                        struct error *error);
+
+/* Waits for any other process that has called this, and gives a descriptor to close; or -1. It lets
+ * a caller look at the history and add to it in one go. */
+int workspace_take_turn(const struct workspace *workspace);
 
 /* Packs the repository if it has grown enough to need it. That takes a moment, so call it after
  * the learner has their answer. A failure loses nothing. */
