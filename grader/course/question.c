@@ -1,6 +1,7 @@
 /* Asks a lesson's questions, judges what the learner types, and draws live figures. */
 #include "grader/course/question.h"
 
+#include <ctype.h>
 #include <locale.h>
 #include <math.h>
 #include <string.h>
@@ -82,6 +83,30 @@ static bool read_number(const char *simple, double *number) {
     return whole && isfinite(*number);
 }
 
+/* Cuts off a unit, if the question itself speaks of it. */
+static void drop_unit(const struct question *question, char *simple) {
+    static const char *const short_forms[][2] = {
+        {"ms", "millisecond"}, {"us", "microsecond"}, {"µs", "microsecond"}, {"ns", "nanosecond"},
+        {"s", " second"},      {"sec", " second"},    {"b", " byte"},        {"kb", "kilobyte"},
+        {"mb", "megabyte"},    {"gb", "gigabyte"},    {"x", " times"},       {"×", " times"}};
+    char *unit = simple + strspn(simple, "+-0123456789.,_");
+    bool is_asked = false, is_exponent = *unit == 'e' && unit[1] && strchr("+-0123456789", unit[1]);
+    if (is_exponent)
+        unit += 1 + strspn(unit + 1, "+-0123456789");
+    size_t length = strlen(unit);
+    if (question->kind != QUESTION_NUMBER || unit == simple || !length)
+        return;
+    for (size_t i = 0; i < COUNT_OF(short_forms); i++)
+        is_asked |=
+            strcmp(unit, short_forms[i][0]) == 0 && strcasestr(question->ask, short_forms[i][1]);
+    for (const char *at = question->ask;
+         isalpha((unsigned char)*unit) && (at = strcasestr(at, unit)); at++)
+        is_asked |= (at == question->ask || !isalpha((unsigned char)at[-1])) &&
+                    !isalpha((unsigned char)at[length + (at[length] == 's')]);
+    if (is_asked)
+        *unit = '\0';
+}
+
 static bool matches(const struct question *question, const char *simple, const char *known) {
     char *other = simplified(known);
     double given, wanted;
@@ -98,7 +123,9 @@ static const char *why_unreadable(const struct question *question, const char *s
     if (question->kind == QUESTION_TEXT)
         return *simple ? NULL : "Type an answer first.";
     if (question->kind == QUESTION_NUMBER)
-        return read_number(simple, &number) ? NULL : "Type one number, with no unit or formula.";
+        return read_number(simple, &number)
+                   ? NULL
+                   : "Type one number, in the unit that is asked for and with no formula.";
     return "Type the number of one of the choices.";
 }
 
@@ -126,6 +153,7 @@ enum response question_judge(const struct question *question, const char *typed,
     char *simple = simplified(typed);
     if (question->kind == QUESTION_CHOICE && *simple >= 'a' && *simple <= 'i' && !simple[1])
         *simple += '1' - 'a';
+    drop_unit(question, simple);
     enum response response = judge(question, simple, reply);
     free(simple);
     return response;
