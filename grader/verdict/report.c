@@ -39,6 +39,32 @@ static int cells_before(const char *text, int bytes) {
     return cells;
 }
 
+static bool is_inside_character(char byte) {
+    return (byte & 0xc0) == 0x80;
+}
+
+/* A caret cannot follow a line that wraps, so a long line is cut down to the part around it. */
+static void add_pointed(struct layout *layout, const char *text, int pointed) {
+    enum { GUTTER = 8, DOTS = 3 };
+    int room = layout->options.width - GUTTER, first = 0, end = (int)strlen(text);
+    if (cells_before(text, end) >= room) {
+        room -= 2 * DOTS;
+        for (first = pointed;
+             first > 0 && (is_inside_character(text[first]) ||
+                           cells_before(text + first, pointed - first) < room / 2);)
+            first--;
+        for (end = pointed; text[end] && (is_inside_character(text[end]) ||
+                                          cells_before(text + first, end + 1 - first) < room);)
+            end++;
+    }
+    layout_span(layout, REPORT_SOURCE, "%s%.*s%s", first ? "..." : "", end - first, text + first,
+                text[end] ? "..." : "");
+    layout_line(layout);
+    layout_span(layout, REPORT_QUIET, "      | ");
+    layout_span(layout, REPORT_ERROR, "%*s^",
+                (first ? DOTS : 0) + cells_before(text + first, pointed - first), "");
+}
+
 static bool add_source(struct layout *layout, const char *file, int line, int column) {
     enum { LONGEST = 400 };
     char *text = source_line(layout, file, line);
@@ -46,11 +72,10 @@ static bool add_source(struct layout *layout, const char *file, int line, int co
         return false;
     layout_line(layout);
     layout_span(layout, REPORT_QUIET, "%5d | ", line);
-    layout_span(layout, REPORT_SOURCE, "%.*s", LONGEST, text);
-    if (column > 0 && column <= LONGEST) {
-        layout_line(layout);
-        layout_span(layout, REPORT_QUIET, "      | ");
-        layout_span(layout, REPORT_ERROR, "%*s^", cells_before(text, column - 1), "");
+    if (column <= 0 || (size_t)column > strlen(text) + 1) {
+        layout_span(layout, REPORT_SOURCE, "%.*s", LONGEST, text);
+    } else {
+        add_pointed(layout, text, column - 1);
     }
     free(text);
     return true;
@@ -91,7 +116,9 @@ static void add_related(struct layout *layout, const struct finding *finding,
 
 static void add_finding(struct layout *layout, const struct finding *finding) {
     add_heading(layout, finding);
-    add_source(layout, finding->file, finding->line, finding->column);
+    /* A line table's column is only near the fault, so just the compiler's gets a caret. */
+    add_source(layout, finding->file, finding->line,
+               finding->kind == FINDING_COMPILE_ERROR ? finding->column : 0);
     layout_prose(layout, REPORT_PLAIN, 2, finding->message);
     if (finding->count > 1 && finding->has_thread && !strstr(finding->message, "more thread")) {
         layout_line(layout);
