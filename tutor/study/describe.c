@@ -100,7 +100,17 @@ void describe_definitions(struct sheet *sheet, const definition_list *definition
 
 const struct lesson *describe_lesson_for(const struct exercise *exercise, enum finding_kind kind) {
     const struct lesson *own = exercise->lesson;
-    return kind == FINDING_RULE ? own : course_lesson_teaching(own->chapter->course, kind);
+    const struct lesson *nearest = NULL;
+    ARRAY_EACH(lesson, own->chapter->course->lessons) {
+        if (finding_set_has((*lesson)->teaches, kind))
+            nearest = *lesson;
+        if (*lesson == own)
+            break;
+    }
+    /* No other lesson knows what this exercise's result should be. */
+    return kind == FINDING_RULE || kind == FINDING_WRONG_RESULT ? own
+           : nearest                                            ? nearest
+                     : course_lesson_teaching(own->chapter->course, kind);
 }
 
 lesson_list describe_lessons_for(const struct exercise *exercise, const struct findings *findings) {
