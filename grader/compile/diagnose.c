@@ -177,7 +177,11 @@ static void add_entry_error(const struct build_request *request,
     const char *glue = strstr(source, "#line 1 \"" ENTRY_GLUE_FILE);
     char *own = text_format("%.*s", (int)(glue ? glue - source : 0), source);
     finding->line = line_of(own, entry->name, own);
-    finding->advice = text_copy("Keep that declaration exactly as the template has it.");
+    finding->advice = text_copy(
+        !finding->line && line_of(own, "main", own)
+            ? "It looks like a whole program, and a check calls one function. To try a program of "
+              "your own, use `hiptutor run FILE`, or `hiptutor open FILE` for the tutor's screens."
+            : "Keep that declaration exactly as the template has it.");
     free(own);
 }
 

@@ -77,6 +77,11 @@ static void read_case(struct script_call *call, struct test_case *made) {
 
 bool case_make(const struct exercise *exercise, size_t index, uint64_t seed, struct test_case *made,
                struct error *error) {
+    return case_make_within(exercise, index, seed, (struct case_limits){0}, made, error);
+}
+
+bool case_make_within(const struct exercise *exercise, size_t index, uint64_t seed,
+                      struct case_limits limits, struct test_case *made, struct error *error) {
     *made = (struct test_case){
         .exercise = exercise, .index = index, .plan = exercise->cases.items[index]};
     struct script_call call = call_on(exercise, "case");
@@ -86,6 +91,8 @@ bool case_make(const struct exercise *exercise, size_t index, uint64_t seed, str
     json_object_set_new(call.request, "parameters", parameters);
     json_object_set_new(call.request, "index", json_integer((json_int_t)index + 1));
     json_object_set_new(call.request, "seed", json_integer((json_int_t)seed));
+    json_put_nonzero(call.request, "extent", limits.extent);
+    json_object_set_new(call.request, "readable", json_boolean(limits.readable));
     if (exercise->entry.returns)
         json_object_set_new(call.request, "result", describe(&exercise->entry.result));
     bool done = script_call(exercise->lesson->script, NULL, &call, error);

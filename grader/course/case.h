@@ -45,6 +45,9 @@ struct test_case {
  * STATUS_REFUSED, with its file and line; it is no fault of the learner's. */
 bool case_make(const struct exercise *exercise, size_t index, uint64_t seed, struct test_case *made,
                struct error *error);
+/* The same, under limits. The script may then well fail. */
+bool case_make_within(const struct exercise *exercise, size_t index, uint64_t seed,
+                      struct case_limits limits, struct test_case *made, struct error *error);
 void case_free(struct test_case *test_case);
 
 /* A case's slots are its arguments in order, and then its returned value, if it has one. */

@@ -10,6 +10,7 @@
 
 static void add_answer(struct exercise *exercise, const char *root, const json_t *declared) {
     struct answer answer = {.name = reply_string(declared, "name"),
+                            .ask = reply_prose(json_object_get(declared, "ask")),
                             .right = reply_flag(declared, "right"),
                             .from_template = reply_flag(declared, "from_template"),
                             .fails_with = reply_kinds(declared, "kinds")};
@@ -172,6 +173,7 @@ static void answer_free(struct answer *answer) {
     }
     ARRAY_FREE(answer->edits);
     free(answer->name);
+    free(answer->ask);
     free(answer->path);
 }
 

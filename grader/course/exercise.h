@@ -33,6 +33,7 @@ struct answer {
     bool right;
     /* For a wrong one: an error finding must be of one of these kinds. Empty means any. */
     finding_set fails_with;
+    char *ask; /* Markdown, for a learner whose output is the same as this one's; or NULL */
 };
 
 /* A program, or a header with its library. */
@@ -48,6 +49,12 @@ struct case_plan {
     bool hidden; /* its values are not to be shown, and it is left out of an exported course */
     /* Unless 0: the simulated device claims these, as another GPU would, and runs no kernel. */
     int compute_units, warp_size;
+};
+
+/* Makes a case easier to read than its author did. None when zeroed. */
+struct case_limits {
+    int64_t extent; /* that no number in its size exceeds */
+    bool readable;  /* its random numbers are few and round */
 };
 
 struct rule {

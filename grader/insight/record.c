@@ -3,10 +3,13 @@
 
 #include "grader/base/json.h"
 #include "grader/insight/choice.h"
+#include "grader/insight/map.h"
+#include "grader/insight/wrong_value.h"
 #include "grader/judge/driver_run.h"
 #include "grader/judge/rerun.h"
 #include "grader/source/encoding.h"
 
+#include <inttypes.h>
 #include <nettle/base16.h>
 #include <string.h>
 
@@ -89,18 +92,22 @@ static void put_comparison(json_t *json, const struct argument *argument,
     typed_array_free(&marks);
 }
 
-static json_t *arrays_of(const struct case_result *judged, bool with_values) {
+static json_t *arrays_of(const struct case_result *judged, bool with_values, bool with_inputs) {
     const struct test_case *test_case = &judged->test_case;
     json_t *arrays = json_array();
     for (size_t i = 0; i < case_slot_count(test_case); i++) {
         const struct argument *argument = case_slot(test_case, i);
-        if (!argument->parameter->pointer && argument->direction == DIRECTION_IN)
+        /* Integers are in the case's label. */
+        if (!argument->parameter->pointer && argument->direction == DIRECTION_IN &&
+            !(with_inputs && element_is_real(argument->value.type)))
             continue;
         json_t *json =
             json_pack("{ss si sI sI sb}", "name", argument->parameter->name, "type",
                       argument->value.type, "count", (json_int_t)argument->value.count, "columns",
                       (json_int_t)argument->columns, "picture", argument->picture);
         json_array_append_new(arrays, json);
+        if (with_inputs && argument->direction != DIRECTION_OUT)
+            put_array(json, "given", &argument->value);
         if (!with_values || !judged->run.returned)
             continue;
         put_array(json, "actual", &judged->run.outputs.items[i]);
@@ -127,7 +134,8 @@ static void see_case(void *context, const struct stage *stage, const struct case
                    file->contents.length);
     json_put_text(recording, "case", judged->label);
     json_object_set_new(recording, "arrays",
-                        arrays_of(judged, !taking->wish.counts && !judged->test_case.plan.hidden));
+                        arrays_of(judged, !taking->wish.counts && !judged->test_case.plan.hidden,
+                                  taking->request->limits.extent));
 }
 
 static const char *why_not(const struct trouble *trouble) {
@@ -244,6 +252,43 @@ json_t *record_program_again(struct program_request request, struct record_wish 
     return record_subject(&(struct subject){.program = &request}, wish);
 }
 
+/* Wishes for the steps of the block that last wrote the first wrong element, and names that; or
+ * gives NULL. */
+static char *find_writer(const struct recording *recording, struct record_wish *wish) {
+    char *element = NULL;
+    for (size_t launch = map_count(recording); !element && launch-- > 0;) {
+        struct map map = map_make(recording, launch, 0);
+        ARRAY_EACH(buffer, map.buffers)
+            for (int64_t i = 0;
+                 !element && buffer->on_device && buffer->totals[MAP_WRONG] && i < buffer->end;
+                 i++) {
+                struct map_cell cell = map_cell_at(buffer, i);
+                if (cell.state != MAP_WRONG || cell.thread < 0)
+                    continue;
+                *wish = (struct record_wish){.steps = true, .launch = map.shape.number};
+                position_split(cell.thread / map.shape.block_size, map.shape.grid, wish->block);
+                element = text_format("%s[%" PRId64 "]", buffer->name, i);
+            }
+        map_free(&map);
+    }
+    return element;
+}
+
+/* NULL if no smaller case will do. */
+static json_t *record_smallest(struct check_request request, const struct choice *choice) {
+    struct record_wish wish = {.map = true};
+    request.limits = wrong_value_shrink(&request, choice);
+    if (!request.limits.extent)
+        return NULL;
+    struct recording mapped = recording_open(record_case(&request, choice, wish));
+    char *element = find_writer(&mapped, &wish);
+    json_t *recording = element ? record_case(&request, choice, wish) : json_incref(mapped.json);
+    json_put_text(recording, "element", element);
+    free(element);
+    recording_free(&mapped);
+    return recording;
+}
+
 json_t *record_answer(const struct check_request *request, const struct result *checked,
                       struct record_wish wish) {
     struct choice choice;
@@ -253,7 +298,12 @@ json_t *record_answer(const struct check_request *request, const struct result *
                                            : CHOICE_SMALL;
     if (!choice_make(request, checked, size, &choice, &error))
         return json_pack("{so}", "trouble", json_printable(error.message));
-    return record_subject(&(struct subject){request, &choice, NULL}, wish);
+    json_t *recording = record_subject(&(struct subject){request, &choice, NULL}, wish);
+    if (wish.explains && !choice.remark) {
+        json_object_set_new(recording, "smallest", record_smallest(*request, &choice));
+        json_put_text(recording, "question", wrong_value_question(request, &choice));
+    }
+    return recording;
 }
 
 bool record_merits_preview(const struct result *checked) {

@@ -9,8 +9,9 @@
 /* What to record. */
 struct record_wish {
     bool map, steps;
-    bool counts;  /* for the profile and the timeline; of an answer, on a large case */
-    bool picture; /* of an answer, on the largest case that may be shown */
+    bool counts;   /* for the profile and the timeline; of an answer, on a large case */
+    bool explains; /* of an answer with a wrong value: adds `smallest` and `question` */
+    bool picture;  /* of an answer, on the largest case that may be shown */
     /* For the steps. What is not chosen follows the first finding in a kernel, if an answer has
      * one; otherwise it is the first. */
     bool has_launch, has_block;

@@ -26,6 +26,7 @@ static struct recorded_array read_array(const json_t *json) {
                                    .count = (size_t)json_key_integer(json, "count"),
                                    .columns = json_key_integer(json, "columns"),
                                    .picture = json_is_true(json_object_get(json, "picture")),
+                                   .given = array_from(json, "given", type),
                                    .actual = array_from(json, "actual", type),
                                    .expected = array_from(json, "expected", type),
                                    .marks = array_from(json, "marks", ELEMENT_UINT8),
@@ -87,6 +88,7 @@ struct recording recording_open(json_t *json) {
 
 void recording_free(struct recording *recording) {
     ARRAY_EACH(array, recording->arrays) {
+        typed_array_free(&array->given);
         typed_array_free(&array->actual);
         typed_array_free(&array->expected);
         typed_array_free(&array->marks);

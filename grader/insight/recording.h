@@ -28,6 +28,7 @@ struct recorded_array {
     size_t count;
     int64_t columns; /* of a matrix; else 0 */
     bool picture;
+    struct typed_array given;  /* of an input, in a case that has been made small */
     struct typed_array actual; /* empty for an input, and if the function did not return */
     /* These are empty unless it is compared element by element. */
     struct typed_array expected;

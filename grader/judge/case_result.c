@@ -19,7 +19,7 @@ struct case_result case_result_make(const struct check_request *request, size_t 
     struct case_result judged = {0};
     struct test_case made;
     struct error error;
-    if (!case_make(exercise, index, request->seed, &made, &error)) {
+    if (!case_make_within(exercise, index, request->seed, request->limits, &made, &error)) {
         blame_lesson(&judged, &error);
         return judged;
     }

@@ -2,17 +2,18 @@
 #ifndef GRADER_JUDGE_REQUEST_H
 #define GRADER_JUDGE_REQUEST_H
 
+#include "grader/course/exercise.h"
 #include "grader/process/watcher.h"
 #include "grader/source/snapshot.h"
 #include "grader/verdict/result.h"
 
-struct exercise;
 struct sandbox;
 
 struct check_request {
     const struct exercise *exercise;
     const struct snapshot *answer;
     uint64_t seed;                   /* the same seed gives the same cases */
+    struct case_limits limits;       /* never for a verdict */
     const struct settings *settings; /* the back end among them; NULL for the defaults */
     const struct sandbox *sandbox;   /* NULL to compile and run as the user */
     struct watcher watcher;

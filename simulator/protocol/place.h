@@ -5,7 +5,8 @@
 #include "simulator/protocol/schema.h"
 
 /* A line of the learner's source, with `file` as the compiler saw it, or NULL when it is unknown.
- * In JSON it is the keys `file` and `line`, among those of the object that it belongs to. */
+ * In JSON it is the keys `file`, `line` and `column`, among those of the object that it belongs to.
+ */
 struct place {
     const char *file;
     int line, column;

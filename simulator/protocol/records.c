@@ -9,14 +9,18 @@ void place_put(json_t *object, const char *key, const struct place *place) {
         return;
     string_put(object, "file", &place->file);
     integer_put(object, "line", &(int64_t){place->line});
+    if (place->column > 0)
+        integer_put(object, "column", &(int64_t){place->column});
 }
 
 void place_get(const json_t *object, const char *key, struct place *place) {
     (void)key;
-    int64_t line = 0;
+    int64_t line = 0, column = 0;
     string_get(object, "file", &place->file);
     integer_get(object, "line", &line);
     place->line = line > 0 && line <= INT_MAX ? (int)line : 0;
+    integer_get(object, "column", &column);
+    place->column = column > 0 && column <= INT_MAX ? (int)column : 0;
 }
 
 void place_release(struct place *place) {

@@ -1,7 +1,9 @@
 /* hiptutor check */
 #include "tutor/cli/check.h"
 
+#include "grader/base/file.h"
 #include "grader/process/cancel.h"
+#include "tutor/cli/format.h"
 #include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"
@@ -42,6 +44,12 @@ static void print_text(const struct invocation *invocation, struct study *study,
         &sheet, result,
         (struct report_options){.sources = request->answer,
                                 .compiler_output = invocation_has(invocation, FLAG_VERBOSE)});
+    /* The verdict need not wait for the help with it. */
+    if (record_merits_preview(result)) {
+        sheet_print(&sheet, stdout);
+        sheet_line(&sheet);
+        fflush(stdout);
+    }
     insight.sheet = &sheet;
     insight_show_answer(&insight, request, result);
     lesson_list lessons = describe_lessons_for(exercise, &result->findings);
@@ -57,25 +65,46 @@ static void print_text(const struct invocation *invocation, struct study *study,
     sheet_print(&sheet, stdout);
 }
 
+/* Findings name files as the answer does, and an editor needs their paths. */
+static void print_formatted(const struct invocation *invocation, const struct study *study,
+                            const struct check_request *request, const struct result *result,
+                            enum format format) {
+    const char *file = invocation_value(invocation, FLAG_FILE);
+    char *path = file ? text_copy(file) : study_path(study, request->exercise, NULL);
+    if (!file_is_folder(path))
+        text_replace(&path, file_folder(path));
+    format_print(format, result, path,
+                 request->answer->files.count ? request->answer->files.items[0].name : ".");
+    free(path);
+}
+
 enum status check_and_print(const struct invocation *invocation, struct study *study,
                             const struct exercise *exercise, const struct snapshot *files,
                             struct error *error) {
     struct check_request request = {.exercise = exercise,
                                     .answer = files,
-                                    .seed = action_seed(),
                                     .settings = &invocation->settings,
                                     .watcher = output_watcher()};
     struct insight insight;
-    if (!invocation_number(invocation, FLAG_SEED, 0, INT64_MAX, &request.seed, error) ||
+    enum format format;
+    if (!format_parse(invocation, &format, error) ||
+        !invocation_number(invocation, FLAG_SEED, 0, INT64_MAX, &request.seed, error) ||
         !insight_parse(&insight, invocation, error))
         return error->status;
     cancel_on_signals();
-    struct attempt attempt = attempt_make(study, request, insight.profile);
+    struct attempt attempt =
+        attempt_make(study, request,
+                     (struct attempt_options){.has_seed = invocation_has(invocation, FLAG_SEED),
+                                              .compare = insight.profile,
+                                              .on_save = invocation->command == &command_watch});
+    request.seed = attempt.result.seed;
     output_watcher_end();
     request.watcher = (struct watcher){0};
     if (attempt.result.cancelled)
         output_end_if_cancelled();
-    if (invocation_has(invocation, FLAG_JSON))
+    if (format != FORMAT_TEXT)
+        print_formatted(invocation, study, &request, &attempt.result, format);
+    else if (invocation_has(invocation, FLAG_JSON))
         print_json(study, &request, &attempt.result, &attempt.receipt, insight);
     else
         print_text(invocation, study, &request, &attempt.result, insight);
@@ -95,11 +124,14 @@ static enum status check(const struct invocation *invocation, struct study *stud
                                           ? study_find(study, file, error)
                                           : invocation_exercise(invocation, study, error);
     if (!exercise && file && !named)
-        error_refuse(error, "Say which exercise %s answers: hiptutor check ID --file %s", file,
-                     file);
+        error_refuse(error,
+                     "Say which exercise %s answers: `hiptutor check ID --file %s`. For a program "
+                     "of your own, use `hiptutor run` or `hiptutor open`.",
+                     file, file);
     if (!exercise)
         return error->status;
-    if (!named && !invocation_has(invocation, FLAG_JSON))
+    if (!named && !invocation_has(invocation, FLAG_JSON) &&
+        !invocation_has(invocation, FLAG_FORMAT))
         output_say("Checking %s.", exercise->id);
     struct snapshot files = {0};
     bool read =
@@ -130,6 +162,7 @@ const struct command command_check = {
             {FLAG_VERBOSE, NULL, "Also show all that the compiler printed"},
             INSIGHT_FLAGS,
             {FLAG_PICTURE, NULL, "Draw a result that is a matrix"},
+            FORMAT_FLAG,
             JSON_FLAG,
             {0},
         },

@@ -8,6 +8,7 @@
 #include "tutor/sheet/profile_sheet.h"
 #include "tutor/sheet/steps_sheet.h"
 #include "tutor/sheet/timeline_sheet.h"
+#include "tutor/sheet/wrong_value_sheet.h"
 
 enum { MOST_NUMBER = 1 << 30, PICTURE_ROWS = 32, MOMENT_HEIGHT = 27, SHARED_ROWS = 256 };
 
@@ -213,9 +214,10 @@ void insight_show_answer(const struct insight *insight, const struct check_reque
     struct record_wish small = insight->wish;
     small.counts = small.picture = false;
     bool preview = insight->sheet && !insight_is_wanted(insight) && record_merits_preview(result);
-    const struct record_wish wishes[] = {preview ? (struct record_wish){.map = true} : small,
-                                         {.counts = insight->wish.counts},
-                                         {.picture = insight->wish.picture && insight->sheet}};
+    const struct record_wish wishes[] = {
+        preview ? (struct record_wish){.map = true, .explains = true} : small,
+        {.counts = insight->wish.counts},
+        {.picture = insight->wish.picture && insight->sheet}};
     for (const struct record_wish *wish = wishes; wish < wishes + COUNT_OF(wishes); wish++) {
         if (cancel_requested() || !insight_is_wanted(&(struct insight){.wish = *wish}))
             continue;
@@ -224,6 +226,8 @@ void insight_show_answer(const struct insight *insight, const struct check_reque
             insight_show(insight, *wish, &recording, result);
         else if (map_sheet_add_preview(insight->sheet, &recording))
             sheet_say(insight->sheet, ROLE_QUIET, "Add --map or --steps to see more.");
+        if (preview)
+            wrong_value_sheet_add(insight->sheet, &recording);
         recording_free(&recording);
     }
 }

@@ -6,13 +6,16 @@
 #include "grader/source/encoding.h"
 #include "simulator/protocol/device.h"
 #include "tutor/cli/command.h"
+#include "tutor/cli/format.h"
 #include "tutor/cli/insight.h"
 #include "tutor/cli/output.h"
 #include "tutor/sheet/source.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* The program has the terminal while it runs, so we only add whole lines, and few of them. */
 static void tell(void *context, enum watcher_stage stage, const char *text) {
@@ -99,7 +102,8 @@ static enum status run(const struct invocation *invocation, struct error *error)
     const char *report = invocation_value(invocation, FLAG_REPORT);
     uint64_t budget = 0, threads = 0, devices = 0;
     struct insight insight;
-    if (!parse_insight(&insight, invocation, error) ||
+    enum format format;
+    if (!format_parse(invocation, &format, error) || !parse_insight(&insight, invocation, error) ||
         !invocation_number(invocation, FLAG_BUDGET, 1, MOST_BUDGET, &budget, error) ||
         !invocation_number(invocation, FLAG_THREADS, 1, MOST_THREADS, &threads, error) ||
         !parse_devices(invocation, &devices, error) ||
@@ -119,7 +123,15 @@ static enum status run(const struct invocation *invocation, struct error *error)
     json_t *recorded = json_object();
     if (insight_is_wanted(&insight))
         record_program(&request, insight.wish, recorded);
+    /* Only the findings may go to stdout, so what the program prints goes to stderr. */
+    int own_output = format == FORMAT_TEXT ? -1 : fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    if (own_output >= 0)
+        dup2(STDERR_FILENO, STDOUT_FILENO);
     bool accepted = program_run(&request, &result, error);
+    if (own_output >= 0) {
+        dup2(own_output, STDOUT_FILENO);
+        close(own_output);
+    }
     struct recording recording = recording_open(recorded);
     if (!accepted) {
         json_decref(insight.against);
@@ -127,10 +139,13 @@ static enum status run(const struct invocation *invocation, struct error *error)
         return error->status;
     }
     struct sheet sheet = sheet_for(stderr);
-    source_add_report(
-        &sheet, &result,
-        (struct report_options){.findings_only = true,
-                                .compiler_output = invocation_has(invocation, FLAG_VERBOSE)});
+    if (format != FORMAT_TEXT)
+        format_print(format, &result, NULL, request.files[0]);
+    else
+        source_add_report(
+            &sheet, &result,
+            (struct report_options){.findings_only = true,
+                                    .compiler_output = invocation_has(invocation, FLAG_VERBOSE)});
     insight.sheet = &sheet;
     insight.json = report ? result_to_json(&result) : NULL;
     insight_show(&insight, insight.wish, &recording, &result);
@@ -163,6 +178,7 @@ const struct command command_run = {
             {FLAG_THREADS, "N", "Simulate on N cores, not on all"},
             {FLAG_DEVICES, "N", "Simulate N MI210s, not one"},
             {FLAG_VERBOSE, NULL, "Also show all that the compiler printed"},
+            FORMAT_FLAG,
             INSIGHT_FLAGS,
             {FLAG_AGAINST, "REPORT", "With --profile, compare with an earlier --report"},
             {0},

@@ -2,6 +2,7 @@
 #include "tutor/cli/command.h"
 #include "tutor/sheet/highlight.h"
 #include "tutor/sheet/markdown.h"
+#include "tutor/sheet/source.h"
 #include "tutor/study/actions.h"
 
 #include <unistd.h>
@@ -22,6 +23,18 @@ static enum status solution(const struct invocation *invocation, struct study *s
         if (!isatty(STDOUT_FILENO))
             fwrite(text_string(&file->contents), 1, file->contents.length, stdout);
     }
+    struct snapshot own = {0};
+    if (done && study_standing(study, exercise) == STANDING_PASS &&
+        study_read(study, exercise, &own, &(struct error){0})) {
+        char *diff = history_diff(&own, &files);
+        fflush(stdout);
+        if (*diff)
+            sheet_section(&words, ROLE_HEADING, "From yours (-) to the solution (+)");
+        source_add_diff(&words, diff);
+        sheet_print(&words, stderr);
+        free(diff);
+    }
+    snapshot_free(&own);
     if (done && *exercise->explanation) {
         fflush(stdout);
         sheet_section(&words, ROLE_HEADING, "Why it works");
@@ -42,7 +55,8 @@ const struct command command_solution = {
     .least = 1,
     .most = 1,
     .summary = "Show the solution",
-    .details = "Your record notes that you saw it. The code goes to stdout, and its explanation to "
+    .details = "Before a pass, your record notes that you saw it. The code goes to stdout, and its "
+               "explanation to "
                "stderr.",
     .run = run,
 };

@@ -2,6 +2,7 @@
 #include "tutor/study/actions.h"
 
 #include "grader/base/random.h"
+#include "tutor/progress/repair.h"
 
 #include <string.h>
 
@@ -14,8 +15,10 @@ bool action_record(struct study *study, const struct exercise *exercise,
                    struct error *error) {
     struct work work = study_work(exercise);
     work.files = *files;
-    if (!journal_attempt(study->workspace, &work, result, receipt, error))
+    if (!journal_attempt(study->workspace, &work, result, receipt, error)) {
+        repair_name_damage(workspace_folder(study->workspace), error);
         return error_trouble(error, "This attempt was not recorded. %s", error->message);
+    }
     if (receipt->off_branch)
         result_note(result,
                     "Because %s, this attempt is kept on refs/hiptutor/kept. It counts, and joins "
@@ -38,10 +41,15 @@ bool action_hint(struct study *study, const struct exercise *exercise, struct er
             study_refresh(study, error));
 }
 
+bool action_solution_is_free(const struct study *study, const struct exercise *exercise) {
+    const struct tally *tally = history_tally(&study->history, exercise->id);
+    return tally->saw_solution || tally->passes > 0;
+}
+
 bool action_solution(struct study *study, const struct exercise *exercise, struct snapshot *files,
                      struct error *error) {
     return answer_read(exercise, &exercise->solution, files, error) &&
-           (history_tally(&study->history, exercise->id)->saw_solution ||
+           (action_solution_is_free(study, exercise) ||
             (journal_solution(study->workspace, exercise->id, error) &&
              study_refresh(study, error)));
 }
@@ -52,6 +60,8 @@ bool action_reset(struct study *study, const struct exercise *exercise, struct r
     bool done = answer_read(exercise, &exercise->template, &work.files, error) &&
                 journal_replace(study->workspace, &work, EVENT_RESET, saved, error) &&
                 study_refresh(study, error);
+    if (!done)
+        repair_name_damage(workspace_folder(study->workspace), error);
     snapshot_free(&work.files);
     return done;
 }
@@ -74,6 +84,8 @@ bool action_restore(struct study *study, const struct exercise *exercise, const 
     bool done = study_read_all_events(study, error) && read_version(study, key, &work, error) &&
                 journal_replace(study->workspace, &work, EVENT_RESTORE, saved, error) &&
                 study_refresh(study, error);
+    if (!done)
+        repair_name_damage(workspace_folder(study->workspace), error);
     snapshot_free(&work.files);
     return done;
 }

@@ -19,7 +19,9 @@ bool action_record(struct study *study, const struct exercise *exercise,
 size_t action_hints_shown(const struct study *study, const struct exercise *exercise);
 /* Shows one more, if there is one. */
 bool action_hint(struct study *study, const struct exercise *exercise, struct error *error);
-/* Adds the solution's files, and notes the first time that they were seen. */
+/* Whether a look at the solution goes unnoted: it has been seen, or the exercise passed. */
+bool action_solution_is_free(const struct study *study, const struct exercise *exercise);
+/* Adds the solution's files, and otherwise notes that they were seen. */
 bool action_solution(struct study *study, const struct exercise *exercise, struct snapshot *files,
                      struct error *error);
 

@@ -8,6 +8,7 @@
 
 struct bookmark bookmark_open(const struct workspace *workspace) {
     struct bookmark bookmark = {.path = workspace_local_path(workspace, "bookmark.json")};
+    bookmark.is_own = workspace_is_own(workspace_folder(workspace));
     bookmark.json = json_load_file(bookmark.path, 0, NULL);
     if (!json_is_object(json_object_get(bookmark.json, "finished"))) {
         json_decref(bookmark.json);
@@ -24,7 +25,7 @@ void bookmark_close(struct bookmark *bookmark) {
 static void save(const struct bookmark *bookmark) {
     char *text = json_dumps(bookmark->json, JSON_COMPACT);
     struct error ignored;
-    if (text)
+    if (text && bookmark->is_own)
         file_write(bookmark->path, text, strlen(text), &ignored);
     free(text);
 }
@@ -64,4 +65,38 @@ void bookmark_finish(struct bookmark *bookmark, const struct lesson_part *part) 
     json_object_set_new(json_object_get(bookmark->json, "finished"), key, json_true());
     free(key);
     save(bookmark);
+}
+
+void bookmark_note_answer(struct bookmark *bookmark, const struct lesson_part *part, bool missed) {
+    char *key = key_of(part);
+    if (!json_is_object(json_object_get(bookmark->json, "missed")))
+        json_object_set_new(bookmark->json, "missed", json_object());
+    json_object_set_new(json_object_get(bookmark->json, "missed"), key, json_boolean(missed));
+    free(key);
+    save(bookmark);
+}
+
+bool bookmark_is_missed(const struct bookmark *bookmark, const struct lesson_part *part) {
+    char *key = key_of(part);
+    bool missed = json_is_true(json_object_get(json_object_get(bookmark->json, "missed"), key));
+    free(key);
+    return missed;
+}
+
+const struct lesson_part *bookmark_next_missed(const struct bookmark *bookmark,
+                                               const struct course *course,
+                                               const struct lesson_part *after, int *count) {
+    const struct lesson_part *first = NULL, *next = NULL;
+    bool is_past = false;
+    *count = 0;
+    ARRAY_EACH(lesson, course->lessons)
+        ARRAY_EACH(part, (*lesson)->parts) {
+            if (part->kind == PART_QUESTION && bookmark_is_missed(bookmark, part)) {
+                first = first ? first : part;
+                next = next || !is_past ? next : part;
+                ++*count;
+            }
+            is_past |= part == after;
+        }
+    return next ? next : first;
 }

@@ -8,6 +8,7 @@
 struct bookmark {
     char *path;
     json_t *json;
+    bool is_own; /* another user's is not written */
 };
 
 /* A missing or faulty file is an empty bookmark, and a failure to write it is ignored.
@@ -23,5 +24,14 @@ void bookmark_move(struct bookmark *bookmark, const struct lesson_part *part);
 /* A page is done once it was shown, and a question once it was answered. */
 void bookmark_finish(struct bookmark *bookmark, const struct lesson_part *part);
 bool bookmark_is_finished(const struct bookmark *bookmark, const struct lesson_part *part);
+
+/* A question is missed if its latest try began with a wrong answer, or with a look at the right
+ * one. */
+void bookmark_note_answer(struct bookmark *bookmark, const struct lesson_part *part, bool missed);
+bool bookmark_is_missed(const struct bookmark *bookmark, const struct lesson_part *part);
+/* The first missed question after that part, wrapping round; or NULL. `after` may be NULL. */
+const struct lesson_part *bookmark_next_missed(const struct bookmark *bookmark,
+                                               const struct course *course,
+                                               const struct lesson_part *after, int *count);
 
 #endif

@@ -2,6 +2,8 @@
 #include "tutor/study/study.h"
 
 #include "grader/base/file.h"
+#include "tutor/progress/repair.h"
+#include "tutor/study/editor_flags.h"
 #include "tutor/study/following.h"
 #include "tutor/study/suggest.h"
 
@@ -75,7 +77,10 @@ static bool open_at(struct study *study, const char *folder, const char *course,
         provide_templates(study, &ignored);
     if (making && course && !following_begin(study->workspace, study->course, error))
         return false;
-    return (!making || provide_templates(study, error)) && study_refresh(study, error);
+    if (making && !provide_templates(study, error))
+        return false;
+    editor_flags_write(study, making || need == STUDY_FIRST_USE);
+    return study_refresh(study, error);
 }
 
 bool study_open(struct study *study, const char *workspace, const char *course,
@@ -94,6 +99,8 @@ bool study_open(struct study *study, const char *workspace, const char *course,
         study->workspace = NULL;
     } else {
         done = open_at(study, folder, course, need, error);
+        if (!done)
+            repair_name_damage(folder, error);
     }
     free(folder);
     return done;

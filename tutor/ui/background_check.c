@@ -35,10 +35,10 @@ static _Noreturn void be_child(const struct background_check *check, struct stud
     FILE *stream = fdopen(fd, "w");
     struct check_request request = {.exercise = check->exercise,
                                     .answer = &check->files,
-                                    .seed = action_seed(),
                                     .settings = settings,
                                     .watcher = {send_news, stream}};
-    struct attempt attempt = attempt_make(study, request, false);
+    struct attempt attempt =
+        attempt_make(study, request, (struct attempt_options){.on_save = check->on_save});
     json_t *last = json_pack("{so}", "result", result_to_json(&attempt.result));
     json_put_text(last, "trouble", attempt.lost ? attempt.why_lost.message : NULL);
     send_line(stream, last);

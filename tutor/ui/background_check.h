@@ -11,6 +11,7 @@ struct background_check {
     const struct exercise *exercise; /* NULL while idle */
     struct snapshot files;           /* as they were when it started */
     char *news;                      /* what it is doing, or NULL */
+    bool on_save;                    /* set it before the start, if nobody asked for the check */
     bool cancelled;
     struct result result; /* once background_check_poll() has said so */
     char *trouble;        /* then, why the attempt is not recorded; or NULL */

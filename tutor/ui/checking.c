@@ -43,6 +43,8 @@ void ui_files_replaced(struct ui *ui) {
 
 static void start_check(struct ui *ui, const struct exercise *exercise) {
     struct error error;
+    ui->check.on_save = !ui->is_asked;
+    ui->is_asked = false;
     if (!background_check_start(&ui->check, ui->study, exercise, ui->settings, &error))
         trouble_view_open(&ui->display, error.message);
     else if (exercise == ui->exercise)

@@ -116,20 +116,21 @@ static enum request request_of(struct view *view, struct press press) {
         view->side_has_keys = view->side.sheet.width > 0 && press.column >= view->side.left;
     if (press.key == PRESS_CLICK)
         return click(view, press);
-    const struct binding *const lists[] = {view->wanted.cells.count ? match_bindings : NULL,
+    const struct binding *const lists[] = {view->is_finding ? match_bindings : NULL,
                                            view->kind->bindings, view->kind->shared_bindings,
                                            general_bindings};
     return keys_request(lists, COUNT_OF(lists), press.key);
 }
 
 static void find(struct view *view, const char *typed) {
-    if (!view_find(view, typed))
+    if (!(view->is_finding = view_find(view, typed)))
         display_say(view->display, ROLE_WARNING, "'%s' is not on this screen.", typed);
 }
 
 static enum request carry_out(struct display *display, enum request request) {
     struct view *view = display->view;
-    if (request == REQUEST_BACK && view->wanted.cells.count > 0) {
+    if (request == REQUEST_BACK && view->is_finding) {
+        view->is_finding = false;
         line_free(&view->wanted);
         return REQUEST_NONE;
     }

@@ -152,7 +152,7 @@ static void draw_keys(const struct view *view, int row) {
     static const struct binding busy_bindings[] = {{REQUEST_CANCEL, {'x'}, "cancel", NULL}, {0}};
     struct key_bar bar = {
         .lists = {view->ui && view->display->busy.cells.count ? busy_bindings : NULL,
-                  view->wanted.cells.count ? match_bindings : NULL, view->kind->bindings,
+                  view->is_finding ? match_bindings : NULL, view->kind->bindings,
                   view->kind->shared_bindings, general_bindings}};
     for (size_t i = 0; i < COUNT_OF(bar.lists); i++)
         for (const struct binding *binding = bar.lists[i]; binding && binding->request; binding++)

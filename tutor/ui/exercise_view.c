@@ -1,4 +1,5 @@
 /* The screen of an exercise: its file, its latest result, hints, the task and the source. */
+#include "grader/base/file.h"
 #include "tutor/sheet/markdown.h"
 #include "tutor/sheet/source.h"
 #include "tutor/study/actions.h"
@@ -84,7 +85,11 @@ static void add_result(struct exercise_view *self, struct sheet *sheet, bool cur
         markdown_add(sheet, self->exercise->explanation);
     }
     sheet_gap(sheet);
-    sheet_say(sheet, ROLE_KEY, "Press n to go on.");
+    if (self->exercise->graded && file_exists(self->exercise->solution.path))
+        sheet_say(sheet, ROLE_QUIET,
+                  "S sets the solution beside yours. After a pass, that is not noted.");
+    sheet_say(sheet, ROLE_KEY,
+              self->view.is_finding ? "Press Esc and then n to go on." : "Press n to go on.");
 }
 
 static void add_hints(struct exercise_view *self, struct sheet *sheet) {
@@ -112,6 +117,22 @@ static size_t add_source(struct exercise_view *self, struct sheet *sheet,
         notable = strcmp(file->name, self->file) == 0 ? line : notable;
     }
     return notable;
+}
+
+/* A narrow window has the source far below, so at first the task follows the place to begin at. */
+static void add_first_lines(const struct exercise_view *self, struct sheet *sheet,
+                            const struct snapshot *files) {
+    enum { BEFORE = 1, SHOWN = 5 };
+    const struct snapshot_file *file = snapshot_find(files, self->file);
+    struct sheet whole = {.width = sheet->width};
+    if (!file || !self->line)
+        return;
+    size_t first = source_add_listing(&whole, file, NULL);
+    sheet_section(sheet, ROLE_HEADING, "Where to begin; the whole file is below");
+    for (size_t i = first < BEFORE ? 0 : first - BEFORE, end = i + SHOWN;
+         i < end && i < whole.lines.count; i++)
+        line_add_line(sheet_line(sheet), &whole.lines.items[i]);
+    sheet_free(&whole);
 }
 
 /* The editor opens at the first finding, or else at the first TODO. */
@@ -153,13 +174,18 @@ static void fill(struct view *view) {
     }
     if (ui->outcome.present)
         add_result(self, sheet, current);
+    else if (!view->side.sheet.width && !action_hints_shown(ui->study, self->exercise))
+        add_first_lines(self, sheet, &files);
     add_hints(self, sheet);
     sheet_section(sheet, ROLE_HEADING, self->exercise->graded ? "Task" : "About it");
     describe_task(sheet, self->exercise);
     int side_width = view->side.sheet.width;
     size_t notable = add_source(self, side_width ? &view->side.sheet : sheet, &files, findings);
-    if (is_new)
+    if (is_new) {
         view->main.top = 0;
+        view->is_finding = false; /* a new result may say to press n */
+        line_free(&view->wanted);
+    }
     if (side_width && (is_new || !self->side_width))
         view_reveal(view, &view->side, (int)notable - view->height / 4,
                     (int)notable + view->height / 4);
@@ -225,14 +251,16 @@ static void reset(struct view *view, const char *typed) {
 
 static bool request(struct view *view, enum request request) {
     struct exercise_view *self = (struct exercise_view *)view;
-    const struct tally *tally = history_tally(&view->ui->study->history, self->exercise->id);
     switch (request) {
     case REQUEST_EDIT: edit(self); break;
     case REQUEST_NEXT_FILE: choose_next_file(self); break;
-    case REQUEST_CHECK: ui_check(view->ui, self->exercise); break;
+    case REQUEST_CHECK:
+        view->ui->is_asked = true;
+        ui_check(view->ui, self->exercise);
+        break;
     case REQUEST_HINT: give_hint(self); break;
     case REQUEST_REVEAL:
-        if (tally->saw_solution)
+        if (action_solution_is_free(view->ui->study, self->exercise))
             solution_view_open(view->ui);
         else
             display_confirm(view->display, "Show the solution? Your record will note it. ",
@@ -293,7 +321,7 @@ static const struct binding bindings[] = {
     {REQUEST_VIEW_TIMELINE, {'T'}, NULL, "The timeline of copies and kernels"},
     {REQUEST_VIEW_PICTURE, {'i'}, NULL, "A matrix result as an image"},
     {REQUEST_VIEW_PROGRAM, {'r'}, NULL, "Run the file's own main, which is not recorded"},
-    {REQUEST_REVEAL, {'S'}, "solution", "The solution, noted in your record"},
+    {REQUEST_REVEAL, {'S'}, "solution", "The solution; before a pass, your record notes it"},
     {REQUEST_VIEW_HISTORY, {'a'}, "attempts", "Your attempts, and a way back to any of them"},
     {REQUEST_RESET, {'R'}, "reset", "Start again from the template"},
     {REQUEST_OTHER_PANE, {PRESS_TAB}, "other pane", NULL},

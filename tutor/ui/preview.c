@@ -1,6 +1,7 @@
 /* A small map or a picture under an exercise's result. */
 #include "tutor/sheet/map_sheet.h"
 #include "tutor/sheet/picture_sheet.h"
+#include "tutor/sheet/wrong_value_sheet.h"
 #include "tutor/ui/insight_view.h"
 
 bool preview_has_run(const struct ui *ui) {
@@ -18,7 +19,9 @@ void preview_poll(struct recorder *recorder, struct ui *ui) {
         bool picture = preview_has_run(ui) && result->verdict == VERDICT_PASS &&
                        record_has_picture(ui->exercise, result->seed);
         if (preview_has_run(ui) && (wrong || picture))
-            recorder_start(recorder, ui, (struct record_wish){.map = wrong, .picture = picture});
+            recorder_start(
+                recorder, ui,
+                (struct record_wish){.map = wrong, .explains = wrong, .picture = picture});
     }
     ui->display.stale |= recorder_poll(recorder);
 }
@@ -31,10 +34,12 @@ void preview_add(struct sheet *sheet, const struct recorder *recorder, const str
         return;
     bool ready = recorder->ready && recorder->outcomes == ui->outcomes;
     bool picture = ready && picture_sheet_is_meant(&recorder->recording);
-    if (ready && ui->outcome.result.verdict != VERDICT_PASS)
+    if (ready && ui->outcome.result.verdict != VERDICT_PASS) {
         map_sheet_add_preview(sheet, &recorder->recording);
-    else if (picture)
+        wrong_value_sheet_add(sheet, &recorder->recording);
+    } else if (picture) {
         picture_sheet_add(sheet, &recorder->recording, PICTURE_ROWS);
+    }
     sheet_gap(sheet);
     struct line *line = sheet_line(sheet);
     line_add(line, ROLE_QUIET, "See the threads:");

@@ -2,6 +2,7 @@
 #include "tutor/sheet/markdown.h"
 #include "tutor/study/describe.h"
 #include "tutor/ui/lesson.h"
+#include "tutor/ui/views.h"
 
 struct question_view {
     struct view view;
@@ -12,6 +13,7 @@ struct question_view {
     enum response response;
     bool settled; /* answered rightly, or revealed */
     bool reply_is_new;
+    bool is_noted; /* how this try began */
 };
 
 static void add_reply(struct question_view *self, struct sheet *sheet) {
@@ -51,6 +53,12 @@ static void fill(struct view *view) {
     self->reply_is_new = false;
 }
 
+static void note(struct question_view *self, bool missed) {
+    if (!self->is_noted)
+        bookmark_note_answer(&self->view.ui->bookmark, self->view.part, missed);
+    self->is_noted = true;
+}
+
 static void judge(struct view *view, const char *typed);
 
 static void ask(struct view *view, const char *typed) {
@@ -63,6 +71,8 @@ static void judge(struct view *view, const char *typed) {
     self->response = question_judge(&self->question, typed, &self->reply);
     self->settled = self->response == RESPONSE_RIGHT;
     self->reply_is_new = true;
+    if (self->response != RESPONSE_UNREADABLE)
+        note(self, !self->settled);
     if (self->settled)
         bookmark_finish(&view->ui->bookmark, view->part);
     else if (self->question.kind == QUESTION_TEXT)
@@ -93,12 +103,41 @@ static void pose(struct question_view *self) {
     view->selected = !self->fault && self->question.kind == QUESTION_CHOICE;
     /* Any letter may start the answer, so none of them can be a command. */
     if (!self->fault && self->question.kind == QUESTION_TEXT &&
-        !bookmark_is_finished(&view->ui->bookmark, view->part))
+        (!bookmark_is_finished(&view->ui->bookmark, view->part) ||
+         bookmark_is_missed(&view->ui->bookmark, view->part)))
         ask(view, "");
+}
+
+/* Each comes with fresh numbers. `after` may be NULL. */
+static void review_next(struct ui *ui, const struct lesson_part *after) {
+    int count;
+    const struct lesson_part *part =
+        bookmark_next_missed(&ui->bookmark, ui->study->course, after, &count);
+    if (!part) {
+        display_say(&ui->display, ROLE_TEXT, "No missed question is left to review.");
+        return;
+    }
+    ui->seed++;
+    lesson_open(ui, part);
+    ui->display.view->is_detour = true;
+    display_say(&ui->display, ROLE_TEXT, "%d missed question%s left. Esc ends the review.", count,
+                count == 1 ? " is" : "s are");
+}
+
+void missed_view_open(struct ui *ui) {
+    review_next(ui, NULL);
 }
 
 static bool request(struct view *view, enum request request) {
     struct question_view *self = (struct question_view *)view;
+    if (view->is_detour && (request == REQUEST_NEXT || request == REQUEST_VIEW_MISSED ||
+                            (request == REQUEST_ENTER && (self->settled || self->fault)))) {
+        struct ui *ui = view->ui;
+        const struct lesson_part *part = view->part;
+        display_pop(&ui->display);
+        review_next(ui, part);
+        return true;
+    }
     if (request == REQUEST_ENTER && (self->settled || self->fault))
         return lesson_request(view, REQUEST_NEXT);
     if (request == REQUEST_ENTER && self->question.kind == QUESTION_CHOICE) {
@@ -106,6 +145,7 @@ static bool request(struct view *view, enum request request) {
     } else if (request == REQUEST_ENTER) {
         ask(view, "");
     } else if (request == REQUEST_REVEAL && !self->fault) {
+        note(self, true);
         self->settled = self->reply_is_new = true;
     } else if (request == REQUEST_RESET) {
         view->ui->seed++;

@@ -37,11 +37,15 @@ static void interrupt(struct ui *ui) {
 
 static void draw(struct ui *ui) {
     if (ui->display.stale && ui->study) {
-        if (ui->display.view->part)
+        if (ui->display.view->part && !ui->display.view->is_detour)
             bookmark_move(&ui->bookmark, ui->display.view->part);
         int passed, total;
         study_count(ui->study, NULL, &passed, &total);
         text_replace(&ui->display.corner, text_format("%d of %d passed", passed, total));
+        int missed;
+        if (bookmark_next_missed(&ui->bookmark, ui->study->course, NULL, &missed))
+            text_replace(&ui->display.corner,
+                         text_format("M reviews %d  %s", missed, ui->display.corner));
     }
     display_draw(&ui->display);
 }

@@ -35,6 +35,7 @@ struct ui {
 
     struct background_check check;
     const struct exercise *queued; /* to be checked when the present check has ended */
+    bool is_asked;                 /* for the next check, by a key and not by a save */
     int64_t collected_at;          /* when we last looked for ended Slurm jobs; 0 for never */
 };
 

@@ -45,13 +45,15 @@ struct view {
     struct view *below;
     char *title;                    /* the view owns it */
     const struct lesson_part *part; /* the part of a lesson that it shows, or NULL */
-    struct pane main, side;         /* side.sheet.width is 0 while there is none */
+    bool is_detour;         /* a missed question under review, which does not move the bookmark */
+    struct pane main, side; /* side.sheet.width is 0 while there is none */
     bool side_has_keys;
     int height;
     int pinned;         /* how many of the main sheet's first lines never scroll away */
     int selected;       /* an item of the main sheet, or 0 */
     bool follows;       /* bring the selected item into sight at the next layout */
     struct line wanted; /* what `/` is finding */
+    bool is_finding;    /* n and N go to its matches, which a search of the course only marks */
     int found_at;       /* the line of the present match */
 };
 

@@ -182,11 +182,26 @@ local function assemble(exercise, request, inputs, outputs)
   return made
 end
 
+---@param size Size
+---@param most integer? that no number in it is to exceed
+---@return Size
+local function within(size, most)
+  if not most or type(size) ~= "table" then
+    return most and math.type(size) == "integer" and math.min(size, most) or size
+  end
+  local smaller = {}
+  for key, value in next, size do
+    smaller[key] = math.type(value) == "integer" and math.min(value, most) or value
+  end
+  return smaller
+end
+
 ---@param exercise table
----@param request { index: integer, seed: integer, parameters: table[], result: table? }
+---@param request { index: integer, seed: integer, parameters: table[], result: table?, extent: integer?,
+--- readable: boolean }
 local function make(exercise, request)
-  local random = native.random(request.seed, ("%s %d"):format(exercise.id, request.index))
-  local inputs, outputs = exercise.case(exercise.cases[request.index].size, random)
+  local random = native.random(request.seed, ("%s %d"):format(exercise.id, request.index), request.readable)
+  local inputs, outputs = exercise.case(within(exercise.cases[request.index].size, request.extent), random)
   return schema.at(native.line_of(exercise.case), assemble, exercise, request, inputs, outputs)
 end
 

@@ -89,6 +89,7 @@ function globals.edit(spec)
 end
 
 local validate_parts = schema.record({
+  ask = schema.optional(schema.string),
   from = schema.optional(schema.such_that("'template' or 'solution'", function(value)
     return value == "template" or value == "solution"
   end)),
@@ -97,7 +98,7 @@ local validate_parts = schema.record({
 local function validate_answer(value, what)
   local lone = type(value) ~= "table" or schema.sealed(value)
   local given = validate_parts(lone and { value } or value, what)
-  local answer = { kinds = {}, edits = {}, from_template = given.from == "template" }
+  local answer = { kinds = {}, edits = {}, from_template = given.from == "template", ask = given.ask }
   for _, part in ipairs(given.items) do
     table.insert(type(part) == "string" and answer.kinds or answer.edits, part)
   end
