@@ -127,8 +127,14 @@ return lesson {
       },
     },
     wrong = {
-      swapped = { "wrong-result", edit { "<<<blocks, threads>>>", "<<<threads, blocks>>>" } },
-      sizes_for_places = { "wrong-result", edit { "blockIdx.x", "blockDim.x" } },
+      swapped = {
+        "wrong-result", edit { "<<<blocks, threads>>>", "<<<threads, blocks>>>" },
+        ask = "In `<<<a, b>>>`, which of the two numbers counts the blocks?",
+      },
+      sizes_for_places = {
+        "wrong-result", edit { "blockIdx.x", "blockDim.x" },
+        ask = "Which built-in variable says how large a block is, and which says what block this is?",
+      },
       on_the_host = { "not-on-gpu", "rule" },
     },
   },

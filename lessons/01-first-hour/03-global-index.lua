@@ -99,8 +99,14 @@ return lesson {
       },
     },
     wrong = {
-      block_left_out = { "race", "wrong-result", edit { "blockIdx.x * blockDim.x + threadIdx.x", "threadIdx.x" } },
-      grid_for_block = { "race", "wrong-result", edit { "blockIdx.x * blockDim.x", "blockIdx.x * gridDim.x" } },
+      block_left_out = {
+        "race", "wrong-result", edit { "blockIdx.x * blockDim.x + threadIdx.x", "threadIdx.x" },
+        ask = "Thread 0 of block 0 and thread 0 of block 1 need different seats. What tells them apart?",
+      },
+      grid_for_block = {
+        "race", "wrong-result", edit { "blockIdx.x * blockDim.x", "blockIdx.x * gridDim.x" },
+        ask = "To skip the blocks before this one, do you multiply by the number of blocks or by the size of one?",
+      },
       counts_from_one = { "out-of-bounds", edit { "seats[i]", "seats[i + 1]" } },
     },
   },

@@ -115,7 +115,11 @@ return lesson {
     wrong = {
       no_guard = { "out-of-bounds", edit { "if (i < n)", "" } },
       guard_off_by_one = { "out-of-bounds", edit { "i < n", "i <= n" } },
-      rounded_down = { "wrong-result", "invalid-launch", edit { "(n + threads - 1) / threads", "n / threads" } },
+      rounded_down = {
+        "wrong-result", "invalid-launch", edit { "(n + threads - 1) / threads", "n / threads" },
+        ask = "With 1000 elements and blocks of 256, how many blocks does your division give, and how many threads "
+          .. "is that?",
+      },
       one_block = {
         "rule",
         edit { "if (i < n)", "for (; i < n; i += blockDim.x)" },

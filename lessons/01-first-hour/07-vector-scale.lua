@@ -68,8 +68,14 @@ return lesson {
     wrong = {
       no_guard = { "out-of-bounds", edit { "if (i < n)", "" } },
       not_copied_in = { "uninitialized", edit { "hipMemcpy(d_input, input, bytes, hipMemcpyHostToDevice);", "" } },
-      fixed_grid = { "wrong-result", edit { "(n + BLOCK_SIZE - 1) / BLOCK_SIZE", "1024" } },
-      single_precision = { "wrong-result", edit { "alpha * input[i]", "(float)alpha * input[i]" } },
+      fixed_grid = {
+        "wrong-result", edit { "(n + BLOCK_SIZE - 1) / BLOCK_SIZE", "1024" },
+        ask = "How many threads does your launch have, and does that number grow with `n`?",
+      },
+      single_precision = {
+        "wrong-result", edit { "alpha * input[i]", "(float)alpha * input[i]" },
+        ask = "About seven digits are right. Does a value pass through a `float` on its way?",
+      },
       one_thread = {
         "not-on-gpu",
         edit { "if (i < n)", "for (; i < n; i++)" },

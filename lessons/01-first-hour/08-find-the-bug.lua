@@ -64,11 +64,15 @@ return lesson {
     ]],
     right = { scatter = edit { "output[i] = input[n - 1 - i];", "output[n - i - 1] = input[i];" } },
     wrong = {
-      only_index_mended = { "wrong-result", edit { "input, bytes, hipMemcpyHostTo", "input, n, hipMemcpyHostTo" } },
+      only_index_mended = {
+        "wrong-result", edit { "input, bytes, hipMemcpyHostTo", "input, n, hipMemcpyHostTo" },
+        ask = "Does `hipMemcpy` count elements or bytes? Look at each of the copies.",
+      },
       first_thread_silenced = {
         "wrong-result",
         edit { "if (i < n)", "if (i > 0 && i < n)" },
         edit { "input[n - 1 - i]", "input[n - i]" },
+        ask = "Which element of the input belongs at place 0, and which at place `n - 1`?",
       },
     },
   },

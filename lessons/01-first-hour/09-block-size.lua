@@ -122,7 +122,10 @@ return lesson {
     ]],
     right = { macro_in_kernel = edit { "blockIdx.x * blockDim.x", "BLOCK_SIZE * blockIdx.x" } },
     wrong = {
-      grid_for_256 = { "wrong-result", edit { "(n + BLOCK_SIZE - 1) / BLOCK_SIZE", "(n + 255) / 256" } },
+      grid_for_256 = {
+        "wrong-result", edit { "(n + BLOCK_SIZE - 1) / BLOCK_SIZE", "(n + 255) / 256" },
+        ask = "If a block has only 64 threads, does your grid still cover all `n` elements?",
+      },
       default_always_wins = { "rule", edit { "#ifndef BLOCK_SIZE", "#undef BLOCK_SIZE\n#if 1" } },
     },
   },

@@ -88,8 +88,14 @@ return lesson {
     ]],
     right = { "flat_loop" },
     wrong = {
-      rows_as_stride = { "wrong-result", "out-of-bounds", edit { "row * cols + col", "row * rows + col" } },
-      grid_from_columns = { "wrong-result", edit { "(rows + threads - 1)", "(cols + threads - 1)" } },
+      rows_as_stride = {
+        "wrong-result", "out-of-bounds", edit { "row * cols + col", "row * rows + col" },
+        ask = "To get from one row of the matrix to the next, how many elements do you step over?",
+      },
+      grid_from_columns = {
+        "wrong-result", edit { "(rows + threads - 1)", "(cols + threads - 1)" },
+        ask = "Each thread makes one element of the result. How many elements does the result have?",
+      },
       adds_into_fresh_memory = { "uninitialized", edit { "y[row] = sum;", "y[row] += sum;" } },
       one_block = { "invalid-launch", edit { "<<<blocks, threads>>>", "<<<1, rows>>>" } },
     },

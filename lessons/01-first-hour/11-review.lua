@@ -62,8 +62,14 @@ return lesson {
     ]],
     right = { row_pointer = edit { "sum += a[i * cols + j] * x[j];", "sum = fma((a + i * cols)[j], x[j], sum);" } },
     wrong = {
-      only_index_mended = { "wrong-result", edit { "(rows + threads - 1)", "(cols + threads - 1)" } },
-      only_grid_mended = { "wrong-result", edit { "a[i * cols + j]", "a[j * rows + i]" } },
+      only_index_mended = {
+        "wrong-result", edit { "(rows + threads - 1)", "(cols + threads - 1)" },
+        ask = "The first rows are right. For a tall matrix, does the launch have a thread for every row?",
+      },
+      only_grid_mended = {
+        "wrong-result", edit { "a[i * cols + j]", "a[j * rows + i]" },
+        ask = "The matrix is stored a row at a time. Where in memory is row `i`, column `j`?",
+      },
     },
   },
   page [[
@@ -110,6 +116,7 @@ return lesson {
         "wrong-result",
         from = "template",
         edit { "int threads = 256;", "hipMemset(d_y, 0, y_bytes);\n    int threads = 256;" },
+        ask = "Two threads read the same sum, add to it and write it back. What happens to the first one's share?",
       },
       never_cleared = { "uninitialized", edit { "double sum = 0;", "double sum = y[row];" } },
     },

@@ -156,7 +156,10 @@ return lesson {
       copy_in_unchecked = { "rule", edit { "TRY(" .. COPY_IN .. ");", COPY_IN .. ";" } },
       copy_back_unchecked = { "rule", edit { "TRY(" .. COPY_BACK .. ");", COPY_BACK .. ";" } },
       calls_twice = { "rule", edit { "return status_;", "return (call);" } },
-      own_code = { "wrong-result", edit { "return status_;", "return hipErrorUnknown;" } },
+      own_code = {
+        "wrong-result", edit { "return status_;", "return hipErrorUnknown;" },
+        ask = "The caller wants to know what went wrong. Is the code that you return the one that HIP gave you?",
+      },
     },
   },
   page [[

@@ -73,8 +73,12 @@ return lesson {
     right = { default_device = edit { "CHECK(hipSetDevice(0));", "" } },
     wrong = {
       only_device_mended = { "invalid-launch", edit { "<<<blocks, threads>>>", "<<<threads, blocks>>>" } },
-      size_capped = { "wrong-result",
-        edit { "<<<blocks, threads>>>", "<<<threads, blocks < 1024 ? blocks : 1024>>>" } },
+      size_capped = {
+        "wrong-result",
+        edit { "<<<blocks, threads>>>", "<<<threads, blocks < 1024 ? blocks : 1024>>>" },
+        ask = "The launch now succeeds. Which of its two numbers is limited to 1024, and are there still enough "
+          .. "threads?",
+      },
       one_block = {
         "rule",
         edit { "if (i < n)", "for (; i < n; i += blockDim.x)" },

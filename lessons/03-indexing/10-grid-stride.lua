@@ -98,7 +98,10 @@ return lesson {
     },
     wrong = {
       stride_of_a_block = { "race", edit { "gridDim.x * blockDim.x", "blockDim.x" } },
-      one_turn = { "wrong-result", edit { "for (int i = first; i < n; i += stride)", "int i = first; if (i < n)" } },
+      one_turn = {
+        "wrong-result", edit { "for (int i = first; i < n; i += stride)", "int i = first; if (i < n)" },
+        ask = "When there are more elements than threads, which thread takes element `stride`?",
+      },
       only_the_first_block = { "rule", edit { "gridDim.x * blockDim.x;", "blockDim.x;\nif (blockIdx.x > 0) return;" } },
     },
   },

@@ -121,8 +121,14 @@ return lesson {
       },
     },
     wrong = {
-      flat_guard = { "race", "wrong-result", edit { "x < width && y < height", "y * width + x < width * height" } },
-      brackets_for_dim3 = { "wrong-result", edit { "dim3 block(16, 16)", "dim3 block = (16, 16)" } },
+      flat_guard = {
+        "race", "wrong-result", edit { "x < width && y < height", "y * width + x < width * height" },
+        ask = "A thread just right of the picture has a flat index that is in range. Whose pixel does it write?",
+      },
+      brackets_for_dim3 = {
+        "wrong-result", edit { "dim3 block(16, 16)", "dim3 block = (16, 16)" },
+        ask = "In C++, what is the value of `(16, 16)` when no type stands before it?",
+      },
     },
   },
   page [[

@@ -80,9 +80,16 @@ return lesson {
       },
     },
     wrong = {
-      grid_still_swapped = { "wrong-result",
-        edit { "(width + 15) / 16, (height + 15) / 16", "(height + 15) / 16, (width + 15) / 16" } },
-      height_everywhere = { "wrong-result", "out-of-bounds", edit { "in[y * width + x]", "in[y * height + x]" } },
+      grid_still_swapped = {
+        "wrong-result",
+        edit { "(width + 15) / 16, (height + 15) / 16", "(height + 15) / 16, (width + 15) / 16" },
+        ask = "Your kernel's `x` runs along one side of the image. Is the grid's first size worked out from that "
+          .. "side?",
+      },
+      height_everywhere = {
+        "wrong-result", "out-of-bounds", edit { "in[y * width + x]", "in[y * height + x]" },
+        ask = "The two images have rows of different lengths. Which length goes with which index?",
+      },
     },
   },
   page [[

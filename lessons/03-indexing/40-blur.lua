@@ -117,9 +117,16 @@ return lesson {
       },
     },
     wrong = {
-      flat_test = { "wrong-result", edit { "row >= 0 && row < height && column >= 0 && column < width",
-        "row * width + column >= 0 && row * width + column < width * height" } },
-      dark_frame = { "wrong-result", edit { "sum / count", "sum / ((2 * radius + 1) * (2 * radius + 1))" } },
+      flat_test = {
+        "wrong-result", edit { "row >= 0 && row < height && column >= 0 && column < width",
+        "row * width + column >= 0 && row * width + column < width * height" },
+        ask = "For a pixel at the left edge, where does column -1 lie in the flat array? Is that a neighbour?",
+      },
+      dark_frame = {
+        "wrong-result", edit { "sum / count", "sum / ((2 * radius + 1) * (2 * radius + 1))" },
+        ask = "Only the edges are wrong, and too dark. How many pixels did a corner add up, and by what do you "
+          .. "divide?",
+      },
     },
   },
   page [[

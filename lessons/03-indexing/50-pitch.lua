@@ -120,7 +120,10 @@ return lesson {
     wrong = {
       pitch_as_elements = { "out-of-bounds", "uninitialized",
         edit { "(float *)((char *)window + y * pitch)", "window + y * pitch" } },
-      host_pitch_of_window = { "wrong-result", edit { "host_pitch = width *", "host_pitch = w *" } },
+      host_pitch_of_window = {
+        "wrong-result", edit { "host_pitch = width *", "host_pitch = w *" },
+        ask = "On the host, how far is one row of the window from the next: the window's width, or the image's?",
+      },
       token_pitch = { "rule", edit { "hipMemcpy2D(d_window,", [[hipFree(d_window);
         hipMalloc(&d_window, h * (pitch = row_bytes));
         hipMemcpy2D(d_window,]] } },

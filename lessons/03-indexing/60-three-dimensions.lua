@@ -82,7 +82,10 @@ return lesson {
     },
     wrong = {
       cube_of_sixteen = { "invalid-launch", edit { "block(8, 8, 4)", "block(16, 16, 16)" } },
-      coarse_sides_for_fine = { "wrong-result", edit { "2 * nx, 2 * ny", "nx, ny" } },
+      coarse_sides_for_fine = {
+        "wrong-result", edit { "2 * nx, 2 * ny", "nx, ny" },
+        ask = "The input is twice as long on each side. Which sides does its index use?",
+      },
     },
   },
   page [[

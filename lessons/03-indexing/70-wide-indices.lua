@@ -76,8 +76,14 @@ return lesson {
     right = { long_long = edit { "(size_t)row * cols + col", "col + 1LL * cols * row" } },
     wrong = {
       cast_too_late = { "index-overflow", edit { "(size_t)row * cols", "(size_t)(row * cols)" } },
-      unsigned_product = { "wrong-result", edit { "(size_t)row * cols", "(unsigned)row * cols" } },
-      narrow_return = { "wrong-result", edit { "size_t cell_index", "int cell_index" } },
+      unsigned_product = {
+        "wrong-result", edit { "(size_t)row * cols", "(unsigned)row * cols" },
+        ask = "In what type is `row * cols` worked out, and what is the largest value of that type?",
+      },
+      narrow_return = {
+        "wrong-result", edit { "size_t cell_index", "int cell_index" },
+        ask = "The product is wide enough. Does it pass through a narrower type before it is used?",
+      },
     },
   },
   page [[

@@ -98,7 +98,10 @@ return lesson {
           "smooth(const float *__restrict__ readings, float *__restrict__ level" } },
     },
     wrong = {
-      starts_from_zero = { "wrong-result", edit { "float value = level[i];", "float value = 0;" } },
+      starts_from_zero = {
+        "wrong-result", edit { "float value = level[i];", "float value = 0;" },
+        ask = "The variable stands in for an element of the array. What should it hold before the loop?",
+      },
       stored_in_the_loop = { "rule", edit { "value = 0.9f", "level[i] = value = 0.9f" } },
     },
   },

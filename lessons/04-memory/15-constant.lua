@@ -92,8 +92,11 @@ return lesson {
     right = { "table_of_structs" },
     wrong = {
       whole_table_copied = { "out-of-bounds", edit { "table_bytes = count *", "table_bytes = MOST_PEAKS *" } },
-      heights_not_set = { "wrong-result", "uninitialized",
-        edit { "hipMemcpyToSymbol(HIP_SYMBOL(c_heights), heights, table_bytes);", "" } },
+      heights_not_set = {
+        "wrong-result", "uninitialized",
+        edit { "hipMemcpyToSymbol(HIP_SYMBOL(c_heights), heights, table_bytes);", "" },
+        ask = "There is more than one table in constant memory. Does the host fill each of them?",
+      },
       in_global_memory = "rule",
       only_centres_constant = {
         "rule",

@@ -92,7 +92,10 @@ return lesson {
     wrong = {
       launches_in_place = { "race",
         edit { "(d_now, d_next, n);\n        std::swap(d_now, d_next);", "(d_now, d_now, n);" } },
-      stale_buffer_copied = { "wrong-result", edit { "hipMemcpy(link, d_now", "hipMemcpy(link, d_next" } },
+      stale_buffer_copied = {
+        "wrong-result", edit { "hipMemcpy(link, d_now", "hipMemcpy(link, d_next" },
+        ask = "After the last swap, which of the two pointers names the buffer that was written last?",
+      },
       idle_blocks = { "rule", edit { "if (i < n)", "for (; blockIdx.x == 0 && i < n; i += blockDim.x)" } },
     },
   },

@@ -76,8 +76,14 @@ return lesson {
     right = { "own_share" },
     wrong = {
       plain_increment = { "race", edit { "atomicAdd(frosts, 1);", "*frosts += 1;" } },
-      never_cleared = { "uninitialized", "wrong-result", edit { "hipMemset(d_frosts, 0, sizeof(int));", "" } },
-      starts_at_zero = { "wrong-result", edit { "= INT_MIN", "= 0" } },
+      never_cleared = {
+        "uninitialized", "wrong-result", edit { "hipMemset(d_frosts, 0, sizeof(int));", "" },
+        ask = "What is in a counter just after `hipMalloc`, before any thread has added to it?",
+      },
+      starts_at_zero = {
+        "wrong-result", edit { "= INT_MIN", "= 0" },
+        ask = "If every reading is below zero, what does a maximum that starts at 0 end as?",
+      },
     },
   },
   page [[

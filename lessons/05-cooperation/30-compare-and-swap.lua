@@ -103,7 +103,10 @@ return lesson {
         "race",
         edit { "atomicCAS(&table[slot], EMPTY, key);", "table[slot]; if (seen == EMPTY) table[slot] = key;" },
       },
-      any_key_is_mine = { "wrong-result", edit { "if (seen == key)", "if (seen != EMPTY)" } },
+      any_key_is_mine = {
+        "wrong-result", edit { "if (seen == key)", "if (seen != EMPTY)" },
+        ask = "A slot is taken. Does that mean that your key is in it, or could it be another key?",
+      },
       no_wrap = { "out-of-bounds", edit { "(slot + 1) % slots", "slot + 1" } },
     },
   },

@@ -73,11 +73,16 @@ return lesson {
     ]],
     right = { "power_of_two" },
     wrong = {
-      padded_with_zero = { "wrong-result", edit { "prices[i] : INT_MAX", "prices[i] : 0" } },
+      padded_with_zero = {
+        "wrong-result", edit { "prices[i] : INT_MAX", "prices[i] : 0" },
+        ask = "What do the threads past the end put into the tree, and can that value win a minimum?",
+      },
       still_halves_three = {
         "wrong-result",
         from = "template",
         edit { "prices[i] : 0;", "prices[i] : INT_MAX; __syncthreads();" },
+        ask = "Follow the tree's widths down from the block size. When an odd one is halved, who looks at the cell "
+          .. "that is left over?",
       },
       thread_0_searches = {
         "rule",

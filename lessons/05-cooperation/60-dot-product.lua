@@ -91,7 +91,10 @@ return lesson {
         edit { "partials[blockIdx.x] = sum;", "atomicAdd(partials, sum);" },
         edit { "partial_dots<<<", "hipMemset(d_partials, 0, blocks * sizeof(double)); partial_dots<<<" },
       },
-      keeps_last_product = { "wrong-result", edit { "mine += a[i] * b[i]", "mine = a[i] * b[i]" } },
+      keeps_last_product = {
+        "wrong-result", edit { "mine += a[i] * b[i]", "mine = a[i] * b[i]" },
+        ask = "A thread goes round its loop more than once. What becomes of its earlier products?",
+      },
       finishes_n_partials = { "out-of-bounds", edit { "(d_partials, blocks, d_dot)", "(d_partials, n, d_dot)" } },
       one_block = { "rule", edit { "(n + 8 * BLOCK - 1) / (8 * BLOCK)", "1" } },
     },

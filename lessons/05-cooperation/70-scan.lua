@@ -94,7 +94,10 @@ return lesson {
     right = { "two_buffers", "up_and_down" },
     wrong = {
       one_barrier = { "race", edit { "__syncthreads(); // all have read", "" } },
-      misses_first_day = { "wrong-result", edit { "t >= reach", "t > reach" } },
+      misses_first_day = {
+        "wrong-result", edit { "t >= reach", "t > reach" },
+        ask = "Thread `reach` should add the cell of thread 0. Does your test let it?",
+      },
       each_adds_its_own = "rule",
       thread_0_scans_all = {
         "rule",

@@ -61,12 +61,19 @@ return lesson {
     ]],
     right = { "totals_on_host" },
     wrong = {
-      inclusive = { "wrong-result", edit { "through - value", "through" } },
-      total_lacks_last = { "wrong-result", edit { "[blockIdx.x] = through;", "[blockIdx.x] = through - value;" } },
+      inclusive = {
+        "wrong-result", edit { "through - value", "through" },
+        ask = "A record starts where those before it end. Should its own length be part of its offset?",
+      },
+      total_lacks_last = {
+        "wrong-result", edit { "[blockIdx.x] = through;", "[blockIdx.x] = through - value;" },
+        ask = "The first block is right. Does a block's total include the length of its last record?",
+      },
       only_two_levels = {
         "wrong-result",
         edit { "exclusive_scan(d_totals, blocks);", "scan_blocks<<<1, BLOCK>>>(d_totals, blocks, d_totals + blocks);" },
         edit { "blocks * sizeof(int)", "(blocks + 1) * sizeof(int)" },
+        ask = "What happens when there are more block totals than one block can scan?",
       },
       one_block = {
         "rule",

@@ -92,7 +92,10 @@ return lesson {
     right = { "last_of_each_run" },
     wrong = {
       all_scatter = { "race", "out-of-bounds", edit { "if (i < n && is_kept(x, i))", "if (i < n)" } },
-      count_misses_last = { "wrong-result", edit { "d_places + n,", "d_places + n - 1," } },
+      count_misses_last = {
+        "wrong-result", edit { "d_places + n,", "d_places + n - 1," },
+        ask = "An exclusive scan leaves out an element's own flag. Which cell counts the last element too?",
+      },
       looks_before_first = { "out-of-bounds", edit { "i == 0 || ", "" } },
     },
   },

@@ -99,7 +99,10 @@ return lesson {
     right = { "one_pair_each" },
     wrong = {
       both_then_choose = "rule",
-      evens_rounded_down = { "out-of-bounds", "wrong-result", edit { "(n + 1) / 2", "n / 2" } },
+      evens_rounded_down = {
+        "out-of-bounds", "wrong-result", edit { "(n + 1) / 2", "n / 2" },
+        ask = "If `n` is 5, how many of the indices are even?",
+      },
     },
   },
   page [[

@@ -115,7 +115,10 @@ return lesson {
     wrong = {
       through_shared = "rule",
       one_lane_adds = "rule",
-      starts_at_16 = { "wrong-result", edit { "warpSize / 2", "16" } },
+      starts_at_16 = {
+        "wrong-result", edit { "warpSize / 2", "16" },
+        ask = "With a first offset of 16, how many lanes end up in lane 0's sum? How many has a wavefront?",
+      },
       only_lower_lanes = { "inactive-lane", edit { "sum += __shfl", "if (lane < offset) sum += __shfl" } },
       token_shuffles = {
         "rule",

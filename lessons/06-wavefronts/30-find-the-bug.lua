@@ -66,7 +66,10 @@ return lesson {
     ]],
     right = { "spare_lanes_leave" },
     wrong = {
-      edge_of_block = { "wrong-result", edit { "lane == 0", "threadIdx.x == 0" } },
+      edge_of_block = {
+        "wrong-result", edit { "lane == 0", "threadIdx.x == 0" },
+        ask = "A shuffle stops at the edge of a wavefront. Where does thread 64 get the day before from?",
+      },
       still_in_a_branch = { "inactive-lane", edit { "= __shfl_up(today, 1);", "= lane ? __shfl_up(today, 1) : 0;" } },
       reads_twice = { "rule", edit { "if (lane == 0)", "" } },
       token_shuffle = { "rule", edit { "int yesterday = __shfl_up(today, 1);", [[__shared__ int levels[257];

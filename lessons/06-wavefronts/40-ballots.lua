@@ -130,8 +130,14 @@ return lesson {
       ticket_each = { "rule", edit { "atomicAdd(count, (int)__popcll(votes))", "0" },
         edit { "first + __popcll(votes & below)", "atomicAdd(count, 1)" } },
       token_ballot = "rule",
-      votes_in_32_bits = { "race", "wrong-result", edit { "unsigned long long votes", "unsigned votes" } },
-      not_passed_on = { "race", "wrong-result", edit { "first = __shfl(first, 0);", "" } },
+      votes_in_32_bits = {
+        "race", "wrong-result", edit { "unsigned long long votes", "unsigned votes" },
+        ask = "A ballot has a bit for each of 64 lanes. How many bits has the variable that you keep it in?",
+      },
+      not_passed_on = {
+        "race", "wrong-result", edit { "first = __shfl(first, 0);", "" },
+        ask = "One lane has reserved the places. How do the other lanes learn where they begin?",
+      },
     },
   },
   page [[

@@ -101,8 +101,14 @@ return lesson {
     },
     wrong = {
       four_cells = { "out-of-bounds", edit { "of_wave[BLOCK / 32]", "of_wave[4]" } },
-      reads_four = { "wrong-result", edit { "lane < BLOCK / LANES", "lane < 4" } },
-      now_assumes_32 = { "wrong-result", edit { "offset = LANES / 2", "offset = 16" } },
+      reads_four = {
+        "wrong-result", edit { "lane < BLOCK / LANES", "lane < 4" },
+        ask = "How many wavefronts has a block, and does the last step read a value from each of them?",
+      },
+      now_assumes_32 = {
+        "wrong-result", edit { "offset = LANES / 2", "offset = 16" },
+        ask = "Which lanes never reach lane 0 if the first offset is 16?",
+      },
       token_shuffle = {
         "rule",
         edit { "int best = wave_max(i < n ? samples[i] : INT_MIN);", [[if (threadIdx.x == 0) of_wave[0] = INT_MIN;

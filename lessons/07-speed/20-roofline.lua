@@ -109,7 +109,10 @@ return lesson {
     right = { "in_steps" },
     wrong = {
       only_two_fused = "rule",
-      gain_before_dark = { "wrong-result", edit { "gain * (raw[i] - dark[i])", "gain * raw[i] - dark[i]" } },
+      gain_before_dark = {
+        "wrong-result", edit { "gain * (raw[i] - dark[i])", "gain * raw[i] - dark[i]" },
+        ask = "In the three kernels, was the dark level taken off before or after the gain?",
+      },
     },
   },
   page [[

@@ -102,7 +102,10 @@ return lesson {
     },
     wrong = {
       shorter_runs = { "rule", from = "template", edit { "EACH = 16", "EACH = 4" } },
-      strides_by_block = { "race", "wrong-result", edit { "= gridDim.x * blockDim.x", "= blockDim.x" } },
+      strides_by_block = {
+        "race", "wrong-result", edit { "= gridDim.x * blockDim.x", "= blockDim.x" },
+        ask = "In one turn, the whole grid moves some particles. By how many must the next turn be further on?",
+      },
     },
   },
   page [[

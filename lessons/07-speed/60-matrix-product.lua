@@ -88,7 +88,10 @@ return lesson {
     right = { "short_last_tile" },
     wrong = {
       one_barrier = { "race", edit { "__syncthreads(); // and no longer needed", "" } },
-      last_tile_dropped = { "wrong-result", edit { "base < inner;", "base + TILE <= inner;" } },
+      last_tile_dropped = {
+        "wrong-result", edit { "base < inner;", "base + TILE <= inner;" },
+        ask = "If `inner` is 37 and a tile is 16, which turn of your loop takes the last 5 terms?",
+      },
       inner_unguarded = { "out-of-bounds", edit { "base + y < inner && col < cols", "col < cols" } },
     },
   },

@@ -78,7 +78,10 @@ return lesson {
     },
     wrong = {
       pi_is_a_double = { "rule", edit { "sqrtf(2 * (float)M_PI)", "sqrt(2.0f * M_PI)" } },
-      integer_half = { "wrong-result", edit { "-0.5f", "-1 / 2" } },
+      integer_half = {
+        "wrong-result", edit { "-0.5f", "-1 / 2" },
+        ask = "What is `1 / 2` when both are integers?",
+      },
     },
   },
   page [[

@@ -95,8 +95,14 @@ return lesson {
     right = { "horner" },
     wrong = {
       pow_for_each = { "rule", edit { "sum += entry *", "sum += pow(d, k) / tgamma(k + 1.0) *" } },
-      row_backwards = { "wrong-result", edit { "in[thread - k]", "in[thread - i + k]" } },
-      integer_division = { "wrong-result", edit { "d / (k + 1)", "d * (1 / (k + 1))" } },
+      row_backwards = {
+        "wrong-result", edit { "in[thread - k]", "in[thread - i + k]" },
+        ask = "The entry for `k = 0` is 1. Which moment should it multiply: the first, or the thread's own?",
+      },
+      integer_division = {
+        "wrong-result", edit { "d / (k + 1)", "d * (1 / (k + 1))" },
+        ask = "Is there a division in your recurrence with an integer on both sides?",
+      },
     },
   },
   page [[

@@ -87,7 +87,10 @@ return lesson {
       },
     },
     wrong = {
-      lanes_of_32 = { "wrong-result", "race", edit { "threadIdx.x % warpSize", "threadIdx.x % 32" } },
+      lanes_of_32 = {
+        "wrong-result", "race", edit { "threadIdx.x % warpSize", "threadIdx.x % 32" },
+        ask = "The program builds. Is there a 32 in it that really means the number of lanes?",
+      },
       assembly_kept = {
         "compile-error",
         edit { "return threadIdx.x % warpSize;", [[unsigned lane;

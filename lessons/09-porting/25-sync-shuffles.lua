@@ -104,9 +104,18 @@ return lesson {
     ]],
     right = { "groups_of_32" },
     wrong = {
-      narrow_ballot = { "wrong-result", edit { "unsigned long long votes", "unsigned votes" } },
-      still_from_16 = { "wrong-result", edit { "offset = warpSize / 2", "offset = 16" } },
-      host_assumes_32 = { "wrong-result", edit { "device.warpSize", "32" } },
+      narrow_ballot = {
+        "wrong-result", edit { "unsigned long long votes", "unsigned votes" },
+        ask = "Where do the votes of lanes 32 to 63 go when a ballot is stored in an `unsigned`?",
+      },
+      still_from_16 = {
+        "wrong-result", edit { "offset = warpSize / 2", "offset = 16" },
+        ask = "On this GPU, how far apart are the two lanes that the first shuffle should join?",
+      },
+      host_assumes_32 = {
+        "wrong-result", edit { "device.warpSize", "32" },
+        ask = "The kernel is right for 64 lanes. Does the host still work something out from 32?",
+      },
       token_ballots = {
         "rule",
         edit { "col = lane; col < cols; col += warpSize", "col = 0; col < cols; col++" },

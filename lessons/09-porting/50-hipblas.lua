@@ -96,7 +96,10 @@ return lesson {
       },
     },
     wrong = {
-      sign_lost = { "wrong-result", edit { "-xy / xx", "xy / xx" } },
+      sign_lost = {
+        "wrong-result", edit { "-xy / xx", "xy / xx" },
+        ask = "`axpy` only ever adds. What must the factor be if a part is to be taken away?",
+      },
       host_vector = { "host-pointer-on-device", edit { "&factor, d_x,", "&factor, x," } },
       kernel_kept = {
         "rule",
@@ -178,7 +181,11 @@ return lesson {
       },
     },
     wrong = {
-      in_the_order_of_c = { "wrong-result", edit { "d_b, cols", "d_a, inner " }, edit { "d_a, inner,", "d_b, cols," } },
+      in_the_order_of_c = {
+        "wrong-result", edit { "d_b, cols", "d_a, inner " }, edit { "d_a, inner,", "d_b, cols," },
+        ask = "BLAS reads each of your matrices as its transpose. In what order are the factors of a transposed "
+          .. "product?",
+      },
       adds_to_fresh_memory = { "uninitialized", edit { "&zero", "&one" } },
     },
   },

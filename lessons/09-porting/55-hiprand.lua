@@ -133,7 +133,10 @@ return lesson {
     ]],
     right = { "in_the_kernel" },
     wrong = {
-      seed_ignored = { "wrong-result", edit { "hiprandSetPseudoRandomGeneratorSeed(generator, seed);", "" } },
+      seed_ignored = {
+        "wrong-result", edit { "hiprandSetPseudoRandomGeneratorSeed(generator, seed);", "" },
+        ask = "The numbers look random. Would another `seed` give other ones?",
+      },
       half_the_numbers = { "uninitialized", edit { "d_points, 2 * n);", "d_points, n);" } },
     },
   },

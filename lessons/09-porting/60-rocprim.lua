@@ -102,6 +102,7 @@ return lesson {
       count_and_initial_swapped = {
         "wrong-result",
         edit { "d_scratch, reduce_bytes, d_fall, d_worst, 0, n", "d_scratch, reduce_bytes, d_fall, d_worst, n, 0" },
+        ask = "rocPRIM takes the count and the initial value in another order than CUB does. Which comes first?",
       },
       only_asked_for_the_size = {
         "uninitialized",

@@ -78,7 +78,9 @@ return lesson {
     rules = {
       budget {
         "Times that the row crosses between host and device",
-        measure = function(run, input) return (run:copied("h2d") + run:copied("d2h")) / (8 * input.n), run.copies[3] end,
+        measure = function(run, input)
+          return (run:copied("h2d") + run:copied("d2h")) / (8 * input.n), run.copies[3]
+        end,
         at_most = 3,
         advice = "Copy it in before the first step, and out after the last.",
       },

@@ -88,8 +88,14 @@ return lesson {
     ]],
     right = { "own_type" },
     wrong = {
-      operators_deleted = { "compile-error", "wrong-result", edit { "hipCmul(a, z)", "a * z" } },
-      part_by_part = { "wrong-result", edit { "hipCmul(a, z)", "make_hipDoubleComplex(a.x * z.x, a.y * z.y)" } },
+      operators_deleted = {
+        "compile-error", "wrong-result", edit { "hipCmul(a, z)", "a * z" },
+        ask = "For HIP's complex types, does `*` multiply as complex numbers do, or part by part?",
+      },
+      part_by_part = {
+        "wrong-result", edit { "hipCmul(a, z)", "make_hipDoubleComplex(a.x * z.x, a.y * z.y)" },
+        ask = "What is the real part of (a + bi)(c + di)? Does it hold only a and c?",
+      },
       symbol_as_a_pointer = {
         "wrong-copy-direction", "host-pointer-on-device",
         edit { "hipMemcpyToSymbol(HIP_SYMBOL(couplings), parts, TERMS * sizeof(Complex))",

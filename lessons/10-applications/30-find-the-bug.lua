@@ -94,7 +94,10 @@ return lesson {
         edit { "hipMemset(d_moved, 0, sizeof(int));", "" },
         edit { "if (i >= n)", "if (i == 0) *moved = 0;\n    __syncthreads();\n    if (i >= n)" },
       },
-      one_sweep_old = { "wrong-result", edit { "hipMemcpy(v, d_now,", "hipMemcpy(v, d_next," } },
+      one_sweep_old = {
+        "wrong-result", edit { "hipMemcpy(v, d_now,", "hipMemcpy(v, d_next," },
+        ask = "The values are nearly right. After the last swap, which buffer holds the newest sweep?",
+      },
     },
   },
   page [[

@@ -148,8 +148,14 @@ return lesson {
     ]],
     right = { "block_for_each_cluster" },
     wrong = {
-      empty_cluster_divided = { "wrong-result", edit { " && totals[4 * c + 3] > 0", "" } },
-      cleared_once = { "wrong-result", edit { "hipMemset(d_totals,", "if (round == 0) hipMemset(d_totals," } },
+      empty_cluster_divided = {
+        "wrong-result", edit { " && totals[4 * c + 3] > 0", "" },
+        ask = "What does a centre become when no point is nearest to it?",
+      },
+      cleared_once = {
+        "wrong-result", edit { "hipMemset(d_totals,", "if (round == 0) hipMemset(d_totals," },
+        ask = "In the second round, what is in the totals before any point is added?",
+      },
       straight_to_global = {
         "rule",
         edit { "atomicAdd(&table[4 * best + d]", "atomicAdd(&totals[4 * best + d]" },

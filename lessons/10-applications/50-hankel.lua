@@ -141,7 +141,10 @@ return lesson {
     },
     wrong = {
       last_zero_not_copied = { "uninitialized", edit { "z, z_bytes, hipMemcpy", "z, n * sizeof(double), hipMemcpy" } },
-      weight_of_the_output = { "wrong-result", edit { "j1(z[k])", "j1(z[m])" } },
+      weight_of_the_output = {
+        "wrong-result", edit { "j1(z[k])", "j1(z[m])" },
+        ask = "The weight belongs to a term of the sum. Should its index be the loop's, or the thread's?",
+      },
       recomputed = {
         "rule",
         edit { "* t[k * n + m];", "* 2 * j0(t[k] * t[m] / t[n]) / (t[n] * t[n] * j1(t[k]) * j1(t[k]));" },
