@@ -16,12 +16,12 @@ declare -A groups=(
     [build]="$for_our_code hipcc libamdhip64-dev nano"
     [bundle]="$for_our_code patchelf"
     [container]="hipcc libamdhip64-dev bubblewrap nano git ca-certificates ncurses-term"
-    [test]="locales zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15|llvm procps"
+    [test]="locales zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15|llvm procps vim"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [deb]="dpkg-dev binutils"
     [bench]="linux-perf hyperfine oclgrind time g++"
     [fuzz]="clang libclang-rt-dev"
-    [full]="openssh-server openssl socat strace dpkg-dev zsh man-db environment-modules
+    [full]="clangd openssh-server openssl socat strace dpkg-dev zsh man-db environment-modules
         $for_slurm clang-19 clang-tools-19 lld-19"
     [slurm]="$for_slurm"
     [course]="make cmake gfortran openmpi-bin libopenmpi-dev librocprim-dev

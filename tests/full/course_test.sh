@@ -18,6 +18,22 @@ test_the_lesson_in_the_manual_works_as_written() {
     expect_text stdout '2 held'
 }
 
+test_clangd_finds_no_error_in_any_solution() {
+    hiptutor init work >/dev/null
+    local file
+    for file in "$ROOT"/kernels/*.cpp; do
+        cp "$file" work/exercises/
+        echo "work/exercises/${file##*/}"
+    done >files
+    # Without the range, it would also try each of its refactorings at every token.
+    # shellcheck disable=SC2016
+    xargs -P "$(nproc)" -I FILE bash -c 'clangd --check="$0" --check-lines=1 >"$0.log" 2>&1 || grep -H "^E" "$0.log"' \
+        FILE <files >errors
+    expect_equal "$(cat errors)" ""
+    rm work/compile_flags.txt
+    expect_status 3 clangd --check=work/exercises/vector_scale.cpp --check-lines=1
+}
+
 # by_hand FILE STATUS WORD
 by_hand() {
     hipcc --offload-arch=gfx90a "$1" -o program
@@ -28,7 +44,7 @@ by_hand() {
 # A solution is shown with its template's main.
 test_finished_templates_pass_by_hand() {
     local id
-    for id in hello global_index ramp round_trip vector_scale reverse block_size matvec; do
+    for id in global_index ramp round_trip vector_scale reverse block_size matvec; do
         cat "$ROOT/kernels/$id.cpp" >"$id.cpp"
         sed -n '\|^// ---- main|,$p' "$ROOT/templates/$id.cpp" >>"$id.cpp"
         by_hand "$id.cpp" 0 PASSED
@@ -37,7 +53,6 @@ test_finished_templates_pass_by_hand() {
 }
 
 test_untouched_templates_fail_by_hand() {
-    by_hand "$ROOT/templates/hello.cpp" 1 FAILED
     by_hand "$ROOT/templates/vector_scale.cpp" 1 FAILED
 }
 

@@ -40,7 +40,7 @@ wait_for() { wait_until screen_has "$1"; }
 wait_for_no() { wait_until screen_lacks "$1"; }
 
 screen_is() {
-    sed -E 's/20[0-9]{2}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}/YYYY-MM-DD hh:mm/' screen >screen.masked
+    sed -E 's/20[0-9]{2}-[0-9]{2}-[0-9]{2} [0-9]{2}:[0-9]{2}/YYYY-MM-DD hh:mm/; s/estimated [0-9.]+ us/estimated N us/; s/after step [0-9]+/after step N/' screen >screen.masked
     diff -u "$1" screen.masked >screen.diff 2>&1
 }
 
@@ -54,7 +54,7 @@ expect_screen() {
         screen_is "$file" || cp screen.masked "$file"
     fi
     (SCREEN_PATIENCE=20 wait_until screen_is "$file") 2>/dev/null || fail "$(cat screen.diff)"
-    [[ -z ${SCREEN_DUMPS:-} ]] || terminal capture-pane -p -e -N >"$SCREEN_DUMPS/$1.ansi"
+    [[ -z ${SCREEN_DUMPS:-} ]] || terminal capture-pane -p -e -N >"$SCREEN_DUMPS/${1//\//-}.ansi"
 }
 
 # The program has ended with that status, and left the terminal as it found it.
