@@ -1,0 +1,58 @@
+// Finds the order that sorts 16-bit keys, and keeps equal keys as they came.
+#include <hip/hip_runtime.h>
+
+#include <cstdio>
+#include <cstdlib>
+#include <utility>
+
+#define CHECK(call)                                                                 \
+    do {                                                                            \
+        hipError_t status_ = (call);                                                \
+        if (status_ != hipSuccess) {                                                \
+            fprintf(stderr, "line %d: %s\n", __LINE__, hipGetErrorString(status_)); \
+            exit(1);                                                                \
+        }                                                                           \
+    } while (0)
+
+const int BLOCK = 256;
+
+__global__ void scan_each_block(int *data, int n, int *totals) {
+    __shared__ int sums[BLOCK];
+    int t = threadIdx.x, i = blockIdx.x * BLOCK + t;
+    int own = i < n ? data[i] : 0, sum = own;
+    for (int reach = 1; reach < BLOCK; reach *= 2) {
+        sums[t] = sum;
+        __syncthreads();
+        sum += t >= reach ? sums[t - reach] : 0;
+        __syncthreads();
+    }
+    if (i < n)
+        data[i] = sum - own;
+    if (t == BLOCK - 1)
+        totals[blockIdx.x] = sum;
+}
+
+__global__ void add_earlier_blocks(int *data, int n, const int *before) {
+    int i = blockIdx.x * BLOCK + threadIdx.x;
+    if (i < n)
+        data[i] += before[blockIdx.x];
+}
+
+// Replaces count ints in device memory by their exclusive scan.
+void exclusive_scan(int *d_data, int count) {
+    int parts = (count + BLOCK - 1) / BLOCK;
+    int *d_totals;
+    CHECK(hipMalloc(&d_totals, parts * sizeof(int)));
+    scan_each_block<<<parts, BLOCK>>>(d_data, count, d_totals);
+    CHECK(hipGetLastError());
+    if (parts > 1) {
+        exclusive_scan(d_totals, parts);
+        add_earlier_blocks<<<parts, BLOCK>>>(d_data, count, d_totals);
+        CHECK(hipGetLastError());
+    }
+    CHECK(hipFree(d_totals));
+}
+
+// keys and order are on the host. Each key is from 0 to 65535.
+// order[k] becomes the index of the key that is k-th in rising order.
+void radix_order(const int *keys, int *order, int n) {}
