@@ -193,12 +193,16 @@ static void climb(const struct observer *self, struct wave *wave, struct site *s
     struct ladder *ladder = &state->ladder;
     if (!ladder->site || (distance != ladder->distance && ladder->distances & distance) ||
         upwards != ladder->upwards) {
+        /* One ladder has ended at 32, and this one has begun there. */
+        bool turns =
+            ladder->site && ladder->distance == HALF && ladder->value > 0 && distance == HALF / 2;
         end_ladder(wave, state);
         judge_suspect(wave, state);
         struct wave_size_tables *tables = block_tables_of(self, wave->block);
         memset(tables->first[wave->first_thread / LANES], 0, sizeof *tables->first);
-        *ladder =
-            (struct ladder){.upwards = upwards, .first = tables->first[wave->first_thread / LANES]};
+        *ladder = (struct ladder){.distances = turns ? HALF : 0,
+                                  .upwards = upwards,
+                                  .first = tables->first[wave->first_thread / LANES]};
     }
     ladder->value = distance == ladder->distance ? ladder->value + 1 : 0;
     ladder->site = site;
