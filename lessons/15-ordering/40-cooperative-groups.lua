@@ -74,7 +74,6 @@ return lesson {
       `opinion`. There may be more people than the GPU holds threads.
     ]=],
     entry = "void gossip_rounds(float *opinion, const int *source, int n, int rounds)",
-    amd_only = true,
     sizes = { { 600, 3 }, { 1, 1 }, { 257, 4 }, { 214001, 2 } },
     case = function(size, random)
       local n, rounds = size[1], size[2]
