@@ -183,9 +183,10 @@ static bool load_chapters(struct loader *loader, const char *lessons) {
     bool loaded = json_array_size(choices) || load_every_chapter(loader, lessons);
     REPLY_EACH(choice, choices)
         loaded = loaded && load_chosen(loader, choice, json_key_integer(declared, "line"));
-    json_decref(declared);
     if (loaded && course->lessons.count == 0)
-        return error_refuse(loader->error, "%s holds no lessons; add a .lua file to it", lessons);
+        loaded = error_refuse(loader->error, "%s holds no lessons; add a .lua file to it", lessons);
+    loaded = loaded && loader_add_paths(loader, declared);
+    json_decref(declared);
     return loaded;
 }
 
@@ -248,6 +249,11 @@ void course_free(struct course *course) {
     ARRAY_FREE(course->lessons);
     ARRAY_FREE(course->exercises);
     ARRAY_FREE(course->examples);
+    ARRAY_EACH(path, course->paths) {
+        free(path->id), free(path->title), free(path->summary);
+        ARRAY_FREE(path->lessons);
+    }
+    ARRAY_FREE(course->paths);
     definitions_free(&course->glossary);
     definitions_free(&course->reference);
     free(course->folder);

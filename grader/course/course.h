@@ -57,6 +57,14 @@ struct definition {
 
 typedef ARRAY(struct definition) definition_list;
 
+/* A choice of lessons for one aim. NULL stands for the whole course. */
+struct path {
+    char *id, *title, *summary;
+    ARRAY(const struct lesson *) lessons; /* in the course's order */
+};
+
+#define WHOLE_COURSE "all"
+
 struct course {
     char *folder; /* absolute */
     char *title;
@@ -64,8 +72,9 @@ struct course {
     ARRAY(struct lesson *) lessons;     /* all of them, in order */
     ARRAY(struct exercise *) exercises; /* the graded ones, in order */
     ARRAY(struct exercise *) examples;  /* the worked ones, which can be checked too */
-    definition_list glossary;           /* in alphabetical order */
-    definition_list reference;          /* in the order of the chapters */
+    ARRAY(struct path) paths;
+    definition_list glossary;  /* in alphabetical order */
+    definition_list reference; /* in the order of the chapters */
 };
 
 /* NULL loads the built-in course. A fault in a script is refused with its file and line. */
@@ -76,5 +85,7 @@ void course_free(struct course *course);
 const struct exercise *course_exercise(const struct course *course, const char *id);
 const struct lesson *course_lesson(const struct course *course, const char *id);
 const struct lesson *course_lesson_teaching(const struct course *course, enum finding_kind kind);
+const struct path *course_path(const struct course *course, const char *id);
+bool path_has(const struct path *path, const struct lesson *lesson);
 
 #endif

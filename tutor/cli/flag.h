@@ -14,6 +14,7 @@
     X(CHAPTERS, "--chapters")       \
     X(COLUMN, "--column")           \
     X(COLUMNS, "--columns")         \
+    X(COMPARE, "--compare")         \
     X(CONSTRAINT, "--constraint")   \
     X(COURSE, "--course")           \
     X(CPUS, "--cpus")               \
@@ -46,6 +47,7 @@
     X(OUT, "--out")                 \
     X(OVERRIDE, "--override")       \
     X(PARTITION, "--partition")     \
+    X(PATH, "--path")               \
     X(PASS_MARK, "--pass-mark")     \
     X(PICTURE, "--picture")         \
     X(POINTS, "--points")           \
@@ -56,16 +58,19 @@
     X(ROSTER, "--roster")           \
     X(SEED, "--seed")               \
     X(SKIP_SIM, "--skip-sim")       \
+    X(SOLUTION, "--solution")       \
     X(STEP, "--step")               \
     X(STEPS, "--steps")             \
     X(STUCK, "--stuck")             \
     X(STUDENT, "--student")         \
+    X(TEMPLATE, "--template")       \
     X(TEXT, "--text")               \
     X(THREAD, "--thread")           \
     X(THREADS, "--threads")         \
     X(TIME, "--time")               \
     X(TIMELINE, "--timeline")       \
     X(TOKEN_HOST, "--token-host")   \
+    X(TOLERANCE, "--tolerance")     \
     X(VERBOSE, "--verbose")         \
     X(VERSION, "--version")         \
     X(WORKSPACE, "-C")              \

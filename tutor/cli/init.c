@@ -1,6 +1,24 @@
 /* hiptutor init */
 #include "tutor/cli/command.h"
 #include "tutor/cli/output.h"
+#include "tutor/study/bookmark.h"
+#include "tutor/study/suggest.h"
+
+#include <string.h>
+
+static bool follow_path(struct study *study, const char *id, struct error *error) {
+    study->path = course_path(study->course, id);
+    if (!study->path && strcmp(id, WHOLE_COURSE) != 0) {
+        struct suggestion suggestion = {.typed = id};
+        ARRAY_EACH(path, study->course->paths)
+            suggestion_offer(&suggestion, path->id);
+        return suggestion_refuse(&suggestion, "path", "`hiptutor progress` names them all.", error);
+    }
+    struct bookmark bookmark = bookmark_open(study->workspace);
+    bookmark_choose_path(&bookmark, study->path);
+    bookmark_close(&bookmark);
+    return true;
+}
 
 static enum status run(const struct invocation *invocation, struct error *error) {
     const char *folder = invocation->operands.count > 0
@@ -9,6 +27,8 @@ static enum status run(const struct invocation *invocation, struct error *error)
     struct study study;
     bool done =
         study_open(&study, folder, invocation_value(invocation, FLAG_COURSE), STUDY_INIT, error);
+    if (done && invocation_has(invocation, FLAG_PATH))
+        done = follow_path(&study, invocation_value(invocation, FLAG_PATH), error);
     if (done) {
         size_t count = study.course->exercises.count;
         output_say("The workspace %s is ready, with %zu exercise%s.\n"
@@ -27,5 +47,9 @@ const struct command command_init = {
     .details = "It is a git repository with each exercise under `exercises/`. No file that is "
                "already there is overwritten. With `--course`, the workspace follows that course "
                "from now on.",
+    .flags =
+        (const struct flag[]){
+            {FLAG_PATH, "ID", "Follow that path through the course, or with `all` the whole of it"},
+            {0}},
     .run = run,
 };

@@ -4,6 +4,8 @@
 #include "tutor/sheet/table.h"
 #include "tutor/study/describe.h"
 
+enum { BAR_WIDTH = 10 };
+
 struct effort {
     int passed, total, attempts, hints, solutions;
 };
@@ -11,7 +13,7 @@ struct effort {
 /* Of a chapter, or with NULL of the course. */
 static struct effort effort_of(struct study *study, const struct chapter *chapter) {
     struct effort effort = {0};
-    study_count(study, chapter, &effort.passed, &effort.total);
+    study_count(study, NULL, chapter, &effort.passed, &effort.total);
     ARRAY_EACH(exercise, study->course->exercises) {
         if (chapter && (*exercise)->lesson->chapter != chapter)
             continue;
@@ -38,6 +40,20 @@ static json_t *exercise_json(struct study *study, const struct exercise *exercis
                      "first_pass", output_time(tally->first_pass));
 }
 
+static json_t *paths_json(struct study *study) {
+    json_t *paths = json_array();
+    ARRAY_EACH(path, study->course->paths) {
+        int passed, total;
+        study_count(study, path, NULL, &passed, &total);
+        const struct exercise *next = study_next_on(study, path, NULL);
+        json_array_append_new(paths, json_pack("{ss so si si ss? sb}", "id", path->id, "title",
+                                               output_string(path->title), "passed", passed,
+                                               "total", total, "next", next ? next->id : NULL,
+                                               "followed", path == study->path));
+    }
+    return paths;
+}
+
 static void print_json(struct study *study) {
     json_t *json = effort_json(effort_of(study, NULL));
     json_t *chapters = json_array(), *exercises = json_array();
@@ -54,15 +70,33 @@ static void print_json(struct study *study) {
     json_object_set_new(json, "workspace", output_string(workspace_folder(study->workspace)));
     json_object_set_new(json, "chapters", chapters);
     json_object_set_new(json, "exercises", exercises);
+    json_object_set_new(json, "paths", paths_json(study));
     output_json(json);
 }
 
 static void add_effort(struct table *table, struct effort effort) {
-    enum { BAR_WIDTH = 10 };
     describe_share(table_cell(table), effort.passed, effort.total, BAR_WIDTH);
     line_add_format(table_cell(table), ROLE_TEXT, "%d", effort.attempts);
     line_add_format(table_cell(table), ROLE_TEXT, "%d", effort.hints);
     line_add_format(table_cell(table), ROLE_TEXT, "%d", effort.solutions);
+}
+
+static void add_paths(struct study *study, struct sheet *sheet) {
+    const char *const headings[] = {"Path", "Passed", "Next"};
+    struct table table = {.columns = COUNT_OF(headings), .has_heading = true};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        line_add(table_cell(&table), ROLE_STRONG, headings[i]);
+    ARRAY_EACH(path, study->course->paths) {
+        int passed, total;
+        study_count(study, path, NULL, &passed, &total);
+        const struct exercise *next = study_next_on(study, path, NULL);
+        line_add_format(table_cell(&table), ROLE_TEXT, "%s%s", path->id,
+                        path == study->path ? " (yours)" : "");
+        describe_share(table_cell(&table), passed, total, BAR_WIDTH);
+        line_add(table_cell(&table), ROLE_CODE, next ? next->id : "");
+    }
+    sheet_gap(sheet);
+    table_finish(&table, sheet);
 }
 
 static void print_text(struct study *study) {
@@ -81,6 +115,8 @@ static void print_text(struct study *study) {
     add_effort(&table, effort_of(study, NULL));
     struct sheet sheet = sheet_for(stdout);
     table_finish(&table, &sheet);
+    if (study->course->paths.count)
+        add_paths(study, &sheet);
     const struct exercise *next = study_next(study, NULL);
     if (next) {
         sheet_gap(&sheet);

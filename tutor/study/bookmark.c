@@ -47,6 +47,15 @@ void bookmark_move(struct bookmark *bookmark, const struct lesson_part *part) {
     save(bookmark);
 }
 
+const struct path *bookmark_path(const struct bookmark *bookmark, const struct course *course) {
+    return course_path(course, json_key_string(bookmark->json, "path"));
+}
+
+void bookmark_choose_path(struct bookmark *bookmark, const struct path *path) {
+    json_put_text(bookmark->json, "path", path ? path->id : WHOLE_COURSE);
+    save(bookmark);
+}
+
 static char *key_of(const struct lesson_part *part) {
     return text_format("%s#%zu", part->lesson->id, part->index);
 }

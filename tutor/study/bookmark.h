@@ -21,6 +21,10 @@ const struct lesson_part *bookmark_place(const struct bookmark *bookmark,
                                          const struct course *course);
 void bookmark_move(struct bookmark *bookmark, const struct lesson_part *part);
 
+/* NULL is the whole course. */
+const struct path *bookmark_path(const struct bookmark *bookmark, const struct course *course);
+void bookmark_choose_path(struct bookmark *bookmark, const struct path *path);
+
 /* A page is done once it was shown, and a question once it was answered. */
 void bookmark_finish(struct bookmark *bookmark, const struct lesson_part *part);
 bool bookmark_is_finished(const struct bookmark *bookmark, const struct lesson_part *part);

@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "tutor/progress/repair.h"
+#include "tutor/study/bookmark.h"
 #include "tutor/study/editor_flags.h"
 #include "tutor/study/following.h"
 #include "tutor/study/suggest.h"
@@ -79,6 +80,9 @@ static bool open_at(struct study *study, const char *folder, const char *course,
         return false;
     if (making && !provide_templates(study, error))
         return false;
+    struct bookmark bookmark = bookmark_open(study->workspace);
+    study->path = bookmark_path(&bookmark, study->course);
+    bookmark_close(&bookmark);
     editor_flags_write(study, making || need == STUDY_FIRST_USE);
     return study_refresh(study, error);
 }
@@ -185,18 +189,26 @@ bool study_names_chapter(const char *name, const struct chapter *chapter) {
     return strcmp(chapter->id, name) == 0 || (strtol(name, &end, 10) == chapter->number && !*end);
 }
 
-const struct exercise *study_next(struct study *study, const struct exercise *after) {
+const struct exercise *study_next_on(struct study *study, const struct path *path,
+                                     const struct exercise *after) {
     size_t count = study->course->exercises.count, start = 0;
     for (size_t i = 0; i < count; i++)
         if (study->course->exercises.items[i] == after)
             start = i + 1;
     for (size_t i = 0; i < count; i++) {
         const struct exercise *exercise = study->course->exercises.items[(start + i) % count];
+        if (!path_has(path, exercise->lesson))
+            continue;
         enum standing standing = study_standing(study, exercise);
         if (standing == STANDING_TODO || standing == STANDING_FAIL)
             return exercise;
     }
     return NULL;
+}
+
+const struct exercise *study_next(struct study *study, const struct exercise *after) {
+    const struct exercise *next = study_next_on(study, study->path, after);
+    return next ? next : study_next_on(study, NULL, after);
 }
 
 /* When the learner last saved a file that differs from the template, in nanoseconds; or 0. */
@@ -265,10 +277,12 @@ const char *standing_name(enum standing standing) {
     return names[standing];
 }
 
-void study_count(struct study *study, const struct chapter *chapter, int *passed, int *total) {
+void study_count(struct study *study, const struct path *path, const struct chapter *chapter,
+                 int *passed, int *total) {
     *passed = *total = 0;
     ARRAY_EACH(exercise, study->course->exercises)
-        if (!chapter || (*exercise)->lesson->chapter == chapter) {
+        if ((!chapter || (*exercise)->lesson->chapter == chapter) &&
+            path_has(path, (*exercise)->lesson)) {
             *passed += history_tally(&study->history, (*exercise)->id)->passes > 0;
             ++*total;
         }

@@ -18,6 +18,7 @@ enum standing { STANDING_TODO, STANDING_FAIL, STANDING_PASS, STANDING_UNAVAILABL
 struct study {
     struct course *course;
     struct workspace *workspace; /* NULL if there is none */
+    const struct path *path;     /* the one that the learner follows, or NULL */
     struct history history;      /* a brief one, until study_read_all_events() */
     bool has_all_events;
     ARRAY(struct missing_tool {
@@ -50,6 +51,9 @@ bool study_names_chapter(const char *name, const struct chapter *chapter);
 const struct exercise *study_current(struct study *study, struct error *error);
 /* The first exercise after `after` that is available and has not passed, wrapping round at the end
  * of the course; NULL if none. `after` may be NULL. */
+const struct exercise *study_next_on(struct study *study, const struct path *path,
+                                     const struct exercise *after);
+/* The same on the learner's path, and once that is done, in the rest of the course. */
 const struct exercise *study_next(struct study *study, const struct exercise *after);
 
 /* A pass stays a pass, whatever the learner tries afterwards. */
@@ -58,8 +62,9 @@ enum standing study_standing(struct study *study, const struct exercise *exercis
 const char *standing_name(enum standing standing);
 /* What to install before it can be checked, or NULL. */
 const char *study_missing(struct study *study, const struct exercise *exercise);
-/* Counts the graded exercises of a chapter, or with NULL those of the whole course. */
-void study_count(struct study *study, const struct chapter *chapter, int *passed, int *total);
+/* Counts the graded exercises that are on a path and in a chapter. Either may be NULL. */
+void study_count(struct study *study, const struct path *path, const struct chapter *chapter,
+                 int *passed, int *total);
 
 /* The exercise's place in a workspace, with no files yet. */
 struct work study_work(const struct exercise *exercise);

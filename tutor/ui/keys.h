@@ -92,6 +92,7 @@ enum request {
     REQUEST_VIEW_PICTURE,
     REQUEST_VIEW_PROGRAM,
     REQUEST_VIEW_MISSED,
+    REQUEST_VIEW_PATHS,
 
     /* Of the review. */
     REQUEST_VIEW_STUCK,

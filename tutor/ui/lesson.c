@@ -81,10 +81,13 @@ void lesson_open(struct ui *ui, const struct lesson_part *part) {
 }
 
 /* The part after or before, in any lesson; NULL at the ends of the course. */
-static const struct lesson_part *neighbour(const struct lesson_part *from, int direction) {
+static const struct lesson_part *neighbour(const struct path *path, const struct lesson_part *from,
+                                           int direction) {
     const struct lesson_part *previous = NULL;
     ARRAY_EACH(lesson, from->lesson->chapter->course->lessons)
         ARRAY_EACH(part, (*lesson)->parts) {
+            if (*lesson != from->lesson && !path_has(path, *lesson))
+                break;
             if (direction > 0 ? previous == from : part == from)
                 return direction > 0 ? part : previous;
             previous = part;
@@ -94,11 +97,10 @@ static const struct lesson_part *neighbour(const struct lesson_part *from, int d
 
 static void go(struct view *view, int direction) {
     struct ui *ui = view->ui;
-    const struct lesson_part *part = neighbour(view->part, direction);
+    const struct lesson_part *part = neighbour(ui->study->path, view->part, direction);
     if (!part) {
-        display_say(&ui->display, ROLE_TEXT,
-                    "This is the %s of the course. Press o for the outline.",
-                    direction > 0 ? "end" : "start");
+        display_say(&ui->display, ROLE_TEXT, "This is the %s of the %s. Press o for the outline.",
+                    direction > 0 ? "end" : "start", ui->study->path ? "path" : "course");
         return;
     }
     display_pop(&ui->display);

@@ -20,6 +20,7 @@ struct outline_view {
     struct view view;
     ARRAY(struct row) rows;
     const struct lesson_part *place; /* the bookmark, as of the last layout */
+    const struct path *path;         /* whose lessons the rows are */
 };
 
 static void end_with(struct line *line, struct line *right, int width) {
@@ -33,7 +34,7 @@ static void describe_row(struct ui *ui, const struct row *row, struct line *line
     struct line right = {0};
     if (!row->part) {
         int passed, total;
-        study_count(ui->study, row->chapter, &passed, &total);
+        study_count(ui->study, ui->study->path, row->chapter, &passed, &total);
         line_add(line, ROLE_QUIET, row->unfolded ? " ▾ " : " ▸ ");
         line_add_format(line, ROLE_HEADING, "%d %s", row->chapter->number, row->chapter->title);
         if (total > 0)
@@ -69,6 +70,32 @@ static void go_to(struct outline_view *self, const struct lesson_part *part) {
     }
 }
 
+static void list_lesson(struct outline_view *self, const struct lesson *lesson) {
+    const struct chapter *chapter = lesson->chapter;
+    if (!self->rows.count || self->rows.items[self->rows.count - 1].chapter != chapter)
+        ARRAY_PUSH(self->rows, (struct row){.chapter = chapter});
+    ARRAY_EACH(part, lesson->parts) {
+        if (part->index == 0)
+            ARRAY_PUSH(self->rows, (struct row){.chapter = chapter, .part = part});
+        if (part->exercise && part->exercise->graded)
+            ARRAY_PUSH(self->rows,
+                       (struct row){.chapter = chapter, .part = part, .is_exercise = true});
+    }
+}
+
+static void list_rows(struct outline_view *self, struct ui *ui) {
+    const struct course *course = ui->study->course;
+    self->path = ui->study->path;
+    self->rows.count = 0;
+    ARRAY_EACH(lesson, course->lessons)
+        if (path_has(self->path, *lesson))
+            list_lesson(self, *lesson);
+    text_replace(&self->view.title, text_copy(self->path ? self->path->title : course->title));
+    view_select(&self->view, self->rows.count > 0);
+    if (!bookmark_place(&ui->bookmark, course) && self->rows.count > 1 && self->rows.items[1].part)
+        go_to(self, self->rows.items[1].part);
+}
+
 static void fill(struct view *view) {
     struct outline_view *self = (struct outline_view *)view;
     struct sheet *sheet = &view->main.sheet;
@@ -76,12 +103,21 @@ static void fill(struct view *view) {
     if (place && place != self->place)
         go_to(self, place);
     self->place = place;
+    if (self->path != view->ui->study->path) {
+        list_rows(self, view->ui);
+        const struct exercise *next = study_next_on(view->ui->study, self->path, NULL);
+        if (place && next)
+            go_to(self, next->lesson->parts.items);
+    }
     sheet_line(sheet);
     if (!place) {
         markdown_add(sheet,
                      "**Welcome.** Each lesson explains one idea, then asks a question or hands "
                      "you a small program to finish. You need no GPU: your code can run on a "
                      "simulated one, which checks every access. Press `Enter` to begin.");
+        if (view->ui->study->course->paths.count && !self->path)
+            markdown_add(sheet,
+                         "Short of time, or here for one subject? `P` offers shorter paths.");
         sheet_gap(sheet);
     }
     bool unfolded = false;
@@ -104,8 +140,8 @@ static bool request(struct view *view, enum request request) {
         return false;
     struct row *row = &self->rows.items[view->selected - 1];
     if (request == REQUEST_NEXT) {
-        const struct exercise *next =
-            study_next(view->ui->study, row->is_exercise ? row->part->exercise : NULL);
+        const struct exercise *next = study_next_on(view->ui->study, self->path,
+                                                    row->is_exercise ? row->part->exercise : NULL);
         if (next)
             go_to(self, &next->lesson->parts.items[next->part]);
     } else if (request == REQUEST_LEFT) {
@@ -127,23 +163,12 @@ static void close_view(struct view *view) {
     ARRAY_FREE(((struct outline_view *)view)->rows);
 }
 
-static void list_rows(struct outline_view *self, const struct chapter *chapter) {
-    ARRAY_PUSH(self->rows, (struct row){.chapter = chapter});
-    ARRAY_EACH(lesson, chapter->lessons)
-        ARRAY_EACH(part, (*lesson)->parts) {
-            if (part->index == 0)
-                ARRAY_PUSH(self->rows, (struct row){.chapter = chapter, .part = part});
-            if (part->exercise && part->exercise->graded)
-                ARRAY_PUSH(self->rows,
-                           (struct row){.chapter = chapter, .part = part, .is_exercise = true});
-        }
-}
-
 void outline_view_open(struct ui *ui) {
     static const struct binding bindings[] = {
         {REQUEST_ENTER, {PRESS_ENTER}, "open", "Open the lesson or exercise; unfold a chapter"},
         {REQUEST_LEFT, {PRESS_LEFT, 'h'}, NULL, "Fold the chapter"},
         {REQUEST_NEXT, {'n'}, "next to do", "Go to the next exercise that has not passed"},
+        {REQUEST_VIEW_PATHS, {'P'}, "paths", "Choose a path through the course"},
         {REQUEST_SEARCH, {'/'}, "search", "Search all the lessons"},
         {REQUEST_VIEW_GLOSSARY, {'D'}, "glossary", NULL},
         {REQUEST_VIEW_REFERENCE, {'K'}, "reference", NULL},
@@ -151,16 +176,8 @@ void outline_view_open(struct ui *ui) {
     };
     static const struct view_kind kind = {
         .bindings = bindings, .fill = fill, .request = request, .close = close_view};
-    const struct course *course = ui->study->course;
     struct outline_view *self = NEW(struct outline_view);
-    self->view = (struct view){.kind = &kind, .title = text_copy(course->title)};
-    ARRAY_EACH(chapter, course->chapters)
-        list_rows(self, *chapter);
-    view_select(&self->view, self->rows.count > 0);
-    if (!bookmark_place(&ui->bookmark, course) && self->rows.count > 1 &&
-        self->rows.items[1].part) {
-        self->rows.items[0].unfolded = true;
-        view_select(&self->view, 2);
-    }
+    self->view = (struct view){.kind = &kind};
+    list_rows(self, ui);
     display_push(&ui->display, &self->view);
 }

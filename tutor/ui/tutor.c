@@ -40,7 +40,7 @@ static void draw(struct ui *ui) {
         if (ui->display.view->part && !ui->display.view->is_detour)
             bookmark_move(&ui->bookmark, ui->display.view->part);
         int passed, total;
-        study_count(ui->study, NULL, &passed, &total);
+        study_count(ui->study, ui->study->path, NULL, &passed, &total);
         text_replace(&ui->display.corner, text_format("%d of %d passed", passed, total));
         int missed;
         if (bookmark_next_missed(&ui->bookmark, ui->study->course, NULL, &missed))

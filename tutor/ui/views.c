@@ -14,6 +14,7 @@ static void (*const openers[REQUEST_COUNT])(struct ui *ui) = {
     [REQUEST_VIEW_TIMELINE] = timeline_view_open,
     [REQUEST_VIEW_PICTURE] = picture_view_open,
     [REQUEST_VIEW_MISSED] = missed_view_open,
+    [REQUEST_VIEW_PATHS] = paths_view_open,
     [REQUEST_VIEW_PROGRAM] = main_view_open,
 };
 

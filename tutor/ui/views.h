@@ -14,6 +14,7 @@ void help_view_open(struct display *display);
 void trouble_view_open(struct display *display, const char *message);
 
 void outline_view_open(struct ui *ui);
+void paths_view_open(struct ui *ui);
 void search_view_open(struct ui *ui, const char *query);
 /* The first question that was missed, which leads to the others. */
 void missed_view_open(struct ui *ui);

@@ -69,10 +69,27 @@ local function chosen_chapter(value, what)
   return builtin and { name = builtin.name, builtin = true, line = builtin.line } or { name = schema.name(value, what) }
 end
 
+---@class Path
+---@field id string
+---@field title string
+---@field summary string one line
+---@field lessons string[] ids of chapters and of lessons
+local validate_path = schema.record {
+  id = schema.name,
+  title = schema.string,
+  summary = schema.string,
+  lessons = schema.list_of(schema.string),
+}
+
 ---@class Course
 ---@field title string
 ---@field chapters (string|table)[]? folders of lessons/ and builtin(...) chapters; by default every folder
-local validate_course = schema.record { title = schema.string, chapters = schema.list_of(chosen_chapter) }
+---@field paths Path[]?
+local validate_course = schema.record {
+  title = schema.string,
+  chapters = schema.list_of(chosen_chapter),
+  paths = schema.list_of(validate_path),
+}
 
 ---@param spec Course
 function globals.course(spec)
