@@ -6,6 +6,7 @@
 #include "grader/course/project.h"
 #include "grader/judge/function.h"
 #include "grader/judge/judge.h"
+#include "grader/lab/lab.h"
 #include "grader/process/cancel.h"
 #include "grader/project/project.h"
 
@@ -13,7 +14,9 @@ static const struct answer_kind *kind_of(const struct exercise *exercise) {
     static const struct answer_kind *const by_build[] = {[PROJECT_HIPCC] = &program_kind,
                                                          [PROJECT_MAKE] = &project_kind,
                                                          [PROJECT_CMAKE] = &project_kind};
-    return exercise->project ? by_build[exercise->project->build] : &function_kind;
+    return exercise->project ? by_build[exercise->project->build]
+           : exercise->lab   ? &lab_kind
+                             : &function_kind;
 }
 
 /* The one place where a check on a given target starts. */
@@ -84,9 +87,11 @@ struct result check_answer(const struct check_request *request) {
     if (request->exercise->project) {
         result = simulate(request);
         backend = project_submits(request) ? BACKEND_SLURM : BACKEND_SIM;
-    } else if (request->exercise->devices > 1 && backend != BACKEND_SIM) {
+    } else if ((request->exercise->devices > 1 || request->exercise->lab) &&
+               backend != BACKEND_SIM) {
         result = simulate(request);
-        result_note(&result, "An exercise for several GPUs is checked only on the simulator.");
+        result_note(&result, "An exercise %s is checked only on the simulator.",
+                    request->exercise->lab ? "that is a whole program" : "for several GPUs");
         backend = BACKEND_SIM;
     } else {
         result = backend == BACKEND_SIM   ? simulate(request)

@@ -180,7 +180,7 @@ static const char *out_of_reach(const struct proving *proving, const struct clai
         return result->reason;
     struct toolchain toolchain;
     struct error ignored;
-    if (claim->answer->right && !claim->exercise->project)
+    if (claim->answer->right && exercise_is_function(claim->exercise))
         return NULL;
     if (!toolchain_find(&toolchain, COMPILER_HIPCC, SIMULATED_ARCHITECTURE, settings, &ignored))
         return "Only the simulator can prove this, and it needs hipcc.";

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "grader/course/course.h"
+#include "grader/course/lab.h"
 #include "grader/course/lua/script.h"
 #include "grader/course/reply.h"
 #include "simulator/protocol/gpu.h"
@@ -75,6 +76,18 @@ static void read_case(struct script_call *call, struct test_case *made) {
     made->label = make_label(made);
 }
 
+static char *label_run(const struct lab *lab, const struct case_plan *plan) {
+    const struct lab_run *run = &lab->runs.items[plan->run];
+    struct text label = {0};
+    if (plan->hidden)
+        return text_format("hidden run %zu", plan->run + 1);
+    ARRAY_EACH(argument, run->arguments)
+        text_add_format(&label, "%s %s", label.length ? "" : "arguments", *argument);
+    if (run->input)
+        text_add_format(&label, "%sinput %s", label.length ? ", " : "", run->input);
+    return text_take(&label);
+}
+
 bool case_make(const struct exercise *exercise, size_t index, uint64_t seed, struct test_case *made,
                struct error *error) {
     return case_make_within(exercise, index, seed, (struct case_limits){0}, made, error);
@@ -84,6 +97,10 @@ bool case_make_within(const struct exercise *exercise, size_t index, uint64_t se
                       struct case_limits limits, struct test_case *made, struct error *error) {
     *made = (struct test_case){
         .exercise = exercise, .index = index, .plan = exercise->cases.items[index]};
+    if (exercise->lab) {
+        made->label = label_run(exercise->lab, &made->plan);
+        return true;
+    }
     struct script_call call = call_on(exercise, "case");
     json_t *parameters = json_array();
     ARRAY_EACH(parameter, exercise->entry.parameters)

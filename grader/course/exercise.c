@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "grader/base/file.h"
+#include "grader/course/lab.h"
 #include "grader/course/loader.h"
 #include "grader/course/project.h"
 #include "grader/course/reply.h"
@@ -69,6 +70,7 @@ static struct case_plan read_plan(const json_t *declared) {
     const json_t *gpu = json_object_get(declared, "gpu");
     return (struct case_plan){.large = reply_flag(declared, "large"),
                               .hidden = reply_flag(declared, "hidden"),
+                              .run = (size_t)json_key_integer(declared, "run"),
                               .compute_units = (int)json_key_integer(gpu, "compute_units"),
                               .warp_size = (int)json_key_integer(gpu, "warp_size")};
 }
@@ -87,6 +89,30 @@ static struct need read_need(const char *root, const json_t *declared) {
                          .examines = reply_string(declared, "examines")};
 }
 
+static struct lab *read_lab(const char *root, const char *id, const json_t *declared) {
+    const json_t *program = json_object_get(declared, "program"), *run;
+    const json_t *tolerance = json_object_get(declared, "tolerance");
+    if (!program)
+        return NULL;
+    const char *compare = json_key_string(program, "compare");
+    struct lab *lab = NEW(struct lab);
+    *lab = (struct lab){.defines = reply_texts(program, "defines"),
+                        .files = read_folder(root, program, "files"),
+                        .expected = text_format("%s/expected/%s", root, id),
+                        .compares_memory = strcmp(compare, "output") != 0,
+                        .compares_output = strcmp(compare, "memory") != 0,
+                        .ignored = reply_texts(program, "ignore"),
+                        .unordered = reply_texts(program, "unordered"),
+                        .relative = json_object_get(tolerance, "relative")
+                                        ? json_key_number(tolerance, "relative")
+                                        : -1,
+                        .absolute = json_key_number(tolerance, "absolute")};
+    REPLY_EACH(run, json_object_get(program, "runs"))
+        ARRAY_PUSH(lab->runs,
+                   (struct lab_run){reply_texts(run, "arguments"), reply_string(run, "input")});
+    return lab;
+}
+
 static void read_grading(struct exercise *exercise, const char *root, const json_t *declared) {
     const json_t *item, *variants = json_object_get(declared, "variants");
     REPLY_EACH(item, json_object_get(declared, "cases"))
@@ -98,10 +124,13 @@ static void read_grading(struct exercise *exercise, const char *root, const json
     REPLY_EACH(item, json_object_get(declared, "needs"))
         ARRAY_PUSH(exercise->needs, read_need(root, item));
     exercise->headers = read_folder(root, declared, "headers");
+    exercise->lab = read_lab(root, exercise->id, declared);
     exercise->raised = reply_kinds(declared, "raise");
     exercise->on_gpu = reply_flag(declared, "on_gpu");
     exercise->parallel = reply_flag(declared, "parallel");
     exercise->amd_only = reply_flag(declared, "amd_only");
+    REPLY_EACH(item, json_object_get(declared, "speed_levels"))
+        ARRAY_PUSH(exercise->speed_levels, json_number_value(item));
     exercise->timed = reply_flag(declared, "timed");
     exercise->devices = (unsigned)json_key_integer(declared, "devices");
     exercise->variant_macro = reply_string(variants, "macro");
@@ -121,7 +150,8 @@ static bool admit(struct loader *loader, struct exercise *exercise, const json_t
     if (twin)
         return error_refuse(loader->error, "the id %s is taken by an exercise in %s", exercise->id,
                             twin->lesson->path);
-    if (!signature_parse(json_key_string(declared, "entry"), &exercise->entry, loader->error))
+    if (!exercise->lab &&
+        !signature_parse(json_key_string(declared, "entry"), &exercise->entry, loader->error))
         return false;
     const char *ranks = exercise->project ? exercise->project->ranks : NULL;
     if (ranks && !has_count_named(&exercise->entry, ranks))
@@ -197,10 +227,25 @@ static void project_free(struct project *project) {
     free(project);
 }
 
+static void lab_free(struct lab *lab) {
+    if (!lab)
+        return;
+    ARRAY_EACH(run, lab->runs) {
+        string_list_free(&run->arguments);
+        free(run->input);
+    }
+    ARRAY_FREE(lab->runs);
+    string_list_free(&lab->defines);
+    string_list_free(&lab->ignored);
+    string_list_free(&lab->unordered);
+    free(lab->files), free(lab->expected), free(lab);
+}
+
 void exercise_free(struct exercise *exercise) {
     if (!exercise)
         return;
     project_free(exercise->project);
+    lab_free(exercise->lab);
     answer_free(&exercise->template);
     answer_free(&exercise->solution);
     ARRAY_EACH(answer, exercise->answers)
@@ -218,6 +263,7 @@ void exercise_free(struct exercise *exercise) {
     signature_free(&exercise->entry);
     string_list_free(&exercise->hints);
     string_list_free(&exercise->variants);
+    ARRAY_FREE(exercise->speed_levels);
     free(exercise->headers);
     free(exercise->variant_macro);
     free(exercise->id);

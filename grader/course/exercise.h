@@ -6,6 +6,7 @@
 #include "grader/source/snapshot.h"
 #include "simulator/protocol/finding_kind.h"
 
+struct lab;
 struct lesson;
 struct project;
 
@@ -49,6 +50,7 @@ struct case_plan {
     bool hidden; /* its values are not to be shown, and it is left out of an exported course */
     /* Unless 0: the simulated device claims these, as another GPU would, and runs no kernel. */
     int compute_units, warp_size;
+    size_t run; /* which of a lab's */
 };
 
 /* Makes a case easier to read than its author did. None when zeroed. */
@@ -77,6 +79,7 @@ struct exercise {
      * "exercises/ID/Makefile". */
     char *file;
     struct project *project; /* NULL unless it is a folder of files, at exercises/ID/ */
+    struct lab *lab;         /* NULL unless it is one whole program; it then has no `entry` */
     struct answer template, solution;
     ARRAY(struct answer) answers; /* the other right ones, then the known-wrong ones */
 
@@ -88,8 +91,9 @@ struct exercise {
     bool on_gpu;        /* kernels must compute the outputs */
     bool parallel;      /* one thread, or a few, must not do all the work */
     bool amd_only;
-    bool timed;       /* it is about speed: large cases get an estimate, and a pass a comparison */
-    unsigned devices; /* the MI210s that the answer sees */
+    bool timed; /* it is about speed: large cases get an estimate, and a pass a comparison */
+    ARRAY(double) speed_levels; /* microseconds on the largest case, falling */
+    unsigned devices;           /* the MI210s that the answer sees */
     ARRAY(struct need) needs;
     char *headers; /* NULL, or a folder that is searched before the system's */
 
@@ -103,6 +107,11 @@ struct exercise {
  * folder, with the one to open first. On failure it stays empty. */
 bool answer_read(const struct exercise *exercise, const struct answer *answer,
                  struct snapshot *files, struct error *error);
+
+/* Whether the check calls the answer's entry function, and not a main of its own. */
+static inline bool exercise_is_function(const struct exercise *exercise) {
+    return !exercise->project && !exercise->lab;
+}
 
 static inline bool exercise_needs_library(const struct exercise *exercise) {
     ARRAY_EACH(need, exercise->needs)

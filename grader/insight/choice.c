@@ -83,6 +83,10 @@ bool choice_make(const struct check_request *request, const struct result *check
     if (exercise->project)
         return error_refuse(error, "This exercise is a whole project. Build it, and look at the "
                                    "program with `hiptutor run`.");
+    if (exercise->lab)
+        return error_refuse(
+            error, "This exercise is a whole program. Look into it with `hiptutor open %s`.",
+            exercise->file);
     const char *label = failed_label(checked, size);
     bool found = label && choice_by_label(request, label, size == CHOICE_LARGE, choice);
     if (found && (size == CHOICE_LARGE || !exercise->cases.items[choice->index].hidden))

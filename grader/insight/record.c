@@ -315,7 +315,7 @@ bool record_has_picture(const struct exercise *exercise, uint64_t seed) {
     struct test_case first;
     struct error ignored;
     bool found = false;
-    if (exercise->project || !case_make(exercise, 0, seed, &first, &ignored))
+    if (!exercise_is_function(exercise) || !case_make(exercise, 0, seed, &first, &ignored))
         return false;
     ARRAY_EACH(argument, first.arguments)
         found |= argument->picture;

@@ -29,7 +29,7 @@ void record_solution_figures(const struct check_request *request, struct result 
     const struct exercise *exercise = request->exercise;
     struct snapshot solution = {0};
     struct error ignored;
-    if (exercise->project || !checked->measures.count ||
+    if (!exercise_is_function(exercise) || !checked->measures.count ||
         !answer_read(exercise, &exercise->solution, &solution, &ignored))
         return;
     struct check_request solved = *request;
@@ -98,8 +98,8 @@ static double compare_given(const struct check_request *request, const struct an
 void record_comparison(const struct check_request *request, struct result *checked) {
     const double several = 2;
     const struct exercise *exercise = request->exercise;
-    if (checked->verdict != VERDICT_PASS || checked->backend != BACKEND_SIM || exercise->project ||
-        !exercise->graded || checked->comparison.count)
+    if (checked->verdict != VERDICT_PASS || checked->backend != BACKEND_SIM ||
+        !exercise_is_function(exercise) || !exercise->graded || checked->comparison.count)
         return;
     compare_given(request, &exercise->template, "the template", &checked->comparison);
     double yours = compare_version(*request, request->answer, "yours", &checked->comparison);

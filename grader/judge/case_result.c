@@ -2,6 +2,7 @@
 #include "grader/judge/case_result.h"
 
 #include "grader/judge/compare.h"
+#include "grader/judge/kind.h"
 
 #include <math.h>
 #include <string.h>
@@ -53,8 +54,10 @@ void case_result_run(struct case_result *judged, const struct staged_answer *ans
     struct error error;
     if (run->returned && !trouble_happened(&judged->trouble) &&
         !findings_find(&judged->findings, FINDING_UNSUPPORTED) &&
-        !compare_case(test_case, run->outputs.items, text_string(&run->execution.outcome.output),
-                      &judged->findings, &error))
+        !(answer->kind->compare ? answer->kind->compare(judged, answer, &error)
+                                : compare_case(test_case, run->outputs.items,
+                                               text_string(&run->execution.outcome.output),
+                                               &judged->findings, &error)))
         blame_lesson(judged, &error);
     findings_order(&judged->findings);
 }
@@ -127,8 +130,8 @@ enum verdict case_result_verdict(const struct case_result *judged) {
 bool case_result_shows_pattern(const struct case_result *judged) {
     enum { FEW_ELEMENTS = 8, FEW_BLOCKS = 3 };
     const struct finding *cause = &judged->findings.items[0];
-    if (judged->test_case.plan.hidden)
-        return false;
+    if (judged->test_case.plan.hidden || judged->test_case.exercise->lab)
+        return !judged->test_case.plan.hidden;
     if (cause->kind == FINDING_OUT_OF_BOUNDS && cause->range.block_size)
         return cause->range.blocks >= FEW_BLOCKS ||
                (cause->range.elements >= 1000 && cause->range.blocks > 0);

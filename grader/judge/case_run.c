@@ -40,6 +40,8 @@ static struct options simulator_options(const struct case_run_request *request) 
     const struct exercise *exercise = request->test_case->exercise;
     if (options.checks && exercise->on_gpu && !(exercise->project && exercise->project->ranks))
         options.probe.mode = PROBE_EXCERPT;
+    if (options.checks && exercise->lab)
+        options.probe.mode = PROBE_DELIVERIES;
     options.devices = exercise->devices;
     options.timed |= options.checks && plan->large && (exercise->timed || exercise->compare_times);
     options.ignored_calls = options.checks && exercise->rules.count > 0;

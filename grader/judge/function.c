@@ -20,14 +20,11 @@ static bool is_binary(const struct snapshot_file *file) {
     return binary;
 }
 
-static bool stage_function(struct staged_answer *answer, struct result *result) {
+bool function_stage_with(struct staged_answer *answer, const char *glue, struct result *result) {
     const struct check_request *request = answer->request;
     const struct snapshot_file *file = &request->answer->files.items[0];
     struct error error;
-    char *glue = entry_glue(&request->exercise->entry);
-    bool staged = stage_snapshot(&answer->stage, request->answer, glue, &error);
-    free(glue);
-    if (!staged) {
+    if (!stage_snapshot(&answer->stage, request->answer, glue, &error)) {
         result_give_up(result, "%s", error.message);
         return false;
     }
@@ -39,6 +36,13 @@ static bool stage_function(struct staged_answer *answer, struct result *result) 
         return false;
     }
     return true;
+}
+
+static bool stage_function(struct staged_answer *answer, struct result *result) {
+    char *glue = entry_glue(&answer->request->exercise->entry);
+    bool staged = function_stage_with(answer, glue, result);
+    free(glue);
+    return staged;
 }
 
 static bool build_function(struct staged_answer *answer, const struct build_plan *plan,
@@ -70,13 +74,31 @@ static void add_timing(timing_list *list, const struct staged_answer *answer,
     ARRAY_PUSH(*list, (struct result_timing){label, seconds, case_bytes(&largest->test_case)});
 }
 
+static void award_speed_level(const struct exercise *exercise, double seconds,
+                              struct result *result) {
+    const double microseconds = seconds * 1e6, *levels = exercise->speed_levels.items;
+    int level = 0, count = (int)exercise->speed_levels.count;
+    while (level < count && microseconds <= levels[level])
+        level++;
+    result->speed_level = level;
+    result->speed_levels = count;
+    if (level < count)
+        result_note(result,
+                    "Speed level %d of %d: the kernels take an estimated %.3g us, and the next "
+                    "level is %.3g us.",
+                    level, count, microseconds, levels[level]);
+    else if (count)
+        result_note(result, "Speed level %d of %d, the highest.", level, count);
+}
+
 /* A real GPU times the largest case on the build without checks. The simulator has estimated it
  * already. */
-static bool time_function(struct staged_answer *answer, const struct case_result *largest,
-                          struct result *result) {
+bool function_finish(struct staged_answer *answer, const struct case_result *largest,
+                     struct result *result) {
     if (answer->target == TARGET_SIMULATOR) {
         if (answer->request->exercise->compare_times)
             add_timing(&result->estimates, answer, largest, largest->run.execution.totals.seconds);
+        award_speed_level(answer->request->exercise, largest->run.execution.totals.seconds, result);
         return true;
     }
     watcher_tell(&answer->request->watcher, WATCHER_RUNNING, "Timing %s", largest->label);
@@ -94,4 +116,4 @@ static bool time_function(struct staged_answer *answer, const struct case_result
 const struct answer_kind function_kind = {.stage = stage_function,
                                           .build = build_function,
                                           .run_case = driver_run,
-                                          .finish = time_function};
+                                          .finish = function_finish};

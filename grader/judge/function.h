@@ -6,5 +6,9 @@
 #include "grader/judge/kind.h"
 
 extern const struct answer_kind function_kind;
+/* Its operations, for another kind that is one file too. `glue` is added to its end. */
+bool function_stage_with(struct staged_answer *answer, const char *glue, struct result *result);
+bool function_finish(struct staged_answer *answer, const struct case_result *largest,
+                     struct result *result);
 
 #endif

@@ -308,13 +308,13 @@ struct result judge_answer(const struct answer_kind *kind, const struct check_re
     if (passing)
         examine_answer(&answer, &result);
     for (size_t i = 0; passing && i < rounds; i++)
-        passing = pass_round(
-            &(struct round){.answer = &answer,
-                            .request = request,
-                            .variant = exercise->variant_macro ? exercise->variants.items[i] : NULL,
-                            .is_last = i + 1 == rounds,
-                            .checks_provenance = !simulated_first && !hidden_launches,
-                            .result = &result});
+        passing = pass_round(&(struct round){
+            .answer = &answer,
+            .request = request,
+            .variant = exercise->variant_macro ? exercise->variants.items[i] : NULL,
+            .is_last = i + 1 == rounds,
+            .checks_provenance = !simulated_first && !hidden_launches && !kind->compare,
+            .result = &result});
     staged_answer_close(&answer);
     result.cancelled |= cancel_requested() != 0;
     result_conclude(&result);

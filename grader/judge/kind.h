@@ -5,6 +5,7 @@
  *   function_kind  hipcc, with our driver    arguments in memory     timing, on a real GPU
  *   program_kind   hipcc and gfortran        input.txt, output.txt   submitting a batch script
  *   project_kind   its own make or CMake     input.txt, output.txt   that, and the Makefile's rules
+ *   lab_kind       hipcc                     as from a shell         as for a function
  */
 #ifndef GRADER_JUDGE_KIND_H
 #define GRADER_JUDGE_KIND_H
@@ -23,6 +24,10 @@ struct answer_kind {
                   struct result *result);
     /* Hands one case to the built program, and collects its outputs. */
     struct case_run (*run_case)(const struct case_run_request *request);
+    /* For a kind whose cases say nothing of what is expected; else NULL. Adds findings for a run
+     * that returned, and sees to its provenance too. False if the lesson is at fault. */
+    bool (*compare)(struct case_result *judged, const struct staged_answer *answer,
+                    struct error *error);
     /* Does what is left once every case has passed. `largest` is the largest of them. */
     bool (*finish)(struct staged_answer *answer, const struct case_result *largest,
                    struct result *result);

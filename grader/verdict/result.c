@@ -136,6 +136,10 @@ json_t *result_to_json(const struct result *result) {
         json_object_set_new(
             json, "cases",
             json_pack("{sisi}", "passed", result->cases_passed, "total", result->cases_total));
+    if (result->speed_levels)
+        json_object_set_new(
+            json, "speed",
+            json_pack("{sisi}", "level", result->speed_level, "levels", result->speed_levels));
     if (result->exited)
         json_object_set_new(json, "exit_status", json_integer(result->exit_status));
     ARRAY_EACH(note, result->notes)
@@ -196,6 +200,8 @@ bool result_from_json(const json_t *json, struct result *result) {
         .device = json_key_printable(json, "device"),
         .cases_passed = (int)json_key_integer(cases, "passed"),
         .cases_total = (int)json_key_integer(cases, "total"),
+        .speed_level = (int)json_key_integer(json_object_get(json, "speed"), "level"),
+        .speed_levels = (int)json_key_integer(json_object_get(json, "speed"), "levels"),
         .compiler_output = json_key_printable(json, "compiler_output"),
         .output = json_key_printable(json, "output"),
         .output_case = json_key_printable(json, "output_case"),

@@ -100,17 +100,7 @@ return lesson {
           return input.device ~= 0 or asked > 0, "It never called hipGetLastError."
         end,
       },
-      rule {
-        "Every allocation and copy must have its result looked at.",
-        check = function(run)
-          for _, dropped in ipairs(run.ignored) do
-            if dropped.call:find("^hipMalloc") or dropped.call:find("^hipMemcpy") then
-              return false, ("If this %s failed, nothing would notice."):format(dropped.call), dropped
-            end
-          end
-          return true
-        end,
-      },
+      checks_calls(),
       -- From ROCm 7, hipGetLastError would bring this error too, but only after the launch.
       rule {
         "The choice of device must have its result looked at.",

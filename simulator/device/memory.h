@@ -61,9 +61,6 @@ static inline bool memory_holds(const struct allocation *allocation, uint64_t ad
     return !allocation->freed && offset <= allocation->size && size <= allocation->size - offset;
 }
 
-/* Fresh memory holds this in every byte: a huge number of any type, so that it never looks right.
- */
-enum { MEMORY_POISON = 0x7b };
 /* That, or zero in an allocation that is too large to fill. */
 uint8_t memory_fresh_byte(const struct allocation *allocation);
 

@@ -36,6 +36,10 @@ enum memory_kind {
     MEMORY_HEAP,       /* from malloc() in a kernel */
 };
 
+/* Fresh memory holds this in every byte: a huge number of any type, so that it never looks right.
+ */
+enum { MEMORY_POISON = 0x7b };
+
 static inline bool memory_is_host_visible(enum memory_kind kind) {
     return kind == MEMORY_PINNED || kind == MEMORY_MANAGED || kind == MEMORY_REGISTERED;
 }

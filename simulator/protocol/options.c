@@ -9,8 +9,8 @@
 enum { MOST_THREADS = 64 };
 
 static const char *const build_names[] = {"foreign", "plain", "strict"};
-static const char *const probe_names[] = {"off",     "skip", "spoil", "watch",
-                                          "excerpt", "zero", "poison"};
+static const char *const probe_names[] = {"off",     "skip", "spoil",  "watch",
+                                          "excerpt", "zero", "poison", "deliveries"};
 
 SCHEMA_DEFINE_ENUM(program_build, build_names)
 SCHEMA_DEFINE_ENUM(probe_mode, probe_names)

@@ -18,6 +18,7 @@ enum probe_mode {
      * them a huge positive number of any type, and the other half a huge negative one. */
     PROBE_ZERO,
     PROBE_POISON,
+    PROBE_DELIVERIES, /* the run is not disturbed, and its dump file is a series of deliveries */
 };
 
 enum { PROBE_DUMPED_LAUNCHES = 4, PROBE_DUMP_BYTES = 128 << 20 };
@@ -44,6 +45,20 @@ struct probe_excerpt {
     uint32_t has_before, has_after;
     /* Spread over the whole buffer before the launch, and from `low` to `high` after it. */
     struct excerpt_piece before[EXCERPT_PIECES], after[EXCERPT_PIECES];
+};
+
+enum delivery_kind { DELIVERY_UNKNOWN, DELIVERY_REAL, DELIVERY_SIGNED, DELIVERY_UNSIGNED };
+enum { DELIVERY_NAME_BYTES = 64 };
+
+/* A buffer that kernels wrote, as it reached the host. Its bytes from `low` to `high` follow,
+ * padded. */
+struct probe_delivery {
+    uint64_t low, high;
+    uint64_t written_low, written_high; /* the kernels touched nothing outside these offsets */
+    uint64_t blocks;                    /* of the last launch that wrote to it */
+    uint32_t element_size;
+    enum delivery_kind kind;
+    char name[DELIVERY_NAME_BYTES]; /* of that kernel's parameter, or "" */
 };
 
 #define PROBE_PADDED(bytes) (((bytes) + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t))

@@ -3,6 +3,7 @@
 #include "simulator/check/launch_record.h"
 #include "simulator/device/state.h"
 #include "simulator/loader/occupancy.h"
+#include "simulator/server/delivery.h"
 #include "simulator/server/mirror.h"
 #include "simulator/server/probe.h"
 #include "simulator/timing/timing.h"
@@ -142,6 +143,8 @@ bool serve_launch(struct server *server, const struct request *request, struct p
     if (reply->state == LAUNCH_WAITING)
         reply->waiting = keep_waiting(server, launch);
     probe_after_launch(server, launch, reply->state == LAUNCH_DONE);
+    if (reply->state == LAUNCH_DONE)
+        deliveries_see_launch(server, launch);
     mirror_after_kernel(server);
     if (reply->state == LAUNCH_WAITING)
         return true;

@@ -1,6 +1,7 @@
 /* Dumping and wiping buffers, to find out who computed a result. */
 #include "simulator/server/probe.h"
 
+#include "simulator/server/delivery.h"
 #include "simulator/server/excerpt.h"
 
 #include <string.h>
@@ -84,6 +85,7 @@ void probe_after_launch(struct server *server, const struct launch *launch, bool
 }
 
 void probe_finish(struct server *server) {
+    deliveries_finish(server);
     if (server->options->probe.mode == PROBE_WATCH)
         dump_all(server);
 }

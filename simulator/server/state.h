@@ -43,6 +43,7 @@ struct server {
     uint64_t probed_launches, dumped_bytes;
     ARRAY(struct probe_excerpt) excerpts; /* of `probed`, begun before the running launch */
     bool excerpts_cut;
+    struct deliveries *deliveries; /* NULL until there is something to follow */
 };
 
 /* Each of these gives false to refuse the request. */

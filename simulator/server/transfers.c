@@ -3,6 +3,7 @@
 #include "simulator/server/state.h"
 
 #include "simulator/device/observer.h"
+#include "simulator/server/delivery.h"
 
 struct side {
     const struct span *span;
@@ -109,6 +110,18 @@ static bool is_possible(const struct transfer_shape *shape) {
            (!shape->pattern_size || shape->from.address == shape->to.address);
 }
 
+static void follow_deliveries(struct server *server, const struct transfer_shape *shape,
+                              const struct side *to, const struct side *from) {
+    bool has_source = from->allocation && !shape->pattern_size;
+    for (uint64_t row = 0; row < transfer_rows(shape); row++)
+        deliveries_see_transfer(
+            server,
+            (struct stretch){to->allocation, to->allocation ? row_offset(shape, to, row) : 0},
+            has_source ? (struct stretch){from->allocation, row_offset(shape, from, row)}
+                       : (struct stretch){0},
+            shape->width);
+}
+
 bool serve_transfer(struct server *server, const struct request *request, struct payload payload,
                     struct response *response) {
     const struct transfer_request *transfer = &request->transfer;
@@ -137,6 +150,8 @@ bool serve_transfer(struct server *server, const struct request *request, struct
         move_across(server->host, shape, PIECES_FROM_HOST, &to, &from);
     else if (from.allocation)
         move_across(server->host, shape, PIECES_TO_HOST, &from, &to);
+    if (server->options->probe.mode == PROBE_DELIVERIES)
+        follow_deliveries(server, shape, &to, &from);
     if (server->options->counts)
         server_send(server, record_of(server, transfer, schedule, &to, &from));
     return true;

@@ -3,6 +3,8 @@
 
 #include "grader/base/file.h"
 #include "grader/base/random.h"
+#include "grader/course/lab.h"
+#include "grader/lab/reference.h"
 #include "tutor/classroom/listing.h"
 #include "tutor/classroom/redact.h"
 #include "tutor/study/study.h"
@@ -133,6 +135,28 @@ static bool copy_script(const struct draft *draft, const char *folder, const cha
     return done;
 }
 
+/* All but the inputs that only hidden runs have. */
+static bool copy_lab_files(const struct draft *draft, const struct exercise *exercise) {
+    const struct lab *lab = exercise->lab;
+    if (!lab || !lab->files || !copy(draft, lab->files, false))
+        return !lab || !lab->files;
+    ARRAY_EACH(plan, exercise->cases) {
+        const char *input = lab->runs.items[plan->run].input;
+        bool is_shown = !input;
+        ARRAY_EACH(other, exercise->cases) {
+            const char *its = lab->runs.items[other->run].input;
+            is_shown = is_shown || (!other->hidden && its && strcmp(its, input) == 0);
+        }
+        char *path =
+            is_shown ? NULL
+                     : text_format("%s%s/%s", draft->path, lab->files + strlen(draft->from), input);
+        if (path)
+            file_remove_tree(path);
+        free(path);
+    }
+    return true;
+}
+
 static bool copy_lesson(const struct draft *draft, const struct lesson *lesson) {
     bool done = copy(draft, lesson->path, true);
     ARRAY_EACH(part, lesson->parts) {
@@ -143,6 +167,7 @@ static bool copy_lesson(const struct draft *draft, const struct lesson *lesson) 
                (part->exercise->graded || copy(draft, given, false));
         free(given);
         done = done && (!part->exercise->headers || copy(draft, part->exercise->headers, false));
+        done = done && copy_lab_files(draft, part->exercise);
         ARRAY_EACH(need, part->exercise->needs)
             done = done && (!need->stand_in || copy(draft, need->stand_in, false));
     }
@@ -192,6 +217,9 @@ bool authoring_export(const struct course *course, const char *folder, struct er
         error_refuse(error, "The course does not load without its answers and hidden cases: %s",
                      error->message);
     done = copied && is_clean(course, copied, error);
+    ARRAY_EACH(own, course->exercises)
+        if (done && (*own)->lab && file_lies_in((*own)->lesson->path, course->folder))
+            done = reference_export(*own, course_exercise(copied, (*own)->id), error);
     course_free(copied);
     return end_draft(&draft, done, is_new);
 }

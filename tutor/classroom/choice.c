@@ -64,7 +64,8 @@ static enum confidence find_function(const char *source, const char *name) {
 static bool defines_entry(const struct item *item, const struct exercise *exercise) {
     struct text source = {0};
     read_text(item, &source);
-    bool defines = find_function(text_string(&source), exercise->entry.name) == BY_DEFINITION;
+    bool defines = find_function(text_string(&source),
+                                 exercise->lab ? "main" : exercise->entry.name) == BY_DEFINITION;
     text_free(&source);
     return defines;
 }
@@ -76,7 +77,7 @@ static void guess_by_entry(const struct item *item, const exercise_list *wanted,
     struct guess best = {0};
     read_text(item, &source);
     ARRAY_EACH(exercise, *wanted) {
-        enum confidence found = (*exercise)->project
+        enum confidence found = !exercise_is_function(*exercise)
                                     ? BY_NOTHING
                                     : find_function(text_string(&source), (*exercise)->entry.name);
         fitting = found > best.confidence ? 1 : fitting + (found && found == best.confidence);

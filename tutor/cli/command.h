@@ -27,6 +27,7 @@
     X(submit)        \
     X(review)        \
     X(grade)         \
+    X(course_add)    \
     X(course_new)    \
     X(course_export) \
     X(course_check)

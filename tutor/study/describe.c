@@ -40,6 +40,9 @@ void describe_task(struct sheet *sheet, const struct exercise *exercise) {
     text_add_format(&task, "%s\n\n", exercise->task);
     if (exercise->entry.text && exercise->graded && !exercise->project)
         text_add_format(&task, "The check calls:\n\n```cpp\n%s\n```\n\n", exercise->entry.text);
+    if (exercise->lab)
+        text_add(&task, "The check runs your whole program, and compares what its kernels produce "
+                        "with the solution's results.\n\n");
     if (exercise->rules.count > 0)
         text_add(&task, "To pass, it must also keep these rules:\n\n");
     ARRAY_EACH(rule, exercise->rules)

@@ -6,7 +6,8 @@
 
 bool preview_has_run(const struct ui *ui) {
     const struct result *result = &ui->outcome.result;
-    return ui->outcome.present && !ui->exercise->project && result->verdict != VERDICT_ERROR &&
+    return ui->outcome.present && exercise_is_function(ui->exercise) &&
+           result->verdict != VERDICT_ERROR &&
            !findings_find(&result->findings, FINDING_COMPILE_ERROR);
 }
 

@@ -1,6 +1,6 @@
 -- Budgets that many exercises need, against the usual ways round their subject.
 local schema = require "schema"
-local budget = require("rules").globals.budget
+local budget, rule = require("rules").globals.budget, require("rules").globals.rule
 
 local globals = {}
 
@@ -89,6 +89,22 @@ function globals.few_results(bytes)
     end,
     at_most = 16,
     advice = "Let the threads of a block combine their values, and only one of them hand the result on.",
+  }
+end
+
+---Against an answer that would go on with a buffer which it never got, or a copy which never came.
+---@return Rule
+function globals.checks_calls()
+  return rule {
+    "Every allocation and copy must have its result looked at.",
+    check = function(run)
+      for _, dropped in ipairs(run.ignored) do
+        if dropped.call:find("Malloc") or dropped.call:find("^hipMemcpy") then
+          return false, ("If this %s failed, nothing would notice."):format(dropped.call), dropped
+        end
+      end
+      return true
+    end,
   }
 end
 

@@ -200,12 +200,68 @@ local function validate_project(value, what)
   return project
 end
 
+local function validate_word(value, what)
+  return schema.string(math.type(value) and tostring(value) or value, what)
+end
+
+---@class Run
+---@field arguments (string|integer)[]?
+---@field input string? one of the program's `files`, as its standard input
+---@field large boolean? it is too slow without the optimiser, so it runs only with it
+local validate_run_fields = schema.record {
+  arguments = schema.list_of(validate_word),
+  input = schema.optional(schema.path),
+  large = schema.optional(schema.boolean, false),
+}
+
+local function validate_run(value, what)
+  local marked = schema.sealed(value, "size")
+  local run = validate_run_fields(marked and marked.size or value, what)
+  run.hidden = marked and marked.hidden
+  return run
+end
+
+---@class Program
+---@field runs Run[]? each may be `hidden`; by default there is one, with no arguments
+---@field defines string[]? as in "N=1000"
+---@field files string? a folder below kernels/ whose files lie where the program runs
+---@field compare ("memory"|"output"|"both")? by default both
+---@field ignore string[]? buffers that are no result, by the name of the kernel's parameter
+---@field unordered string[]? buffers whose values may come in any order
+local validate_program = schema.record {
+  runs = schema.list_of(validate_run),
+  defines = schema.list_of(schema.matching("^[%a_][%w_]*=?[^\n]*$", "a macro, as in 'N=1000'")),
+  files = schema.optional(schema.path),
+  compare = schema.optional(schema.such_that("'memory', 'output' or 'both'", function(value)
+    return value == "memory" or value == "output" or value == "both"
+  end), "both"),
+  ignore = schema.list_of(schema.string),
+  unordered = schema.list_of(schema.string),
+}
+
+---Each run is a small case, for the strict checks, and then a large one, for the rules.
+local function plan_runs(program)
+  local cases = {}
+  program.runs[1] = program.runs[1] or validate_run({}, "the run")
+  for _, large in ipairs { false, true } do
+    for i, run in ipairs(program.runs) do
+      if run.input and not program.files then
+        schema.fail("`input` names one of the program's `files`, but it has none")
+      elseif large or not run.large then
+        cases[#cases + 1] = { run = i - 1, large = large, hidden = run.hidden }
+      end
+    end
+  end
+  return cases
+end
+
 ---@alias Arguments table<string, Values|Described|string[]> by parameter; lines of text for `printed`
 
 ---@class Exercise
 ---@field id string names templates/ID.cpp, kernels/ID.cpp and kernels/ID/
----@field entry string the C declaration of the function that is called
----@field case (fun(size: Size, random: Random): Arguments, Arguments) the inputs, and what is expected
+---@field program Program? makes it a lab: a whole program, held against its solution. It then has no `entry` or `case`
+---@field entry string? the C declaration of the function that is called
+---@field case (fun(size: Size, random: Random): Arguments, Arguments)? the inputs, and what is expected
 ---@field sizes Size[]?
 ---@field title string? by default the lesson's
 ---@field task string?
@@ -223,6 +279,7 @@ end
 ---@field headers string? a folder below kernels/ that is searched before the system's headers
 ---@field variants table<string, (integer|string)[]>?
 ---@field compare_times boolean?
+---@field speed_levels number[]? microseconds on the last case, falling; a pass is told which it has reached
 ---@field timed boolean? it is about speed; a `time_budget` implies it
 ---@field project Project? makes it a folder of files, built into a whole program
 ---@field template_fails (string|string[])? the finding that the untouched template gets
@@ -230,8 +287,9 @@ end
 ---@field wrong table? name = finding kinds and edits
 local validate_exercise = schema.record {
   id = schema.name,
-  entry = schema.string,
-  case = schema.callable,
+  program = schema.optional(validate_program),
+  entry = schema.optional(schema.string),
+  case = schema.optional(schema.callable),
   sizes = schema.list_of(plan_of),
   title = schema.optional(schema.string),
   task = schema.optional(schema.string),
@@ -251,6 +309,7 @@ local validate_exercise = schema.record {
   headers = schema.optional(schema.path),
   variants = validate_variants,
   compare_times = schema.optional(schema.boolean, false),
+  speed_levels = schema.list_of(schema.amount),
   timed = schema.optional(schema.boolean, false),
   project = schema.optional(validate_project),
   template_fails = schema.list_of(schema.kind),
@@ -265,10 +324,24 @@ local function declare(spec, what, graded)
   if exercise.project and exercise.variants then
     schema.fail("a project cannot have `variants`")
   end
-  exercise.cases = order_cases(exercise.sizes[1] and exercise.sizes or schema.list_of(plan_of)(DEFAULT_SIZES, what))
+  if not exercise.program then
+    schema.callable(exercise.case, "`case` of " .. what)
+    schema.string(exercise.entry, "`entry` of " .. what)
+    exercise.cases = order_cases(exercise.sizes[1] and exercise.sizes or schema.list_of(plan_of)(DEFAULT_SIZES, what))
+  elseif exercise.entry or exercise.case or exercise.verify or exercise.project or exercise.sizes[1] then
+    schema.fail("`program` goes with none of `entry`, `case`, `sizes`, `verify` and `project`")
+  else
+    exercise.cases = plan_runs(exercise.program)
+  end
   for _, plan in ipairs(exercise.cases) do
     if plan.gpu and (exercise.on_gpu or exercise.project) then
       schema.fail("`other_gpu` runs no kernel, so it needs `on_gpu = false`, and is not for a project")
+    end
+  end
+  for i, level in ipairs(exercise.speed_levels) do
+    exercise.timed = true
+    if i > 1 and level >= exercise.speed_levels[i - 1] then
+      schema.fail("each of `speed_levels` must be less than the one before")
     end
   end
   for _, rule in ipairs(exercise.rules) do
