@@ -112,12 +112,36 @@ const struct clock *stream_point(struct stream *stream) {
     return &stream->clock;
 }
 
+/* Work such as a free or a callback has no record. What waits for it is said to wait for what it
+ * waited for. These are in the order of their serial numbers. */
+static ARRAY(struct unrecorded {
+    uint64_t serial;
+    struct number_array after;
+}) unrecorded;
+
+static int compare_serials(const void *serial, const void *work) {
+    uint64_t a = *(const uint64_t *)serial, b = ((const struct unrecorded *)work)->serial;
+    return (a > b) - (a < b);
+}
+
+static void add_awaited(struct number_array *after, uint64_t serial) {
+    const struct unrecorded *work = unrecorded.count ? bsearch(&serial, unrecorded.items, unrecorded.count, sizeof *work, compare_serials) : NULL;
+    ARRAY_EACH(known, *after)
+        if (*known == serial)
+            return;
+    if (!work)
+        ARRAY_PUSH(*after, serial);
+    else
+        ARRAY_EACH(earlier, work->after)
+            add_awaited(after, *earlier);
+}
+
 /* The stream's last operation, and those that it has come to wait for since. */
 static struct number_array newly_awaited(struct stream *stream) {
     struct number_array after = {0};
     for (size_t index = 0; index < stream->clock.count; index++)
         if (stream->clock.serials[index] > clock_at(&stream->reported, index))
-            ARRAY_PUSH(after, stream->clock.serials[index]);
+            add_awaited(&after, stream->clock.serials[index]);
     clock_join(&stream->reported, &stream->clock);
     return after;
 }
@@ -141,6 +165,10 @@ void stream_add(struct stream *stream, struct work work) {
         .alone = stream == null_streams[0] && !non_blocking_count && the_options()->devices == 1 &&
                  !(work.graph_launch && stream->branches.count),
     };
+    if (the_options()->counts && work.kind != WORK_LAUNCH && work.kind != WORK_TRANSFER) {
+        ARRAY_PUSH(unrecorded, (struct unrecorded){serial, operation->after});
+        operation->after = (struct number_array){0};
+    }
     clock_set(&stream->clock, stream->index, serial);
     clock_join(&operation->clock, &stream->clock);
     /* A callback lets other threads run, and one of them may destroy the stream. */
