@@ -1,6 +1,6 @@
 # The grader is a static library. grader/harness is compiled into learners' programs, not into it.
 
-PROGRAM_PACKAGES := jansson lua5.4 libgit2 ncursesw md4c libelf libdw libarchive msgpack nettle
+PROGRAM_PACKAGES := jansson lua5.4 libgit2 ncursesw md4c libelf libdw libarchive libxml-2.0 msgpack nettle
 PROGRAM_CFLAGS = $(LANGUAGE) $(call package_cflags,$(PROGRAM_PACKAGES))
 PROGRAM_LIBS = -Wl,--as-needed $(call package_libs,$(PROGRAM_PACKAGES)) -lcsv -lunistring -lm -lrt -ldl -pthread
 

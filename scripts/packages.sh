@@ -8,7 +8,7 @@ set -euo pipefail
 
 for_our_code="gcc libc6-dev pkgconf|pkg-config
     libncurses-dev liblua5.4-dev libgit2-dev libjansson-dev libmd4c-dev libelf-dev libdw-dev
-    libmsgpack-c-dev|libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libcsv-dev
+    libmsgpack-c-dev|libmsgpack-dev libzstd-dev zlib1g-dev libarchive-dev libxml2-dev libcsv-dev
     libunistring-dev nettle-dev libcapstone-dev bubblewrap"
 for_slurm="slurmctld slurmd slurm-client munge"
 
@@ -16,6 +16,7 @@ declare -A groups=(
     [build]="$for_our_code hipcc libamdhip64-dev nano"
     [bundle]="$for_our_code patchelf"
     [container]="hipcc libamdhip64-dev bubblewrap nano git ca-certificates ncurses-term"
+    [autograder]="jq make cmake"
     [test]="locales zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15|llvm procps vim"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [deb]="dpkg-dev binutils"
@@ -54,7 +55,7 @@ lacking_for_build() {
     for name in "${CC:-cc}" pkg-config; do
         command -v "${name%% *}" >/dev/null || echo "$name"
     done
-    for name in ncursesw lua5.4 libgit2 jansson md4c libelf libdw libzstd zlib libarchive nettle capstone; do
+    for name in ncursesw lua5.4 libgit2 jansson md4c libelf libdw libzstd zlib libarchive libxml-2.0 nettle capstone; do
         pkg-config --exists "$name" || echo "$name"
     done
     pkg-config --exists msgpack-c || pkg-config --exists msgpack || echo msgpack-c

@@ -20,4 +20,9 @@ $(SHARE)/starter:
 	@mkdir -p $(@D)
 	@ln -sfnr tutor/classroom/starter $@
 
-PRODUCTS += $(SHARE)/starter
+# An autograder installs what it needs with this.
+$(SHARE)/packages.sh:
+	@mkdir -p $(@D)
+	@ln -sfnr scripts/packages.sh $@
+
+PRODUCTS += $(SHARE)/starter $(SHARE)/packages.sh

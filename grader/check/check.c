@@ -81,6 +81,27 @@ static struct result check_through_slurm(const struct check_request *request) {
     return result;
 }
 
+/* A broken budget ends a check, so the later cases and the provenance have yet to be tried. */
+static void try_without_budgets(const struct check_request *request, struct result *result) {
+    ARRAY_EACH(finding, result->findings)
+        if (finding->severity == SEVERITY_ERROR && finding->kind != FINDING_RULE)
+            return;
+    struct check_request lenient = *request;
+    lenient.waives_budgets = true;
+    struct result again = simulate(&lenient);
+    result->only_over_budget = again.verdict == VERDICT_PASS;
+    if (result->only_over_budget)
+        result_note(
+            result,
+            "The result is right, and only a budget is missed. That earns part of the points.");
+    if (again.verdict == VERDICT_ERROR) {
+        result_free(result);
+        *result = again;
+    } else {
+        result_free(&again);
+    }
+}
+
 struct result check_answer(const struct check_request *request) {
     enum backend backend = request->settings ? request->settings->backend : BACKEND_SIM;
     struct result result;
@@ -98,6 +119,8 @@ struct result check_answer(const struct check_request *request) {
                  : backend == BACKEND_GPU ? check_on_gpu(request)
                                           : check_through_slurm(request);
     }
+    if (result.verdict == VERDICT_FAIL && request->exercise->credits_over_budget)
+        try_without_budgets(request, &result);
     result.backend = backend;
     result.seed = request->seed;
     return result;

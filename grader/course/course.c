@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "grader/base/file.h"
+#include "grader/course/assignment.h"
 #include "grader/course/loader.h"
 #include "grader/course/reply.h"
 
@@ -185,7 +186,8 @@ static bool load_chapters(struct loader *loader, const char *lessons) {
         loaded = loaded && load_chosen(loader, choice, json_key_integer(declared, "line"));
     if (loaded && course->lessons.count == 0)
         loaded = error_refuse(loader->error, "%s holds no lessons; add a .lua file to it", lessons);
-    loaded = loaded && loader_add_paths(loader, declared);
+    loaded =
+        loaded && loader_add_paths(loader, declared) && loader_add_assignments(loader, declared);
     json_decref(declared);
     return loaded;
 }
@@ -254,6 +256,11 @@ void course_free(struct course *course) {
         ARRAY_FREE(path->lessons);
     }
     ARRAY_FREE(course->paths);
+    ARRAY_EACH(assignment, course->assignments) {
+        ARRAY_FREE((*assignment)->exercises);
+        free((*assignment)->id), free((*assignment)->title), free(*assignment);
+    }
+    ARRAY_FREE(course->assignments);
     definitions_free(&course->glossary);
     definitions_free(&course->reference);
     free(course->folder);

@@ -7,6 +7,7 @@
 
 #include "grader/course/exercise.h"
 
+struct assignment;
 struct chapter;
 struct course;
 struct script;
@@ -73,6 +74,7 @@ struct course {
     ARRAY(struct exercise *) exercises; /* the graded ones, in order */
     ARRAY(struct exercise *) examples;  /* the worked ones, which can be checked too */
     ARRAY(struct path) paths;
+    ARRAY(struct assignment *) assignments;
     definition_list glossary;  /* in alphabetical order */
     definition_list reference; /* in the order of the chapters */
 };

@@ -91,6 +91,8 @@ struct exercise {
     bool on_gpu;        /* kernels must compute the outputs */
     bool parallel;      /* one thread, or a few, must not do all the work */
     bool amd_only;
+    bool credits_over_budget; /* an assignment gives points for a right result that misses a budget
+                               */
     bool timed; /* it is about speed: large cases get an estimate, and a pass a comparison */
     ARRAY(double) speed_levels; /* microseconds on the largest case, falling */
     unsigned devices;           /* the MI210s that the answer sees */

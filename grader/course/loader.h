@@ -26,7 +26,8 @@ bool lesson_load(struct loader *loader, struct chapter *chapter, const char *pat
 bool exercise_load(struct loader *loader, struct lesson_part *part, const json_t *declared);
 void lesson_free(struct lesson *lesson);
 void exercise_free(struct exercise *exercise);
-/* Adds the paths of course.lua, once the lessons are there. */
+/* These add what course.lua declares, once the lessons are there. */
+bool loader_add_assignments(struct loader *loader, const json_t *declared);
 bool loader_add_paths(struct loader *loader, const json_t *declared);
 
 #endif

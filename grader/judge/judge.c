@@ -135,6 +135,8 @@ static void judge_rules(const struct round *round, struct case_result *judged) {
     case_result_apply_rules(judged);
     if (may_be_folded(&judged->rules))
         count_as_written(round, judged);
+    ARRAY_EACH(outcome, judged->rules)
+        outcome->kept |= outcome->rule->budget && round->request->waives_budgets;
     if (!trouble_happened(&judged->trouble))
         case_result_add_broken_rules(judged, &round->answer->stage);
 }

@@ -14,6 +14,7 @@ struct check_request {
     const struct snapshot *answer;
     uint64_t seed;                   /* the same seed gives the same cases */
     struct case_limits limits;       /* never for a verdict */
+    bool waives_budgets;             /* never for a verdict either */
     const struct settings *settings; /* the back end among them; NULL for the defaults */
     const struct sandbox *sandbox;   /* NULL to compile and run as the user */
     struct watcher watcher;

@@ -136,6 +136,8 @@ json_t *result_to_json(const struct result *result) {
         json_object_set_new(
             json, "cases",
             json_pack("{sisi}", "passed", result->cases_passed, "total", result->cases_total));
+    if (result->only_over_budget)
+        json_object_set_new(json, "only_over_budget", json_true());
     if (result->speed_levels)
         json_object_set_new(
             json, "speed",
@@ -200,6 +202,7 @@ bool result_from_json(const json_t *json, struct result *result) {
         .device = json_key_printable(json, "device"),
         .cases_passed = (int)json_key_integer(cases, "passed"),
         .cases_total = (int)json_key_integer(cases, "total"),
+        .only_over_budget = json_is_true(json_object_get(json, "only_over_budget")),
         .speed_level = (int)json_key_integer(json_object_get(json, "speed"), "level"),
         .speed_levels = (int)json_key_integer(json_object_get(json, "speed"), "levels"),
         .compiler_output = json_key_printable(json, "compiler_output"),

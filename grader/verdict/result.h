@@ -44,6 +44,7 @@ struct result {
     timing_list timings;    /* measured, on a real GPU */
     timing_list estimates;  /* the time model's, for each variant */
     timing_list comparison; /* the time model's, for the template, the answer and the solution */
+    bool only_over_budget;  /* a fail that would pass without its budgets; not always looked for */
     int speed_level, speed_levels; /* that a pass has reached, of those that its exercise has */
     char *compiler_output;         /* as the compiler printed it */
     char *output;      /* what the failing case printed, or else the first that printed */

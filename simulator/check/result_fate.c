@@ -259,7 +259,7 @@ static enum fate follow(const struct site *site, unsigned bytes) {
     walk->module = op->module;
     walk->fate = FATE_DROPPED;
     /* The second pass finds a test at the top of a loop. */
-    for (unsigned pass = 0; pass < 2 && (!pass || walk->fate == FATE_USED); pass++) {
+    for (unsigned pass = 0; pass < 2 && walk->fate != FATE_TESTED; pass++) {
         memset(walk->vector, 0, sizeof walk->vector);
         struct instruction instruction;
         for (uint64_t offset = function->offset; offset - function->offset < function->size &&

@@ -1,12 +1,12 @@
 /* Any bytes, as a short text: an entry's signature, the name of a record's entry or of a download,
  * a due time, a position, an element of a map, a typed answer, and the numbers that a project's
  * program writes. */
+#include "grader/base/due_time.h"
 #include "grader/course/question.h"
 #include "grader/insight/recording.h"
 #include "grader/project/numbers.h"
 #include "tests/fuzz/input.h"
 #include "tutor/classroom/download.h"
-#include "tutor/classroom/due_time.h"
 #include "tutor/classroom/name.h"
 #include "tutor/classroom/sheet_time.h"
 #include "tutor/progress/event.h"

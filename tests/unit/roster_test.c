@@ -1,7 +1,7 @@
 /* Rosters as spreadsheets save them, and the gradebooks that are written back. */
+#include "grader/base/due_time.h"
 #include "grader/base/file.h"
 #include "tutor/classroom/download.h"
-#include "tutor/classroom/due_time.h"
 #include "tutor/classroom/gradebook.h"
 #include "tutor/classroom/sheet_time.h"
 #include "tutor/classroom/token.h"

@@ -1,9 +1,10 @@
-/* Extensions and overrides. */
+/* Extensions, times of submission and overrides. */
 #include "tutor/classroom/adjustments.h"
 
 #include "grader/base/file.h"
 #include "tutor/classroom/escape.h"
 #include "tutor/classroom/name.h"
+#include "tutor/classroom/score.h"
 #include "tutor/classroom/sheet_time.h"
 
 #include <string.h>
@@ -23,14 +24,29 @@ struct register_kind {
                   const struct ruling *ruling, struct error *error);
 };
 
+static struct deadline *deadline_of(const struct grading *grading, const struct student *student) {
+    return &grading->deadlines[student - grading->intake->students.items];
+}
+
 static bool extend(struct grading *grading, const struct student *student,
                    const struct ruling *ruling, struct error *error) {
     time_t due;
     if (!sheet_time_parse(ruling->cells[1], ruling->order, &due, error))
         return false;
-    if (student && grading->due)
-        grading->deadlines[student - grading->intake->students.items] =
-            (struct deadline){due, true};
+    if (student && grading->due) {
+        deadline_of(grading, student)->due = due;
+        deadline_of(grading, student)->extended = true;
+    }
+    return true;
+}
+
+static bool date_submission(struct grading *grading, const struct student *student,
+                            const struct ruling *ruling, struct error *error) {
+    time_t submitted;
+    if (!sheet_time_parse(ruling->cells[1], ruling->order, &submitted, error))
+        return false;
+    if (student)
+        deadline_of(grading, student)->submitted = submitted;
     return true;
 }
 
@@ -39,23 +55,42 @@ static bool override(struct grading *grading, const struct student *student,
     const char *const *cells = ruling->cells;
     const struct exercise *exercise = course_exercise(grading->intake->course, cells[1]);
     bool passes = strcasecmp(cells[2], "pass") == 0;
-    if (!exercise)
+    double points = 0;
+    bool is_number = score_parse(cells[2], &points);
+    bool is_total =
+        grading->assignment && !exercise && strcmp(cells[1], grading->assignment->id) == 0;
+    if (is_total && !is_number)
+        return error_refuse(
+            error, "An override of a whole assignment is a number of points, not '%s'.", cells[2]);
+    if (!exercise && !is_total)
         return error_refuse(error, "There is no exercise '%s'. `hiptutor list` names them all.",
                             cells[1]);
-    if (!passes && strcasecmp(cells[2], "fail") != 0)
-        return error_refuse(error, "An override's verdict is pass or fail, not '%s'.", cells[2]);
+    if (!passes && !is_number && strcasecmp(cells[2], "fail") != 0)
+        return error_refuse(
+            error, "An override's verdict is pass or fail, or a number of points, not '%s'.",
+            cells[2]);
     if (!*cells[3])
         return error_refuse(error, "An override needs a reason: STUDENT,EXERCISE,VERDICT,REASON.");
+    if (is_total && student) {
+        grading_total_override(grading, student)->points = points;
+        text_replace(&grading_total_override(grading, student)->reason, name_shown(cells[3]));
+    }
     for (size_t i = 0; student && i < grading->exercises.count; i++)
         if (grading->exercises.items[i] == exercise) {
             struct grade *grade = grading_at(grading, student, i);
-            grade->mark = passes ? MARK_PASS : MARK_FAIL;
+            grade->has_points = is_number;
+            grade->points = points;
+            grade->mark = passes || (is_number && points >= score_of(grading, grade, i).possible)
+                              ? MARK_PASS
+                              : MARK_FAIL;
             text_replace(&grade->override, name_shown(cells[3]));
         }
     return true;
 }
 
 static const struct register_kind extensions = {"extensions.csv", {"student", "due"}, extend};
+static const struct register_kind submissions = {
+    "submitted.csv", {"student", "submitted"}, date_submission};
 static const struct register_kind overrides = {
     "overrides.csv", {"student", "exercise", "verdict", "reason"}, override};
 
@@ -87,11 +122,10 @@ static void read_row(const struct register_kind *kind, const struct spreadsheet 
 }
 
 /* A spreadsheet writes a whole column one way, so one "14/3/2026" settles the others. */
-static enum date_order order_of(const struct spreadsheet *sheet) {
+static enum date_order order_of(const struct spreadsheet *sheet, int column) {
     enum date_order order = ORDER_UNKNOWN;
     for (size_t row = sheet->heading + 1; row < sheet->rows.count; row++)
-        order |= sheet_time_order(
-            spreadsheet_cell(sheet, row, spreadsheet_find(sheet, sheet->heading, "due")));
+        order |= sheet_time_order(spreadsheet_cell(sheet, row, column));
     return order;
 }
 
@@ -100,7 +134,8 @@ static bool apply_register(struct grading *grading, const struct register_kind *
     struct spreadsheet sheet;
     int columns[MOST_COLUMNS];
     bool done = open_register(grading, kind, &sheet, columns, error);
-    struct ruling ruling = {.order = done ? order_of(&sheet) : ORDER_UNKNOWN};
+    struct ruling ruling = {.order =
+                                done && sheet.path ? order_of(&sheet, columns[1]) : ORDER_UNKNOWN};
     const char **cells = ruling.cells;
     for (size_t row = sheet.heading + 1; done && row < sheet.rows.count; row++) {
         read_row(kind, &sheet, row, columns, cells);
@@ -116,9 +151,30 @@ static bool apply_register(struct grading *grading, const struct register_kind *
     return done;
 }
 
+/* Moodle's grading worksheet has the times that its download lacks. */
+static bool date_by_roster(struct grading *grading, struct error *error) {
+    const struct spreadsheet *sheet = &grading->intake->roster->sheet;
+    int column = grading->assignment && sheet->rows.count
+                     ? spreadsheet_find(sheet, sheet->heading, "lastmodifiedsubmission")
+                     : -1;
+    struct ruling ruling = {.order = order_of(sheet, column)};
+    ARRAY_EACH(student, grading->intake->students) {
+        if (column < 0 || !student->member || deadline_of(grading, student)->submitted)
+            continue;
+        size_t row = student->member->rows.items[0];
+        ruling.cells[1] = spreadsheet_cell(sheet, row, column);
+        if (strpbrk(ruling.cells[1], "0123456789") &&
+            !date_submission(grading, student, &ruling, error))
+            return error_refuse(error, "%s:%d: %s", sheet->path, sheet->rows.items[row].line,
+                                error->message);
+    }
+    return true;
+}
+
 bool adjustments_apply(struct grading *grading, struct words *warnings, struct error *error) {
     return apply_register(grading, &extensions, warnings, error) &&
-           apply_register(grading, &overrides, warnings, error);
+           apply_register(grading, &submissions, warnings, error) &&
+           date_by_roster(grading, error) && apply_register(grading, &overrides, warnings, error);
 }
 
 static void add_rows(struct text *text, const struct spreadsheet *sheet) {
@@ -192,6 +248,10 @@ static bool add(struct grading *grading, const struct register_kind *kind, const
 
 bool adjustments_add_extension(struct grading *grading, const char *given, struct error *error) {
     return add(grading, &extensions, given, "=", error);
+}
+
+bool adjustments_add_submitted(struct grading *grading, const char *given, struct error *error) {
+    return add(grading, &submissions, given, "=", error);
 }
 
 bool adjustments_add_override(struct grading *grading, const char *given, struct error *error) {

@@ -14,15 +14,18 @@
 
 enum { LARGEST_FILE = 16 << 20 };
 
+#define EXPORT_MARK ".hiptutor-export"
+
 /* A folder that is filled aside, and then put in place. */
 struct draft {
     const char *from; /* the root that files are copied from */
     char *path, *place;
+    bool replaces; /* an earlier export */
     struct error *error;
 };
 
 static bool start_draft(struct draft *draft, const char *folder) {
-    if (!workspace_place_is_free(folder))
+    if (!draft->replaces && !workspace_place_is_free(folder))
         return error_refuse(draft->error, "%s is not empty. Name a new folder.", folder);
     draft->place = text_copy(folder);
     draft->path = text_format("%s/.hiptutor-draft-%08x", folder, random_bits());
@@ -31,8 +34,14 @@ static bool start_draft(struct draft *draft, const char *folder) {
 
 static bool end_draft(struct draft *draft, bool done, bool folder_is_ours) {
     struct words names = {0};
+    static const char *const exported[] = {"lessons", "templates", "kernels", "expected"};
     if (done)
         listing_read(draft->path, &names);
+    for (size_t i = 0; done && draft->replaces && i < COUNT_OF(exported); i++) {
+        char *old = text_format("%s/%s", draft->place, exported[i]);
+        file_remove_tree(old);
+        free(old);
+    }
     ARRAY_EACH(name, names) {
         char *from = text_format("%s/%s", draft->path, *name),
              *to = text_format("%s/%s", draft->place, *name);
@@ -203,8 +212,32 @@ static bool is_clean(const struct course *course, const struct course *copied,
     return true;
 }
 
+/* An earlier export, or a repository with no course in it yet. Never one with a solution, which may
+ * be the only copy. */
+static bool may_replace(const struct course *course, const char *folder) {
+    char *real = realpath(folder, NULL);
+    bool may = real && strcmp(real, course->folder) != 0 &&
+               (listing_has(folder, EXPORT_MARK) ||
+                (listing_has(folder, ".git") && !listing_has(folder, "lessons") &&
+                 !listing_has(folder, "templates") && !listing_has(folder, "kernels") &&
+                 !listing_has(folder, "expected")));
+    ARRAY_EACH(exercise, course->exercises) {
+        const char *solution = (*exercise)->solution.path;
+        char *there = file_lies_in(solution, course->folder)
+                          ? text_format("%s%s", folder, solution + strlen(course->folder))
+                          : NULL;
+        may = may && !(there && file_exists(there));
+        free(there);
+    }
+    free(real);
+    return may;
+}
+
 bool authoring_export(const struct course *course, const char *folder, struct error *error) {
-    struct draft draft = {.from = course->folder, .error = error};
+    static const char mark[] = "This is a copy for students. Exporting again replaces its lessons, "
+                               "templates, kernels and expected.\n";
+    struct draft draft = {
+        .from = course->folder, .replaces = may_replace(course, folder), .error = error};
     bool is_new = !file_exists(folder);
     bool done =
         start_draft(&draft, folder) && copy_script(&draft, course->folder, "lessons/course.lua");
@@ -221,5 +254,8 @@ bool authoring_export(const struct course *course, const char *folder, struct er
         if (done && (*own)->lab && file_lies_in((*own)->lesson->path, course->folder))
             done = reference_export(*own, course_exercise(copied, (*own)->id), error);
     course_free(copied);
-    return end_draft(&draft, done, is_new);
+    char *path = text_format("%s/" EXPORT_MARK, folder);
+    done = end_draft(&draft, done, is_new) && file_write(path, mark, strlen(mark), error);
+    free(path);
+    return done;
 }

@@ -6,6 +6,7 @@
 #include "tutor/classroom/escape.h"
 #include "tutor/classroom/gradebook.h"
 #include "tutor/classroom/name.h"
+#include "tutor/classroom/score.h"
 
 #include <string.h>
 
@@ -98,7 +99,7 @@ static void compare_verdicts(struct changes *changes, const struct grading *grad
     free(compared);
 }
 
-/* A new pass mark changes these, and no verdict. */
+/* A new pass mark or late policy changes these, and no verdict. */
 static void compare_totals(struct changes *changes, const struct grading *grading,
                            struct words *warnings) {
     struct report_file report;
@@ -112,6 +113,14 @@ static void compare_totals(struct changes *changes, const struct grading *gradin
             student ? mark_name(grading_overall(grading, student, &passed)) : before;
         if (student && strcmp(before, after) != 0 && !has_new_verdict(changes, student))
             add(changes, CHANGE_GRADE, student->label, "the whole set", before, after);
+        int column = spreadsheet_find(&report.sheet, report.sheet.heading, "score");
+        if (!student || column < 0 || !grading->assignment)
+            continue;
+        char *score = score_text(score_total(grading, student).earned);
+        if (strcmp(cell_of(&report, row, column), score) != 0)
+            add(changes, CHANGE_GRADE, student->label, grading->assignment->id,
+                cell_of(&report, row, column), score);
+        free(score);
     }
     spreadsheet_free(&report.sheet);
 }

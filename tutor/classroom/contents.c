@@ -16,7 +16,8 @@ enum { DEEPEST = 16, MOST_NESTED = 4, MOST_ITEMS = 5000 };
 
 static const struct allowance of_a_student = {.bytes = 256 << 20, .entries = 20000};
 static const char by_commit[] = "its commit date", by_file[] = "its file's time",
-                  by_canvas[] = "Canvas's mark", by_blackboard[] = "the time of its attempt";
+                  by_canvas[] = "Canvas's mark", by_blackboard[] = "the time of its attempt",
+                  by_submission[] = "the time of its submission";
 
 struct walk {
     struct contents contents;
@@ -25,6 +26,7 @@ struct walk {
     struct allowance allowance;
     const struct upload *upload;
     const char *late; /* of the whole upload */
+    bool marked_late; /* likewise */
     unsigned places;
     size_t visited;
 };
@@ -39,13 +41,18 @@ static char *new_place(struct walk *walk) {
     return text_format("%s/%u", walk->contents.scratch, walk->places++);
 }
 
+/* The due time for the dates of commits and files, or 0 if there is a better clock. */
+static time_t own_clock_due(const struct walk *walk) {
+    return walk->upload->platform || walk->deadline.submitted ? 0 : walk->deadline.due;
+}
+
 static struct item *add_item(struct walk *walk, struct place place, time_t time) {
-    bool by_time = !place.committed && !walk->upload->platform && walk->deadline.due &&
-                   time > walk->deadline.due;
+    bool by_time = !place.committed && own_clock_due(walk) && time > own_clock_due(walk);
     ARRAY_PUSH(walk->contents.items, (struct item){.name = text_copy(place.name),
                                                    .path = text_copy(place.path),
                                                    .shown = name_shown(place.shown),
                                                    .late = by_time ? by_file : walk->late,
+                                                   .marked_late = walk->marked_late,
                                                    .serial = walk->upload->serial,
                                                    .attempted = walk->upload->attempted,
                                                    .time = place.committed ? 0 : time});
@@ -133,8 +140,7 @@ static void drop_outdated(struct walk *walk, size_t first, size_t earlier) {
 }
 
 static void visit_commits(struct walk *walk, struct place place, const char *git, bool has_files) {
-    /* A platform's clock is better than a commit's. */
-    time_t due = walk->upload->platform ? 0 : walk->deadline.due;
+    time_t due = own_clock_due(walk);
     char *tip = new_place(walk), *then = new_place(walk);
     struct place committed = place;
     struct error error;
@@ -226,11 +232,15 @@ static struct contents gather(struct intake *intake, const struct student *stude
     ARRAY_EACH(upload, student->uploads) {
         struct stat status = {0};
         lstat(upload->path, &status);
-        bool late = upload->marked_late && walk.deadline.due && !walk.deadline.extended &&
-                    status.st_mtime > walk.deadline.due;
+        struct deadline deadline = walk.deadline;
+        walk.marked_late = upload->marked_late && deadline.due && !deadline.extended &&
+                           !deadline.submitted &&
+                           (deadline.takes_marked || status.st_mtime > deadline.due);
         walk.upload = upload;
-        walk.late = late ? by_canvas : NULL;
-        if (walk.deadline.due && upload->attempted > walk.deadline.due)
+        walk.late = walk.marked_late && !deadline.takes_marked ? by_canvas : NULL;
+        if (deadline.due && !upload->attempted && deadline.submitted > deadline.due)
+            walk.late = by_submission;
+        if (deadline.due && upload->attempted > deadline.due)
             walk.late = by_blackboard;
         visit(&walk, (struct place){.path = upload->path,
                                     .shown = upload->shown,

@@ -13,14 +13,17 @@ struct item {
     char *refusal;      /* NULL, or why it is not read: "it is a link" */
     bool may_hold_more; /* of a refused one: it may be a folder or an archive */
     const char *late;   /* NULL, or the clock that says so: "its commit date" */
+    bool marked_late;   /* by Canvas, which does not say by how much */
     long long serial;
     time_t time;
     time_t attempted; /* as of its upload */
 };
 
 struct deadline {
-    time_t due;    /* 0 for none */
-    bool extended; /* so Canvas's own LATE mark is ignored */
+    time_t due;        /* 0 for none */
+    bool extended;     /* so Canvas's own LATE mark is ignored */
+    bool takes_marked; /* likewise, since late work is taken */
+    time_t submitted;  /* when the work is known to have come, whatever its files say; or 0 */
 };
 
 struct contents {

@@ -2,6 +2,7 @@
 #include "tutor/classroom/gradebook.h"
 
 #include "tutor/classroom/name.h"
+#include "tutor/classroom/score.h"
 
 #include <string.h>
 
@@ -79,19 +80,43 @@ static char *possible_points(const struct roster *roster, size_t row, int column
     return found;
 }
 
-static char *value_in_row(const struct roster *roster, size_t row, int column, bool passed,
-                          const char *points) {
+static double number_in(const char *cell) {
+    double number;
+    score_parse(cell, &number);
+    return number;
+}
+
+static char *value_in_row(const struct roster *roster, size_t row, int column,
+                          struct entry_value entry) {
     const char *present = spreadsheet_cell(&roster->sheet, row, column);
     /* Canvas writes N/A where the work was not assigned to the student. */
     if (strcasecmp(present, "EX") == 0 || strcasecmp(present, "N/A") == 0)
         return NULL;
-    return passed ? possible_points(roster, row, column, points) : text_copy("0");
+    char *possible = possible_points(roster, row, column, entry.possible);
+    if (entry.kind == ENTRY_PASS)
+        return possible;
+    double own = number_in(entry.possible);
+    char *value =
+        score_text(entry.kind == ENTRY_SHARE && own > 0 ? entry.earned * number_in(possible) / own
+                                                        : entry.earned);
+    char *point = strchr(value, '.');
+    if (point && strchr(possible, ','))
+        *point = ',';
+    free(possible);
+    return value;
 }
 
-void gradebook_enter(struct roster *roster, const struct member *member, int column, bool passed,
-                     const char *points) {
+bool gradebook_scales(const struct roster *roster, int column, const char *possible) {
+    char *own = possible_points(roster, roster->members.items[0].rows.items[0], column, possible);
+    bool differs = !gradebook_same(own, possible);
+    free(own);
+    return differs;
+}
+
+void gradebook_enter(struct roster *roster, const struct member *member, int column,
+                     struct entry_value entry) {
     ARRAY_EACH(row, member->rows) {
-        char *value = value_in_row(roster, *row, column, passed, points);
+        char *value = value_in_row(roster, *row, column, entry);
         if (value)
             spreadsheet_set(&roster->sheet, *row, column, value);
         free(value);
@@ -99,10 +124,10 @@ void gradebook_enter(struct roster *roster, const struct member *member, int col
 }
 
 char *gradebook_value(const struct roster *roster, const struct member *member, int column,
-                      bool passed, const char *points) {
+                      struct entry_value entry) {
     char *value = NULL;
     for (size_t i = 0; !value && i < member->rows.count; i++)
-        value = value_in_row(roster, member->rows.items[i], column, passed, points);
+        value = value_in_row(roster, member->rows.items[i], column, entry);
     return value;
 }
 
@@ -117,15 +142,6 @@ const char *gradebook_filled(const struct roster *roster, const struct member *m
         if (!is_ungraded(spreadsheet_cell(&roster->sheet, *row, column)))
             return spreadsheet_cell(&roster->sheet, *row, column);
     return NULL;
-}
-
-static double number_in(const char *cell) {
-    char *copy = text_copy(cell), *comma = strchr(copy, ',');
-    if (comma)
-        *comma = '.';
-    double number = strtod(copy, NULL);
-    free(copy);
-    return number;
 }
 
 bool gradebook_same(const char *cell, const char *other) {

@@ -12,13 +12,23 @@
  * "Title". */
 bool gradebook_column(const struct roster *roster, const char *name, const char *other_name,
                       int *column, struct error *error);
-/* Gives the member the column's possible points, or else `points`; or 0. A cell that says that the
- * student is excused is left alone. */
-void gradebook_enter(struct roster *roster, const struct member *member, int column, bool passed,
-                     const char *points);
+/* What goes into a cell. */
+struct entry_value {
+    enum { ENTRY_PASS, ENTRY_POINTS, ENTRY_SHARE } kind;
+    /* A pass earns the column's possible points, or else `possible`. A share is `earned` of
+     * `possible`, scaled to the column's. */
+    double earned;
+    const char *possible;
+};
+
+/* A cell that says that the student is excused is left alone. */
+void gradebook_enter(struct roster *roster, const struct member *member, int column,
+                     struct entry_value value);
 /* What gradebook_enter() would write, for the caller to free; NULL if the student is excused. */
 char *gradebook_value(const struct roster *roster, const struct member *member, int column,
-                      bool passed, const char *points);
+                      struct entry_value value);
+/* Whether the column is out of another number than `possible`. */
+bool gradebook_scales(const struct roster *roster, int column, const char *possible);
 /* The grade that the roster already has for the member, or NULL. */
 const char *gradebook_filled(const struct roster *roster, const struct member *member, int column);
 /* Whether two cells say the same: "10" and "10,00" do. */

@@ -3,7 +3,10 @@
 
 #include "tutor/classroom/gradebook.h"
 #include "tutor/classroom/listing.h"
+#include "tutor/classroom/moodle_return.h"
+#include "tutor/classroom/score.h"
 
+#include <math.h>
 #include <string.h>
 
 static bool choose(struct gradebook_plan *gradebook, const struct grading *grading,
@@ -34,6 +37,24 @@ static bool is_taken(const struct gradebook_plan *gradebook, size_t index) {
     return false;
 }
 
+/* By its id or its title; or the one grade of Moodle's worksheet. */
+static bool find_assignment(struct gradebook_plan *gradebook, const struct assignment *assignment,
+                            int *column, struct words *warnings, struct error *error) {
+    const struct roster *roster = gradebook->roster;
+    if (*column < 0 && !gradebook_column(roster, assignment->id, assignment->title, column, error))
+        return false;
+    if (*column < 0 && spreadsheet_find(&roster->sheet, roster->sheet.heading, "maximumgrade") >= 0)
+        *column = spreadsheet_find(&roster->sheet, roster->sheet.heading, "grade");
+    char *points = score_text(assignment_points(assignment));
+    if (*column >= 0 && gradebook_scales(roster, *column, points))
+        words_add_format(warnings,
+                         "The gradebook's column is not out of the assignment's %s points, so its "
+                         "scores are scaled.",
+                         points);
+    free(points);
+    return true;
+}
+
 bool gradebook_plan_make(struct gradebook_plan *gradebook, const struct grading *grading,
                          const struct words *chosen, struct words *warnings, struct error *error) {
     if (gradebook->roster->members.count == 0)
@@ -47,7 +68,8 @@ bool gradebook_plan_make(struct gradebook_plan *gradebook, const struct grading 
         if (!choose(gradebook, grading, *choice, error))
             return false;
     struct text homeless = {0};
-    bool done = true;
+    bool done = !grading->assignment ||
+                find_assignment(gradebook, grading->assignment, &columns[count], warnings, error);
     for (size_t i = 0; done && i < count; i++) {
         const struct exercise *exercise = grading->exercises.items[i];
         done = columns[i] >= 0 || gradebook_column(gradebook->roster, exercise->id, exercise->title,
@@ -80,12 +102,15 @@ static bool has_unmatched_file(const struct grading *grading, const struct stude
     return false;
 }
 
-/* Whether the whole set would pass if its missing answers did. */
+/* Whether the whole set would pass, or earn more, if its missing answers passed. */
 static bool fails_by_absence(const struct grading *grading, const struct student *student) {
-    size_t fails = 0;
-    for (size_t i = 0; i < grading->exercises.count; i++)
+    size_t fails = 0, missing = 0;
+    for (size_t i = 0; i < grading->exercises.count; i++) {
         fails += grading_at(grading, student, i)->mark == MARK_FAIL;
-    return grading->exercises.count - fails >= grading->pass_mark;
+        missing += grading_at(grading, student, i)->mark == MARK_MISSING;
+    }
+    return grading->assignment ? missing > 0
+                               : grading->exercises.count - fails >= grading->pass_mark;
 }
 
 /* What becomes of a cell: a grade is entered, or it is left alone for one of these reasons. */
@@ -96,8 +121,8 @@ static enum fate fate_of(const struct gradebook_plan *gradebook, const struct gr
                          enum mark mark, bool whole_set) {
     if (mark == MARK_ERROR)
         return FATE_ERROR;
-    bool by_absence = mark == MARK_MISSING ||
-                      (mark == MARK_FAIL && whole_set && fails_by_absence(grading, student));
+    bool by_absence = mark == MARK_MISSING || ((mark == MARK_FAIL || grading->assignment) &&
+                                               whole_set && fails_by_absence(grading, student));
     if (mark == MARK_MISSING && !gradebook->zero_missing)
         return FATE_MISSING;
     if (by_absence &&
@@ -122,14 +147,27 @@ static void post_student(const struct gradebook_plan *gradebook, const struct gr
             continue;
         enum mark mark = i < count ? grading_at(grading, student, i)->mark
                                    : grading_overall(grading, student, &passed);
-        enum fate fate = fate_of(gradebook, grading, changes, student, mark, i == count);
-        char *value = fate == FATE_ENTERED ? gradebook_value(roster, student->member, column,
-                                                             mark == MARK_PASS, gradebook->points)
-                                           : NULL;
+        struct score score = i < count ? score_of(grading, grading_at(grading, student, i), i)
+                                       : score_total(grading, student);
+        char *possible = score_text(score.possible);
+        struct entry_value entry = {mark == MARK_PASS ? ENTRY_PASS : ENTRY_POINTS, 0,
+                                    gradebook->points};
+        if (grading->assignment) {
+            entry = (struct entry_value){ENTRY_SHARE, score.earned, possible};
+            mark = isnan(score.earned) ? MARK_ERROR : mark == MARK_ERROR ? MARK_FAIL : mark;
+        } else if (i < count && grading_at(grading, student, i)->has_points) {
+            entry = (struct entry_value){ENTRY_POINTS, score.earned, gradebook->points};
+        }
+        enum fate fate = i == count && grading_total_override(grading, student)->reason
+                             ? FATE_ENTERED
+                             : fate_of(gradebook, grading, changes, student, mark, i == count);
+        char *value =
+            fate == FATE_ENTERED ? gradebook_value(roster, student->member, column, entry) : NULL;
         bool kept = gradebook->keep_filled && gradebook_filled(roster, student->member, column);
         changes_note_cell(changes, roster, student, column, value, kept);
         if (value && !kept)
-            gradebook_enter(roster, student->member, column, mark == MARK_PASS, gradebook->points);
+            gradebook_enter(roster, student->member, column, entry);
+        free(possible);
         fates[fate]++;
         free(value);
     }
@@ -167,6 +205,7 @@ bool gradebook_plan_write(const struct gradebook_plan *gradebook, const struct g
         if (student->member)
             post_student(gradebook, grading, changes, student, fates);
     warn_of(fates, warnings);
+    moodle_return_comments(grading, gradebook->roster);
     char *path = folder_path(grading->folder, GRADEBOOK_FILE);
     bool done = spreadsheet_write(&gradebook->roster->sheet, path, error);
     free(path);

@@ -2,9 +2,12 @@
 #include "tutor/classroom/grading.h"
 
 #include "grader/base/file.h"
+#include "grader/lab/lab.h"
 #include "grader/process/cancel.h"
+#include "tutor/classroom/score.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 /* What is the same for every student. */
@@ -27,10 +30,29 @@ static size_t grade_count(const struct grading *grading) {
     return grading->grades ? grading->intake->students.count * grading->exercises.count : 0;
 }
 
+static int late_days(const struct grading *grading) {
+    return grading->assignment && grading->due ? grading->assignment->late_days : 0;
+}
+
+static size_t version_count(const struct grading *grading) {
+    return grade_count(grading) * (size_t)(late_days(grading) + 1);
+}
+
+static struct grade *version_of(const struct grading *grading, struct grade *grade, int days) {
+    return grade + grade_count(grading) * (size_t)days;
+}
+
+struct total_override *grading_total_override(const struct grading *grading,
+                                              const struct student *student) {
+    return &grading->totals[student - grading->intake->students.items];
+}
+
 void grading_start(struct grading *grading) {
     size_t students = grading->intake->students.count;
     grading->grades =
-        memory_zeroed(students * grading->exercises.count + 1, sizeof *grading->grades);
+        memory_zeroed(students * grading->exercises.count * (size_t)(late_days(grading) + 1) + 1,
+                      sizeof *grading->grades);
+    grading->totals = memory_zeroed(students + 1, sizeof *grading->totals);
     grading->deadlines = memory_zeroed(students + 1, sizeof *grading->deadlines);
     for (size_t i = 0; i < students; i++)
         grading->deadlines[i].due = grading->due;
@@ -59,6 +81,18 @@ static const char *device_name(const struct settings *settings) {
                : backend_name(settings->backend);
 }
 
+/* A lab's verdicts depend on its solution and its data. */
+static bool add_lab_sources(const struct exercise *exercise, struct text *text,
+                            struct error *error) {
+    struct snapshot data = {0};
+    bool done = lab_read_files(exercise->lab, &data, error) &&
+                (!file_exists(exercise->solution.path) ||
+                 file_read(exercise->solution.path, SIZE_MAX, text, error));
+    text_add(text, digest_of(&data).hex);
+    snapshot_free(&data);
+    return done;
+}
+
 static bool read_baseline(const struct grading *grading, const struct exercise *exercise,
                           struct baseline *baseline, struct error *error) {
     struct snapshot template = {0};
@@ -69,6 +103,9 @@ static bool read_baseline(const struct grading *grading, const struct exercise *
     text_add_format(&text, "\n%s %s %s %s %d %" PRIu64, HIPTUTOR_VERSION, exercise->id,
                     baseline->template.hex, device_name(grading->settings), grading->sandboxed,
                     folder_seed(grading->folder, exercise));
+    if (exercise->credits_over_budget)
+        text_add(&text, " over budget");
+    done = done && (!exercise->lab || add_lab_sources(exercise, &text, error));
     digest_add_bytes(&baseline->conditions, text.bytes, text.length);
     text_free(&text);
     snapshot_free(&template);
@@ -92,6 +129,7 @@ static bool plan_task(struct grading *grading, const struct grade *grade,
 /* One student's files, as they are being sorted. */
 struct student_files {
     const struct student *student;
+    int days_late;
     struct contents contents;
     struct guess *guesses;
     const struct grade **went_into; /* for each item */
@@ -128,7 +166,8 @@ static void note_parts(struct student_files *files, struct grade *grade) {
 static void take_answer(struct grading *grading, struct student_files *files, size_t index,
                         const struct baseline *baseline) {
     const struct exercise *exercise = grading->exercises.items[index];
-    struct grade *grade = grading_at(grading, files->student, index);
+    struct grade *grade =
+        version_of(grading, grading_at(grading, files->student, index), files->days_late);
     const struct item *item = choice_best(&files->contents, files->guesses, exercise, false);
     const struct item *late = choice_best(&files->contents, files->guesses, exercise, true);
     if (late)
@@ -143,6 +182,8 @@ static void take_answer(struct grading *grading, struct student_files *files, si
     bool read = choice_read(&files->contents, files->guesses, item, &answer, &refusal);
     struct digest digest = digest_of(&answer);
     grade->file = text_copy(item->shown);
+    grade->days_late = files->days_late;
+    grade->lateness_unknown = item->marked_late;
     grade->own_name = choice_own_name(item, exercise);
     note_parts(files, grade);
     if (!read) {
@@ -206,20 +247,30 @@ static void note_file_outcome(struct grading *grading, const struct student_file
     ARRAY_PUSH(grading->file_outcomes, outcome);
 }
 
-static void collect_student(struct grading *grading, const struct student *student,
+/* Gives whether any of their files is later still. */
+static bool collect_student(struct grading *grading, const struct student *student, int days_late,
                             const struct baseline *baselines) {
     struct deadline deadline = grading->deadlines[student - grading->intake->students.items];
+    if (grading->assignment && deadline.due)
+        deadline.due = assignment_deadline(grading->assignment, deadline.due, days_late);
+    deadline.takes_marked = days_late > 0;
+    bool has_later = false;
     struct student_files files = {.student = student,
+                                  .days_late = days_late,
                                   .contents = contents_files(grading->intake, student, deadline)};
     files.guesses = choice_guess(&files.contents, grading->intake->course, &grading->exercises);
     files.went_into = memory_zeroed(files.contents.items.count + 1, sizeof *files.went_into);
     files.is_late_part = memory_zeroed(files.contents.items.count + 1, sizeof *files.is_late_part);
     for (size_t i = 0; i < grading->exercises.count; i++)
         take_answer(grading, &files, i, &baselines[i]);
-    for (size_t i = 0; i < files.contents.items.count; i++)
-        note_file_outcome(grading, &files, i);
+    for (size_t i = 0; i < files.contents.items.count; i++) {
+        has_later |= files.contents.items.items[i].late != NULL;
+        if (!days_late)
+            note_file_outcome(grading, &files, i);
+    }
     free(files.is_late_part), free(files.went_into), free(files.guesses);
     contents_free(&files.contents, false);
+    return has_later;
 }
 
 bool grading_collect(struct grading *grading, struct error *error) {
@@ -227,9 +278,14 @@ bool grading_collect(struct grading *grading, struct error *error) {
     bool done = true;
     for (size_t i = 0; done && i < grading->exercises.count; i++)
         done = read_baseline(grading, grading->exercises.items[i], &baselines[i], error);
-    ARRAY_EACH(student, grading->intake->students)
-        if (done && !cancel_requested())
-            collect_student(grading, student, baselines);
+    const struct intake *intake = grading->intake;
+    bool *has_later = memory_zeroed(intake->students.count + 1, sizeof *has_later);
+    for (int days = 0; days <= late_days(grading); days++)
+        for (size_t i = 0; i < intake->students.count; i++)
+            if (done && !cancel_requested() && (!days || has_later[i]))
+                has_later[i] =
+                    collect_student(grading, &intake->students.items[i], days, baselines);
+    free(has_later);
     ARRAY_EACH(stray, grading->intake->strays)
         ARRAY_PUSH(grading->file_outcomes,
                    (struct file_outcome){.file = text_copy(stray->shown),
@@ -248,16 +304,76 @@ static void take_result(const struct grading *grading, struct grade *grade) {
     const struct finding *first = result.verdict != VERDICT_PASS ? result.findings.items : NULL;
     if (first && result.findings.count > 0 && !result.reason)
         grade->kind = text_copy(finding_kind_name(first->kind));
+    grade->over_budget =
+        result.only_over_budget && grading->assignment && grading->assignment->over_budget > 0;
     settle(grade, marks[result.verdict], text_copy(grade->kind ? first->message : result.reason));
     result_free(&result);
 }
 
+/* A score that cannot be told might be the full one, less the days that are known. */
+static double best_hope(const struct grading *grading, const struct grade *version,
+                        size_t exercise) {
+    struct score score = score_of(grading, version, exercise);
+    if (isnan(score.earned))
+        return score.possible * (1 - grading->assignment->penalty *
+                                         (version->lateness_unknown ? 0 : version->days_late));
+    return version->file ? score.earned : -1;
+}
+
+static void note_late_choice(struct grading *grading, const struct grade *grade, size_t exercise) {
+    ARRAY_EACH(outcome, grading->file_outcomes) {
+        if (!outcome->student || grading_at(grading, outcome->student, exercise) != grade)
+            continue;
+        if (outcome->status == FILE_LATE && strcmp(outcome->file, grade->file) == 0) {
+            outcome->grade = grade;
+        } else if (outcome->grade == grade && download_is_source(outcome->file)) {
+            outcome->grade = NULL;
+            text_replace(&outcome->note, text_copy("another version was graded"));
+        }
+    }
+}
+
+/* Puts the version that earns most in the place of the one that was on time. */
+static void choose_version(struct grading *grading, struct grade *grade, size_t exercise) {
+    struct grade *best = grade, *last = grade;
+    for (int days = 1; days <= late_days(grading); days++) {
+        struct grade *version = version_of(grading, grade, days);
+        last = version->file ? version : last;
+        if (version->file &&
+            best_hope(grading, version, exercise) > best_hope(grading, best, exercise))
+            best = version;
+    }
+    if (best == grade) {
+        if (grade->late && last != grade && !last->late)
+            text_replace(&grade->late,
+                         text_copy("A later version was checked too, and earns no more."));
+        return;
+    }
+    struct grade on_time = *grade;
+    *grade = *best;
+    *best = on_time;
+    text_replace(&grade->late,
+                 grade->lateness_unknown
+                     ? text_copy("Canvas marks it late, and its download does not say by how much.")
+                     : text_format("It is %d day%s late.", grade->days_late,
+                                   grade->days_late == 1 ? "" : "s"));
+    note_late_choice(grading, grade, exercise);
+}
+
 void grading_conclude(struct grading *grading) {
-    for (size_t i = 0; i < grade_count(grading); i++) {
+    for (size_t i = 0; i < version_count(grading); i++) {
         struct grade *grade = &grading->grades[i];
         if (grade->task.exercise)
             take_result(grading, grade);
         if (!grade->override)
+            grade->mark = grade->checked;
+    }
+    for (size_t i = 0; i < grade_count(grading); i++) {
+        struct grade *grade = &grading->grades[i];
+        if (!grade->override)
+            choose_version(grading, grade, i % grading->exercises.count);
+        /* A number changes the points, and leaves a verdict that was reached. */
+        if (grade->has_points && (grade->checked == MARK_PASS || grade->checked == MARK_FAIL))
             grade->mark = grade->checked;
     }
 }
@@ -276,7 +392,10 @@ enum mark grading_overall(const struct grading *grading, const struct student *s
 }
 
 void grading_free(struct grading *grading) {
-    for (size_t i = 0; i < grade_count(grading); i++) {
+    for (size_t i = 0; grading->totals && i < grading->intake->students.count; i++)
+        free(grading->totals[i].reason);
+    free(grading->totals);
+    for (size_t i = 0; i < version_count(grading); i++) {
         struct grade *grade = &grading->grades[i];
         free(grade->file), free(grade->own_name), free(grade->kind), free(grade->note),
             free(grade->late), free(grade->override);

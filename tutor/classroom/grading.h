@@ -2,6 +2,7 @@
 #ifndef TUTOR_CLASSROOM_GRADING_H
 #define TUTOR_CLASSROOM_GRADING_H
 
+#include "grader/course/assignment.h"
 #include "tutor/classroom/choice.h"
 #include "tutor/classroom/folder.h"
 
@@ -16,8 +17,19 @@ struct grade {
     char *own_name;    /* of that file, or of a project's folder, among the student's files */
     char *kind;        /* of its first error */
     char *note;
-    char *late;     /* a sentence, if work came after the due time */
-    char *override; /* the instructor's reason */
+    char *late;      /* a sentence, if work came after the due time */
+    char *override;  /* the instructor's reason */
+    bool has_points; /* the override is a number */
+    double points;
+    bool over_budget; /* it fails only by that */
+    int days_late;
+    bool lateness_unknown; /* it may be any number of days */
+};
+
+/* The instructor's own score for a student's whole assignment. */
+struct total_override {
+    char *reason; /* NULL if there is none */
+    double points;
 };
 
 /* Why a file went into no grade. */
@@ -43,11 +55,16 @@ struct grading {
     const struct settings *settings;
     bool own_course; /* not the built-in one */
     bool sandboxed;
-    time_t due;       /* or 0 */
-    size_t pass_mark; /* how many exercises pass the whole set */
+    const struct assignment *assignment; /* or NULL. It has the same exercises, in order */
+    double points;                       /* of a pass, without an assignment */
+    time_t due;                          /* or 0 */
+    size_t pass_mark;                    /* how many exercises pass the whole set */
 
-    struct deadline *deadlines; /* one for each student */
-    struct grade *grades;       /* student by student */
+    struct deadline *deadlines;    /* one for each student */
+    struct total_override *totals; /* likewise */
+    /* Then as many again for each day on which late work is taken, with the work as it was by the
+     * end of that day. */
+    struct grade *grades; /* student by student */
     ARRAY(struct file_outcome) file_outcomes;
     task_list tasks; /* the checks that have to be run */
     size_t reused;   /* those that an earlier run settled */
@@ -57,11 +74,14 @@ const char *mark_name(enum mark mark);
 struct grade *grading_at(const struct grading *grading, const struct student *student,
                          size_t exercise);
 
+struct total_override *grading_total_override(const struct grading *grading,
+                                              const struct student *student);
+
 /* Gives every student the due time, and no grade. */
 void grading_start(struct grading *grading);
 /* Finds each student's answers, puts them in the folder, and lists the tasks. */
 bool grading_collect(struct grading *grading, struct error *error);
-/* Takes in the results of the tasks. */
+/* Takes in the results of the tasks. Of a student's versions, the one that earns most counts. */
 void grading_conclude(struct grading *grading);
 /* How the student stands against the pass mark: MARK_ERROR if the exercises that could not be
  * checked would decide it.

@@ -4,9 +4,8 @@
 
 #include "tutor/classroom/grading.h"
 
-/* grades.csv, totals.csv, files.csv, junit.xml, feedback/ and gradescope/. `points` is what a pass
- * earns. */
-bool reports_write(const struct grading *grading, double points, struct error *error);
+/* Every file of the grading folder that is made afresh from the grades, but for the gradebook. */
+bool reports_write(const struct grading *grading, struct error *error);
 /* What the student is told of one exercise. */
 char *feedback_text(const struct grading *grading, const struct grade *grade);
 

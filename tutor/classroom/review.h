@@ -71,5 +71,7 @@ void review_free(struct review *review);
 json_t *review_json(const struct review *review);
 char *review_csv(const struct review *review);
 char *review_html(const struct review *review);
+/* The start of any of our pages, up to its heading. The title is markup. */
+void review_page_begin(struct text *out, const char *title);
 
 #endif

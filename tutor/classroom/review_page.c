@@ -1,5 +1,5 @@
 /* A review as one HTML page, which needs no other file and runs no script. */
-#include "tutor/classroom/due_time.h"
+#include "grader/base/due_time.h"
 #include "tutor/classroom/escape.h"
 #include "tutor/classroom/review.h"
 
@@ -8,7 +8,7 @@ static const char head[] =
     "<meta name=\"viewport\" content=\"width=device-width, initial-scale=1\">\n"
     "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
     "'unsafe-inline'\">\n"
-    "<title>Class progress</title>\n<style>\n"
+    "<style>\n"
     ":root { color-scheme: light dark }\n"
     "body { font: 15px/1.45 system-ui, sans-serif; margin: 2rem auto; max-width: 72rem; "
     "padding: 0 1rem }\n"
@@ -28,7 +28,17 @@ static const char head[] =
     ".pass { background: #2a94 }\n.trying { background: #eb25 }\n.stuck { background: #e436; "
     "font-weight: bold }\n"
     ".key { padding: .1rem .4rem }\n"
-    "</style>\n<h1>Class progress</h1>\n";
+    ".verdict { display: inline-block; text-align: center; width: 4rem }\n"
+    "summary { cursor: pointer; padding: .15rem 0 }\n"
+    ".pair { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fit, minmax(min(30rem, "
+    "100%), 1fr)) }\n"
+    ".pair > * { min-width: 0 }\n"
+    "pre { font-size: 13px; overflow: auto }\n.feedback { white-space: pre-wrap }\n"
+    "</style>\n";
+
+void review_page_begin(struct text *out, const char *title) {
+    text_add_format(out, "%s<title>%s</title>\n<h1>%s</h1>\n", head, title, title);
+}
 
 static const char *const signs[PROGRESS_COUNT] = {"", "", "! ", "✓ "};
 
@@ -132,7 +142,7 @@ static void add_grid(struct text *out, const struct review *review) {
 char *review_html(const struct review *review) {
     struct text out = {0};
     char *now = due_time_show(time(NULL));
-    text_add(&out, head);
+    review_page_begin(&out, "Class progress");
     add_element(&out, "p",
                 text_format("%s. %zu students, as of %s.", review->intake->course->title,
                             review->rows.count, now));

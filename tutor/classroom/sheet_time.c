@@ -2,9 +2,9 @@
  */
 #include "tutor/classroom/sheet_time.h"
 
+#include "grader/base/due_time.h"
 #include "grader/base/memory.h"
 #include "grader/base/text.h"
-#include "tutor/classroom/due_time.h"
 #include "tutor/classroom/name.h"
 
 #include <ctype.h>

@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "tutor/classroom/name.h"
+#include "tutor/classroom/workbook.h"
 
 #include <csv.h>
 #include <string.h>
@@ -26,9 +27,15 @@ static const char *guess_encoding(const struct text *raw) {
 }
 
 static bool decode(struct spreadsheet *sheet, const struct text *raw, struct error *error) {
-    if (text_starts_with(raw->bytes, "PK\3\4") || text_starts_with(raw->bytes, "\xd0\xcf\x11\xe0"))
-        return error_refuse(error, "%s is a workbook, not CSV. Save it as CSV, and name that file.",
+    if (text_starts_with(raw->bytes, "PK\3\4") ||
+        text_starts_with(raw->bytes, "\xd0\xcf\x11\xe0")) {
+        sheet->encoding = "UTF-8";
+        return workbook_to_csv(raw, &sheet->text) ||
+               error_refuse(error,
+                            "%s is a workbook that cannot be read. Save it as .xlsx without a "
+                            "password, or as CSV, and name that file.",
                             sheet->path);
+    }
     sheet->encoding = guess_encoding(raw);
     size_t length = 0;
     char *decoded = (char *)u8_conv_from_encoding(sheet->encoding, iconveh_error, raw->bytes,

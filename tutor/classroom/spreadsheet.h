@@ -1,5 +1,5 @@
 /* A CSV file as spreadsheets really save it, which can be written back with a few cells changed and
- * every other byte as it was. */
+ * every other byte as it was. A workbook is read as if its first sheet had been saved so. */
 #ifndef TUTOR_CLASSROOM_SPREADSHEET_H
 #define TUTOR_CLASSROOM_SPREADSHEET_H
 

@@ -1,8 +1,11 @@
 /* What the instructor is told when a grading ends. */
 #include "tutor/classroom/summary.h"
 
-#include "tutor/classroom/due_time.h"
+#include "grader/base/due_time.h"
+#include "tutor/classroom/score.h"
 #include "tutor/sheet/table.h"
+
+#include <math.h>
 
 static void add_counts(struct table *table, const char *name, const size_t counts[MARK_COUNT]) {
     static const enum mark order[] = {MARK_PASS, MARK_FAIL, MARK_MISSING, MARK_ERROR};
@@ -80,6 +83,12 @@ static bool add_grades(struct sheet *sheet, const struct grading *grading) {
             if (grade->mark == MARK_ERROR)
                 words_add_format(&errors, "%s, %s: %s", student->label, id,
                                  grade->note ? grade->note : "");
+            else if (isnan(score_total(grading, student).earned) &&
+                     isnan(score_of(grading, grade, i).earned))
+                words_add_format(
+                    &errors,
+                    "%s, %s: how late it is. Give its time from Canvas with --submitted WHO=TIME.",
+                    student->label, id);
             if (grade->late)
                 words_add_format(&late, "%s, %s: %s", student->label, id, grade->late);
         }
@@ -119,8 +128,11 @@ enum status summary_add(struct sheet *sheet, const struct grading *grading,
         sheet_say(sheet, ROLE_TEXT,
                   "Due %s. Repositories go by commit dates and files by their times, both of "
                   "which a student can set. A Canvas download goes by its LATE marks, a Blackboard "
-                  "download by the times in its names, and a Moodle download counts as on time.",
-                  due);
+                  "download by the times in its names, and a Moodle download %s.",
+                  due,
+                  grading->assignment ? "by the times in its grading worksheet, if that is the "
+                                        "roster; else it counts as on time"
+                                      : "counts as on time");
         free(due);
     }
     ARRAY_EACH(warning, *warnings)

@@ -9,6 +9,7 @@
 #include "tutor/sheet/source.h"
 #include "tutor/study/attempt.h"
 #include "tutor/study/describe.h"
+#include "tutor/study/sharing.h"
 
 static void print_json(const struct study *study, const struct check_request *request,
                        const struct result *result, const struct receipt *receipt,
@@ -61,6 +62,9 @@ static void print_text(const struct invocation *invocation, struct study *study,
         sheet_say(&sheet, ROLE_QUIET, "Explained in: hiptutor show %s", (*lesson)->id);
     if (next)
         sheet_say(&sheet, ROLE_QUIET, "Next: hiptutor show %s", next->id);
+    if (sharing_state(study) != SHARING_OFF)
+        sheet_say(&sheet, ROLE_QUIET,
+                  "Shared with the workshop's instructor, until you run `hiptutor leave`.");
     ARRAY_FREE(lessons);
     sheet_print(&sheet, stdout);
 }

@@ -60,13 +60,33 @@ static bool read_roster(const struct invocation *invocation, struct roster *rost
     return done;
 }
 
-bool class_read(struct class *class, const struct invocation *invocation, struct error *error) {
+static bool take_assignment(const struct invocation *invocation, struct class *class,
+                            struct error *error) {
+    if (invocation_has(invocation, FLAG_EXERCISES) || invocation_has(invocation, FLAG_POINTS))
+        return error_refuse(
+            error, "--assignment gives the exercises and the points. Leave out --exercises and "
+                   "--points, or if the folder keeps them, add --forget exercises,points.");
+    class->assignment =
+        course_assignment(class->course, invocation_value(invocation, FLAG_ASSIGNMENT), error);
+    if (class->assignment)
+        ARRAY_EACH(assigned, class->assignment->exercises)
+            ARRAY_PUSH(class->exercises, assigned->exercise);
+    return class->assignment != NULL;
+}
+
+bool class_choose(struct class *class, const struct invocation *invocation, struct error *error) {
     /* Not through a workspace: the one around here may be a student's, and it names a course. */
     *class =
         (struct class){.course = course_load(invocation_value(invocation, FLAG_COURSE), error)};
     return class->course &&
-           choose_exercises(invocation, &(struct study){.course = class->course}, &class->exercises,
-                            error) &&
+           (invocation_has(invocation, FLAG_ASSIGNMENT)
+                ? take_assignment(invocation, class, error)
+                : choose_exercises(invocation, &(struct study){.course = class->course},
+                                   &class->exercises, error));
+}
+
+bool class_read(struct class *class, const struct invocation *invocation, struct error *error) {
+    return class_choose(class, invocation, error) &&
            read_roster(invocation, &class->roster, error) &&
            intake_read_student(&class->intake, class->course, &class->roster,
                                invocation->operands.items,

@@ -2,6 +2,7 @@
 #ifndef TUTOR_CLI_CLASS_H
 #define TUTOR_CLI_CLASS_H
 
+#include "grader/course/assignment.h"
 #include "tutor/classroom/choice.h"
 #include "tutor/cli/command.h"
 
@@ -14,14 +15,20 @@
 
 struct class {
     struct course *course;
+    const struct assignment *assignment; /* or NULL */
     struct roster roster;
     struct intake intake;
     exercise_list exercises;
 };
 
-/* Reads --exercises, --roster, --aliases and the paths. The class must stay where it is, and be
- * freed in any case. */
+/* Reads --assignment or --exercises, --roster, --aliases and the paths. The class must stay where
+ * it is, and be freed in any case. */
 bool class_read(struct class *class, const struct invocation *invocation, struct error *error);
+/* Reads only the course and the exercises. */
+bool class_choose(struct class *class, const struct invocation *invocation, struct error *error);
 void class_free(struct class *class);
+
+/* `review` of a workshop, or with --watch. */
+bool review_live(const struct invocation *invocation, struct error *error);
 
 #endif

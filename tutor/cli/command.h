@@ -8,28 +8,37 @@
 #include "tutor/study/study.h"
 
 /* X(name) for each `command_name`, which has a file of its own. --help keeps this order. */
-#define COMMANDS(X)  \
-    X(init)          \
-    X(list)          \
-    X(show)          \
-    X(search)        \
-    X(check)         \
-    X(watch)         \
-    X(hint)          \
-    X(solution)      \
-    X(reset)         \
-    X(run)           \
-    X(open)          \
-    X(progress)      \
-    X(history)       \
-    X(restore)       \
-    X(doctor)        \
-    X(submit)        \
-    X(review)        \
-    X(grade)         \
-    X(course_add)    \
-    X(course_new)    \
-    X(course_export) \
+#define COMMANDS(X)      \
+    X(init)              \
+    X(list)              \
+    X(show)              \
+    X(search)            \
+    X(check)             \
+    X(watch)             \
+    X(hint)              \
+    X(solution)          \
+    X(reset)             \
+    X(run)               \
+    X(open)              \
+    X(progress)          \
+    X(history)           \
+    X(restore)           \
+    X(doctor)            \
+    X(submit)            \
+    X(update)            \
+    X(join)              \
+    X(ask)               \
+    X(leave)             \
+    X(review)            \
+    X(grade)             \
+    X(feedback)          \
+    X(term)              \
+    X(workshop)          \
+    X(course_add)        \
+    X(course_new)        \
+    X(course_export)     \
+    X(course_gradescope) \
+    X(course_workflow)   \
     X(course_check)
 
 #define JSON_FLAG \

@@ -30,6 +30,7 @@ const struct command command_course_export = {
     .most = 2,
     .summary = "Copy a course for students",
     .details = "The copy in DIR has no solutions, other answers or hidden cases, and its scripts "
-               "have no comments.",
+               "have no comments. DIR may be an earlier export, which is brought up to date, or a "
+               "new git repository.",
     .run = run,
 };

@@ -7,10 +7,13 @@
     X(ACCOUNT, "--account")         \
     X(AGAINST, "--against")         \
     X(ALIASES, "--aliases")         \
+    X(ANONYMOUS, "--anonymous")     \
     X(ARCH, "--arch")               \
     X(ARRAY_SIZE, "--array-size")   \
+    X(ASSIGNMENT, "--assignment")   \
     X(BLOCK, "--block")             \
     X(BUDGET, "--budget")           \
+    X(BUNDLE, "--bundle")           \
     X(CHAPTERS, "--chapters")       \
     X(COLUMN, "--column")           \
     X(COLUMNS, "--columns")         \
@@ -20,6 +23,7 @@
     X(CPUS, "--cpus")               \
     X(CSV, "--csv")                 \
     X(DEVICES, "--devices")         \
+    X(DONE, "--done")               \
     X(DUE, "--due")                 \
     X(ELEMENT, "--element")         \
     X(EXERCISES, "--exercises")     \
@@ -28,6 +32,7 @@
     X(FILE, "--file")               \
     X(FORGET, "--forget")           \
     X(FORMAT, "--format")           \
+    X(FROM, "--from")               \
     X(GPUS, "--gpus")               \
     X(GRES, "--gres")               \
     X(HELP, "--help")               \
@@ -41,14 +46,15 @@
     X(MAP, "--map")                 \
     X(MAX_WAIT, "--max-wait")       \
     X(MEM, "--mem")                 \
+    X(NAME, "--name")               \
     X(NO_SANDBOX, "--no-sandbox")   \
     X(ON, "--on")                   \
     X(ONLY, "--only")               \
     X(OUT, "--out")                 \
     X(OVERRIDE, "--override")       \
     X(PARTITION, "--partition")     \
-    X(PATH, "--path")               \
     X(PASS_MARK, "--pass-mark")     \
+    X(PATH, "--path")               \
     X(PICTURE, "--picture")         \
     X(POINTS, "--points")           \
     X(PROFILE, "--profile")         \
@@ -63,6 +69,7 @@
     X(STEPS, "--steps")             \
     X(STUCK, "--stuck")             \
     X(STUDENT, "--student")         \
+    X(SUBMITTED, "--submitted")     \
     X(TEMPLATE, "--template")       \
     X(TEXT, "--text")               \
     X(THREAD, "--thread")           \
@@ -73,6 +80,7 @@
     X(TOLERANCE, "--tolerance")     \
     X(VERBOSE, "--verbose")         \
     X(VERSION, "--version")         \
+    X(WATCH, "--watch")             \
     X(WORKSPACE, "-C")              \
     X(ZERO_MISSING, "--zero-missing")
 

@@ -1,10 +1,10 @@
 /* hiptutor grade */
+#include "grader/base/due_time.h"
 #include "grader/base/file.h"
 #include "grader/process/cancel.h"
 #include "grader/process/sandbox.h"
 #include "tutor/classroom/adjustments.h"
 #include "tutor/classroom/batch.h"
-#include "tutor/classroom/due_time.h"
 #include "tutor/classroom/gradebook_plan.h"
 #include "tutor/classroom/reports.h"
 #include "tutor/classroom/summary.h"
@@ -28,7 +28,6 @@ struct session {
     struct sandbox *sandbox;
     struct words hidden, warnings;
     uint64_t jobs;
-    double points;
 };
 
 static bool read_pass_mark(const char *given, struct grading *grading, struct error *error) {
@@ -53,11 +52,11 @@ static bool read_flags(struct session *session, struct error *error) {
                *points = invocation_value(invocation, FLAG_POINTS);
     session->gradebook.points = points ? points : "1";
     char *end;
-    session->points = strtod(session->gradebook.points, &end);
-    if (*end || !(session->points > 0 && session->points < 1e9) ||
+    session->grading.points = strtod(session->gradebook.points, &end);
+    if (*end || !(session->grading.points > 0 && session->grading.points < 1e9) ||
         (points && points[strspn(points, "0123456789.")]))
         return error_refuse(error, "--points takes a number above 0, not '%s'.", points);
-    if (!due && invocation_has(invocation, FLAG_EXTENSION))
+    if (!due && !session->grading.due && invocation_has(invocation, FLAG_EXTENSION))
         return error_refuse(error, "--extension needs --due, for everyone else.");
     if (!session->gradebook.roster->members.count && invocation_has(invocation, FLAG_COLUMN))
         return error_refuse(error, "--column needs --roster, the gradebook that has the column.");
@@ -94,6 +93,7 @@ static bool isolate(struct session *session, struct error *error) {
     const struct intake *intake = session->grading.intake;
     struct words *hidden = &session->hidden;
     words_add_format(hidden, "%s/kernels", intake->course->folder);
+    words_add_format(hidden, "%s/expected", intake->course->folder);
     words_add_format(hidden, "%s/lessons", intake->course->folder);
     WORDS_ADD(hidden, session->folder.path, intake->scratch,
               invocation_value(invocation, FLAG_ROSTER));
@@ -145,6 +145,8 @@ static bool take_adjustments(struct session *session, struct error *error) {
     ARRAY_EACH(given, session->invocation->flags) {
         if (given->flag->id == FLAG_EXTENSION)
             done = done && adjustments_add_extension(&session->grading, given->value, error);
+        if (given->flag->id == FLAG_SUBMITTED)
+            done = done && adjustments_add_submitted(&session->grading, given->value, error);
         if (given->flag->id == FLAG_OVERRIDE)
             done = done && adjustments_add_override(&session->grading, given->value, error);
     }
@@ -196,7 +198,7 @@ static bool conclude(struct session *session, struct error *error) {
     struct grading *grading = &session->grading;
     grading_conclude(grading);
     changes_compare(&session->changes, grading, &session->warnings);
-    return reports_write(grading, session->points, error) &&
+    return reports_write(grading, error) &&
            gradebook_plan_write(&session->gradebook, grading, &session->changes, &session->warnings,
                                 error) &&
            changes_write(&session->changes, grading, error);
@@ -210,6 +212,8 @@ static enum status grade(const struct policy *policy, struct class *class, struc
         .grading = {.intake = &class->intake,
                     .folder = &session.folder,
                     .exercises = class->exercises,
+                    .assignment = class->assignment,
+                    .due = class->assignment ? class->assignment->due : 0,
                     .settings = &invocation->settings,
                     .own_course = invocation_has(invocation, FLAG_COURSE),
                     .sandboxed = !invocation_has(invocation, FLAG_NO_SANDBOX)},
@@ -280,6 +284,8 @@ const struct command command_grade = {
         (const struct flag[]){
             {FLAG_OUT, "DIR", "The grading folder"},
             {FLAG_STUDENT, "NAME", "Every PATH is the work of this one student"},
+            {FLAG_ASSIGNMENT, "ID",
+             "Take the exercises, points, due time and late policy from the course"},
             EXERCISES_FLAG,
             ROSTER_FLAG,
             ALIASES_FLAG,
@@ -292,7 +298,9 @@ const struct command command_grade = {
             {FLAG_PASS_MARK, "N[%]", "How many exercises pass the whole set; else all"},
             {FLAG_DUE, "TIME", "Leave out later work: 2026-03-01, or '2026-03-01 17:00'"},
             {FLAG_EXTENSION, "WHO=TIME", "Give a student another due time, in later runs too"},
-            {FLAG_OVERRIDE, "WHO,ID,V,WHY", "Set a verdict to pass or fail, in later runs too"},
+            {FLAG_SUBMITTED, "WHO=TIME", "Say when a student's work came, in later runs too"},
+            {FLAG_OVERRIDE, "WHO,ID,V,WHY",
+             "Set pass, fail or a number of points, in later runs too"},
             {FLAG_FORGET, "FLAG,...", "Drop flags that the folder keeps, such as due, or all"},
             {FLAG_SEED, "N", "Replace the folder's private seed"},
             {FLAG_JOBS, "N", "Run N checks or Slurm jobs side by side"},

@@ -2,6 +2,7 @@
 #include "tutor/cli/command.h"
 #include "tutor/cli/output.h"
 #include "tutor/study/bookmark.h"
+#include "tutor/study/course_copy.h"
 #include "tutor/study/suggest.h"
 
 #include <string.h>
@@ -24,9 +25,14 @@ static enum status run(const struct invocation *invocation, struct error *error)
     const char *folder = invocation->operands.count > 0
                              ? invocation->operands.items[0]
                              : invocation_value(invocation, FLAG_WORKSPACE);
+    const char *course = invocation_value(invocation, FLAG_COURSE);
+    char *copy = NULL;
+    if (course && course_copy_is_address(course) &&
+        !(course = copy = course_copy_fetch(course, error)))
+        return error->status;
     struct study study;
-    bool done =
-        study_open(&study, folder, invocation_value(invocation, FLAG_COURSE), STUDY_INIT, error);
+    bool done = study_open(&study, folder, course, STUDY_INIT, error);
+    free(copy);
     if (done && invocation_has(invocation, FLAG_PATH))
         done = follow_path(&study, invocation_value(invocation, FLAG_PATH), error);
     if (done) {
@@ -44,9 +50,10 @@ const struct command command_init = {
     .operands = "[DIR]",
     .most = 1,
     .summary = "Make a workspace",
-    .details = "It is a git repository with each exercise under `exercises/`. No file that is "
-               "already there is overwritten. With `--course`, the workspace follows that course "
-               "from now on.",
+    .details =
+        "It is a git repository with each exercise under `exercises/`. No file that is "
+        "already there is overwritten. With `--course`, the workspace follows that course "
+        "from now on. That may be the address of a git repository, which `update` fetches again.",
     .flags =
         (const struct flag[]){
             {FLAG_PATH, "ID", "Follow that path through the course, or with `all` the whole of it"},

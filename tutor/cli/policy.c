@@ -1,8 +1,8 @@
 /* The flags that a grading folder keeps. */
 #include "tutor/cli/policy.h"
 
+#include "grader/base/due_time.h"
 #include "grader/base/file.h"
-#include "tutor/classroom/due_time.h"
 #include "tutor/classroom/escape.h"
 #include "tutor/classroom/listing.h"
 
@@ -16,6 +16,7 @@ static const struct kept_flag {
     enum form form;
 } kept_flags[] = {
     {{.id = FLAG_COURSE, .value = "DIR"}, FORM_PATH},
+    {{.id = FLAG_ASSIGNMENT, .value = "ID"}, FORM_TEXT},
     {{.id = FLAG_EXERCISES, .value = "A,B"}, FORM_TEXT},
     {{.id = FLAG_ROSTER, .value = "CSV"}, FORM_PATH},
     {{.id = FLAG_ALIASES, .value = "CSV"}, FORM_PATH},

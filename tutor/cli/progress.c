@@ -117,6 +117,9 @@ static void print_text(struct study *study) {
     table_finish(&table, &sheet);
     if (study->course->paths.count)
         add_paths(study, &sheet);
+    if (study->course->assignments.count)
+        sheet_gap(&sheet);
+    describe_assignments(&sheet, study, false);
     const struct exercise *next = study_next(study, NULL);
     if (next) {
         sheet_gap(&sheet);

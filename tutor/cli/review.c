@@ -1,12 +1,15 @@
 /* hiptutor review */
 #include "tutor/ui/review.h"
 #include "grader/base/file.h"
+#include "tutor/classroom/listing.h"
 #include "tutor/classroom/name.h"
 #include "tutor/classroom/review_sheet.h"
 #include "tutor/classroom/token.h"
+#include "tutor/classroom/verdicts.h"
 #include "tutor/cli/class.h"
 #include "tutor/cli/output.h"
 #include "tutor/progress/remote.h"
+#include "tutor/study/sharing.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -72,15 +75,19 @@ static void print_text(const struct review *review) {
     ARRAY_FREE(grid.columns);
 }
 
+/* Takes the text over. */
+static bool write_out(const char *path, char *text, struct error *error) {
+    bool done = strcmp(path, "-") == 0 ? fputs(text, stdout) >= 0
+                                       : file_write(path, text, strlen(text), error);
+    free(text);
+    return done;
+}
+
 static bool write_if_asked(const struct invocation *invocation, enum flag_id flag,
                            char *(*make)(const struct review *), const struct review *review,
                            struct error *error) {
     const char *path = invocation_value(invocation, flag);
-    char *text = path ? make(review) : NULL;
-    bool done = !path || (strcmp(path, "-") == 0 ? fputs(text, stdout) >= 0
-                                                 : file_write(path, text, strlen(text), error));
-    free(text);
-    return done;
+    return !path || write_out(path, make(review), error);
 }
 
 static bool show(const struct invocation *invocation, const struct review *review,
@@ -127,7 +134,36 @@ static enum status review_class(const struct invocation *invocation, struct clas
     return !done ? error->status : fetched ? STATUS_SUCCESS : STATUS_COULD_NOT_TELL;
 }
 
+static bool review_verdicts(const struct invocation *invocation, const char *folder,
+                            struct error *error) {
+    if (invocation_has(invocation, FLAG_CSV))
+        return error_refuse(error, "The verdicts are in %s/grades.csv already.", folder);
+    json_t *list = verdicts_read(folder, error);
+    bool done = list != NULL;
+    if (done && invocation_has(invocation, FLAG_HTML)) {
+        done =
+            write_out(invocation_value(invocation, FLAG_HTML), verdicts_html(folder, list), error);
+    } else if (done && invocation_has(invocation, FLAG_JSON)) {
+        output_json(json_incref(list));
+    } else if (done && !invocation_has(invocation, FLAG_TEXT) && isatty(STDIN_FILENO) &&
+               isatty(STDOUT_FILENO)) {
+        done = verdicts_run(folder, list, error);
+    } else if (done) {
+        struct sheet sheet = sheet_for(stdout);
+        verdicts_add_table(&sheet, list);
+        sheet_print(&sheet, stdout);
+    }
+    json_decref(list);
+    return done;
+}
+
 static enum status run(const struct invocation *invocation, struct error *error) {
+    const char *only = invocation->operands.count == 1 ? invocation->operands.items[0] : NULL;
+    if (invocation_has(invocation, FLAG_WATCH) || invocation_has(invocation, FLAG_ANONYMOUS) ||
+        (only && sharing_is_workshop(only)))
+        return review_live(invocation, error) ? STATUS_SUCCESS : error->status;
+    if (only && listing_has(only, FOLDER_MARK))
+        return review_verdicts(invocation, only, error) ? STATUS_SUCCESS : error->status;
     if (invocation->operands.count == 0 && !invocation_has(invocation, FLAG_FETCH)) {
         error_refuse(error, "Name the class's folder. Usage: hiptutor review PATH...");
         return error->status;
@@ -146,7 +182,8 @@ const struct command command_review = {
     .most = SIZE_MAX,
     .summary = "Show a class's progress: who is stuck on what",
     .details = "A PATH is a folder of workspaces, bare repositories or submitted files, or one of "
-               "those. In a terminal it opens a screen. " REVIEW_CAVEAT,
+               "those. In a terminal it opens a screen. " REVIEW_CAVEAT
+               " Given a grading folder, it shows those verdicts beside the source.",
     .flags =
         (const struct flag[]){
             EXERCISES_FLAG,
@@ -156,6 +193,8 @@ const struct command command_review = {
             {FLAG_TOKEN_HOST, "HOST",
              "Who may have HIPTUTOR_GIT_TOKEN; else the roster's one host"},
             {FLAG_STUCK, "N", "Stuck means N failed attempts and no pass; else 3"},
+            {FLAG_WATCH, NULL, "Follow the class as it works"},
+            {FLAG_ANONYMOUS, NULL, "Show where the class is, without names"},
             {FLAG_TEXT, NULL, "Print it, even in a terminal"},
             {FLAG_CSV, "F", "Write it as CSV; - is stdout"},
             {FLAG_HTML, "F", "Write it as one web page; - is stdout"},

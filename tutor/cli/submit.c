@@ -122,8 +122,8 @@ const struct command command_submit = {
     .summary = "Hand your work in",
     .details = "REMOTE is a git remote's name, the path of a bare repository, or an SSH or HTTPS "
                "address. With none, it is the one you last submitted to, or else `origin`. If "
-               "there is neither, one file is written for you to upload. No other command sends "
-               "anything.",
+               "there is neither, one file is written for you to upload. Nothing else sends your "
+               "work anywhere, unless you `join` a workshop.",
     .flags =
         (const struct flag[]){{FLAG_FILE, "F", "Write one file to upload, and send nothing"}, {0}},
     .run = run,

@@ -212,3 +212,81 @@ bool remote_fetch(const char *url, const char *folder, const char *withheld, str
     free(shown);
     return done;
 }
+
+bool remote_check_out(const char *repository, const char *folder, struct error *error) {
+    git_repository *opened = NULL;
+    git_checkout_options options;
+    git_checkout_options_init(&options, GIT_CHECKOUT_OPTIONS_VERSION);
+    options.checkout_strategy = GIT_CHECKOUT_FORCE | GIT_CHECKOUT_DONT_UPDATE_INDEX;
+    options.disable_filters = true;
+    options.target_directory = folder;
+    bool done = (git_repository_open_bare(&opened, repository) == 0 &&
+                 git_checkout_head(opened, &options) == 0) ||
+                repository_trouble(error, "read the default branch");
+    git_repository_free(opened);
+    return done;
+}
+
+/* Gives 1 if the file is there already, and less than 0 on failure. */
+static int commit_file(git_repository *repository, const char *ref, const char *name,
+                       const struct text *contents) {
+    git_oid id;
+    git_commit *parent = NULL;
+    git_tree *before = repository_tree_at_ref(repository, ref), *after = NULL;
+    git_treebuilder *builder = NULL;
+    git_signature *author = repository_signature(repository);
+    if (git_reference_name_to_id(&id, repository, ref) == 0)
+        git_commit_lookup(&parent, repository, &id);
+    int status =
+        git_blob_create_from_buffer(&id, repository, text_string(contents), contents->length);
+    status = status ? status : git_treebuilder_new(&builder, repository, before);
+    status = status ? status : git_treebuilder_insert(NULL, builder, name, &id, GIT_FILEMODE_BLOB);
+    status = status ? status : git_treebuilder_write(&id, builder);
+    status = status ? status : before && git_oid_equal(&id, git_tree_id(before));
+    status = status ? status : git_tree_lookup(&after, repository, &id);
+    status = status ? status
+                    : git_commit_create_v(&id, repository, ref, author, author, NULL, name, after,
+                                          parent != NULL, parent);
+    git_signature_free(author);
+    git_treebuilder_free(builder);
+    git_tree_free(before), git_tree_free(after);
+    git_commit_free(parent);
+    return status;
+}
+
+bool remote_put_file(const char *url, const char *withheld, const char *branch, const char *name,
+                     const struct text *contents, struct error *error) {
+    char *scratch = file_make_scratch(error);
+    if (!scratch)
+        return false;
+    char *folder = text_format("%s/remote.git", scratch),
+         *ref = text_format("refs/heads/%s", branch);
+    struct session session = {.sign_in.withheld = withheld};
+    git_repository *repository = NULL;
+    git_remote *remote = NULL;
+    git_push_options options;
+    git_push_options_init(&options, GIT_PUSH_OPTIONS_VERSION);
+    options.callbacks = callbacks_of(&session);
+    options.proxy_opts.type = GIT_PROXY_AUTO;
+#if REPOSITORY_LIBGIT2_FROM(1, 4, 0)
+    options.follow_redirects = GIT_REMOTE_REDIRECT_NONE;
+#endif
+    bool done = remote_fetch(url, folder, withheld, error);
+    int status = done ? git_repository_open_bare(&repository, folder) : 1;
+    status = status ? status : commit_file(repository, ref, name, contents);
+    if (status == 0) {
+        trust_as_the_user(repository, true);
+        status = git_remote_create_anonymous(&remote, repository, url);
+        status = status ? status : git_remote_push(remote, &(git_strarray){&ref, 1}, &options);
+        trust_as_the_user(repository, false);
+    }
+    char *shown = address_shown(url);
+    if (status < 0 || session.rejection)
+        done = error_trouble(error, "Cannot push to %s: %s.", shown,
+                             status < 0 ? repository_last_cause() : session.rejection);
+    git_remote_free(remote);
+    git_repository_free(repository);
+    file_remove_scratch(scratch);
+    free(scratch), free(folder), free(ref), free(shown), free(session.rejection);
+    return done;
+}

@@ -17,5 +17,11 @@ char *remote_branch(struct workspace *workspace);
 /* Brings the bare repository in `folder` up to date with the remote, making it if need be. It never
  * asks for a password. `withheld` is NULL, or why this remote is not to have the user's token. */
 bool remote_fetch(const char *url, const char *folder, const char *withheld, struct error *error);
+/* Writes the files of a fetched repository's default branch into an empty folder. */
+bool remote_check_out(const char *repository, const char *folder, struct error *error);
+/* Commits one file at the top of a branch of the remote, which it makes if need be, unless the file
+ * is there already. `withheld` is as for remote_fetch(). */
+bool remote_put_file(const char *url, const char *withheld, const char *branch, const char *name,
+                     const struct text *contents, struct error *error);
 
 #endif

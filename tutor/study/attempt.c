@@ -5,6 +5,7 @@
 #include "grader/process/cancel.h"
 #include "tutor/study/orphans.h"
 #include "tutor/study/saves.h"
+#include "tutor/study/sharing.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -84,6 +85,7 @@ struct attempt attempt_make(struct study *study, struct check_request request,
         record_comparison(&request, &attempt.result);
     if (study->workspace)
         record(study, &request, options.on_save, &attempt);
+    sharing_tell_attempt(study, request.exercise, request.answer, &attempt.result);
     return attempt;
 }
 

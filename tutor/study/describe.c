@@ -1,6 +1,8 @@
 /* The parts of a course and a history that commands and screens both show. */
 #include "tutor/study/describe.h"
 
+#include "grader/base/due_time.h"
+#include "grader/course/assignment.h"
 #include "tutor/sheet/markdown.h"
 #include "tutor/sheet/table.h"
 
@@ -173,4 +175,30 @@ void describe_history(struct sheet *sheet, const struct history *history, const 
         describe_event(table_cell(&table), event);
     }
     table_finish(&table, sheet);
+}
+
+void describe_assignments(struct sheet *sheet, struct study *study, bool open_only) {
+    time_t now = time(NULL);
+    ARRAY_EACH(each, study->course->assignments) {
+        const struct assignment *assignment = *each;
+        struct text left = {0};
+        ARRAY_EACH(assigned, assignment->exercises)
+            if (study_standing(study, assigned->exercise) != STANDING_PASS)
+                text_add_format(&left, "%s%s",
+                                left.length ? ", " : "To do: ", assigned->exercise->id);
+        bool is_over = assignment->due && now > assignment_deadline(assignment, assignment->due,
+                                                                    assignment->late_days);
+        bool is_late = assignment->due && now > assignment->due;
+        char *due = due_time_show(assignment->due);
+        if (now >= assignment->release && !(open_only && (is_over || !left.length)))
+            sheet_say(sheet, left.length && is_late ? ROLE_WARNING : ROLE_TEXT, "%s%s%s. %s.",
+                      assignment->title,
+                      !assignment->due ? ""
+                      : is_late        ? " was due "
+                                       : " is due ",
+                      assignment->due ? due : "",
+                      left.length ? left.bytes : "All of it has passed");
+        text_free(&left);
+        free(due);
+    }
 }

@@ -33,5 +33,8 @@ lesson_list describe_lessons_for(const struct exercise *exercise, const struct f
 /* A table of all that happened to an exercise, newest last. A row's item is its event's place in
  * the history, plus 1. */
 void describe_history(struct sheet *sheet, const struct history *history, const char *exercise);
+/* A line for each assignment that has been released, with how the learner stands on it. With
+ * `open_only`, those that are done, or can no longer be handed in, are left out. */
+void describe_assignments(struct sheet *sheet, struct study *study, bool open_only);
 
 #endif

@@ -24,6 +24,7 @@ const struct binding general_bindings[] = {
     {REQUEST_VIEW_GLOSSARY, {'D'}, NULL, "The glossary: definitions of terms"},
     {REQUEST_VIEW_REFERENCE, {'K'}, NULL, "The quick reference: keywords and calls"},
     {REQUEST_VIEW_MISSED, {'M'}, NULL, "Review the questions that you missed"},
+    {REQUEST_ASK, {'!'}, NULL, "In a workshop, ask for help, or take that back"},
     {REQUEST_OUTLINE, {'o'}, NULL, "The course outline"},
     {REQUEST_BACK, {PRESS_ESCAPE, PRESS_BACKSPACE}, NULL, "Back to the screen before"},
     {REQUEST_CANCEL, {'x'}, NULL, "Cancel the check that is running; so does Ctrl-C"},
@@ -68,6 +69,6 @@ char *keys_name(int key) {
 
 bool keys_need_course(enum request request) {
     return request == REQUEST_SEARCH || request == REQUEST_OUTLINE || request == REQUEST_CANCEL ||
-           request == REQUEST_VIEW_MISSED || request == REQUEST_VIEW_GLOSSARY ||
-           request == REQUEST_VIEW_REFERENCE;
+           request == REQUEST_ASK || request == REQUEST_VIEW_MISSED ||
+           request == REQUEST_VIEW_GLOSSARY || request == REQUEST_VIEW_REFERENCE;
 }

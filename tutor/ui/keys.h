@@ -62,6 +62,7 @@ enum request {
     REQUEST_CHECK,
     REQUEST_CANCEL,
     REQUEST_HINT,
+    REQUEST_ASK,
     REQUEST_REVEAL,
     REQUEST_RESET,
     REQUEST_RESTORE,
@@ -95,6 +96,7 @@ enum request {
     REQUEST_VIEW_PATHS,
 
     /* Of the review. */
+    REQUEST_VIEW_ANONYMOUS,
     REQUEST_VIEW_STUCK,
     REQUEST_VIEW_FINDINGS,
 

@@ -120,6 +120,10 @@ static void fill(struct view *view) {
                          "Short of time, or here for one subject? `P` offers shorter paths.");
         sheet_gap(sheet);
     }
+    size_t above = sheet->lines.count;
+    describe_assignments(sheet, view->ui->study, true);
+    if (sheet->lines.count > above)
+        sheet_gap(sheet);
     bool unfolded = false;
     ARRAY_EACH(row, self->rows) {
         if (!row->part && unfolded)

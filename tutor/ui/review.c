@@ -117,7 +117,7 @@ static void close_grid(struct view *view) {
     ARRAY_FREE(((struct class_view *)view)->grid.columns);
 }
 
-static void open_grid(struct display *display, const struct review *review) {
+bool review_run(const struct review *review, struct error *error) {
     static const struct binding bindings[] = {
         {REQUEST_ENTER, {PRESS_ENTER}, "attempts", "The student's attempts at this exercise"},
         {REQUEST_VIEW_HISTORY, {'a'}, "all", "All of the student's exercises"},
@@ -138,16 +138,20 @@ static void open_grid(struct display *display, const struct review *review) {
         {.kind = &kind, .title = text_format("%zu students", review->rows.count)},
         review,
         grid_make(review)};
-    display_push(display, &self->view);
+    return review_run_view(&self->view, "the learners' own claims", error);
 }
 
-bool review_run(const struct review *review, struct error *error) {
+bool review_run_view(struct view *view, const char *corner, struct error *error) {
     enum { IDLE_MILLISECONDS = 500 };
-    if (!terminal_start(error))
+    if (!terminal_start(error)) {
+        view_free(view);
         return false;
-    struct display display = {.corner = text_copy("the learners' own claims")};
-    open_grid(&display, review);
+    }
+    struct display display = {.corner = text_copy(corner)};
+    display_push(&display, view);
     while (!display.quitting && !terminal_ending() && !terminal_interrupted()) {
+        if (display.view->kind->poll)
+            display.view->kind->poll(display.view);
         display_draw(&display);
         struct press press = terminal_read();
         if (press.key == PRESS_NONE)

@@ -2,6 +2,7 @@
 #include "tutor/ui/tutor.h"
 
 #include "tutor/study/actions.h"
+#include "tutor/study/sharing.h"
 #include "tutor/ui/lesson.h"
 #include "tutor/ui/opened.h"
 #include "tutor/ui/views.h"
@@ -12,6 +13,12 @@ static void search(struct view *view, const char *typed) {
     search_view_open(view->ui, typed);
 }
 
+static void ask_for_help(struct ui *ui) {
+    struct error error;
+    if (!sharing_ask_for_help(ui->study, sharing_state(ui->study) != SHARING_ASKS, &error))
+        display_say(&ui->display, ROLE_WARNING, "%s", error.message);
+}
+
 static void carry_out(struct ui *ui, enum request request) {
     if (!ui->study && keys_need_course(request))
         return;
@@ -20,6 +27,8 @@ static void carry_out(struct ui *ui, enum request request) {
             display_pop(&ui->display);
     else if (request == REQUEST_SEARCH)
         display_ask(&ui->display, "Search the course: ", "", search);
+    else if (request == REQUEST_ASK)
+        ask_for_help(ui);
     else if (request == REQUEST_CANCEL)
         ui_cancel_check(ui);
     else
@@ -37,8 +46,12 @@ static void interrupt(struct ui *ui) {
 
 static void draw(struct ui *ui) {
     if (ui->display.stale && ui->study) {
-        if (ui->display.view->part && !ui->display.view->is_detour)
-            bookmark_move(&ui->bookmark, ui->display.view->part);
+        const struct lesson_part *part =
+            ui->display.view->is_detour ? NULL : ui->display.view->part;
+        if (part && part != bookmark_place(&ui->bookmark, ui->study->course))
+            sharing_tell_place(ui->study, part);
+        if (part)
+            bookmark_move(&ui->bookmark, part);
         int passed, total;
         study_count(ui->study, ui->study->path, NULL, &passed, &total);
         text_replace(&ui->display.corner, text_format("%d of %d passed", passed, total));
@@ -46,6 +59,12 @@ static void draw(struct ui *ui) {
         if (bookmark_next_missed(&ui->bookmark, ui->study->course, NULL, &missed))
             text_replace(&ui->display.corner,
                          text_format("M reviews %d  %s", missed, ui->display.corner));
+        enum sharing sharing = sharing_state(ui->study);
+        if (sharing != SHARING_OFF)
+            text_replace(&ui->display.corner,
+                         text_format("%s  %s",
+                                     sharing == SHARING_ASKS ? "asking for help" : "sharing",
+                                     ui->display.corner));
     }
     display_draw(&ui->display);
 }

@@ -81,14 +81,80 @@ local validate_path = schema.record {
   lessons = schema.list_of(schema.string),
 }
 
+local function within(least, most, whole)
+  return schema.such_that(("%s from %d to %d"):format(whole and "an integer" or "a number", least, most), function(value)
+    return (whole and math.type(value) == "integer" or not whole and math.type(value)) and value >= least
+      and value <= most
+  end)
+end
+
+local MOST_LATE_DAYS <const> = 30
+
+---@class LatePolicy
+---@field grace_minutes integer? after the due time, in which work is still on time
+---@field percent_a_day number? of its points, that each day costs once it has begun
+---@field days integer? for which late work is taken; by default until it would earn nothing
+local validate_late = schema.record {
+  grace_minutes = schema.optional(within(0, 10080, true), 0),
+  percent_a_day = schema.optional(within(0, 100), 0),
+  days = schema.optional(within(0, MOST_LATE_DAYS, true)),
+}
+
+---@class Assignment
+---@field id string
+---@field title string?
+---@field exercises string[]
+---@field points (number|table<string, number>)? of each exercise, or by its id; by default 1
+---@field release string? as in "2026-02-22"
+---@field due string? as in "2026-03-01 17:00+01:00"
+---@field late LatePolicy?
+---@field over_budget_percent number? of its points, for a right result that misses a budget
+local validate_assignment_fields = schema.record {
+  id = schema.name,
+  title = schema.optional(schema.string),
+  exercises = schema.list_of(schema.name),
+  points = function(value) return value or 1 end,
+  release = schema.optional(schema.string),
+  due = schema.optional(schema.string),
+  late = function(value, what) return validate_late(value or {}, what) end,
+  over_budget_percent = schema.optional(within(0, 100), 0),
+}
+
+local function validate_assignment(value, what)
+  local assignment = validate_assignment_fields(value, what)
+  local late, points, listed = assignment.late, assignment.points, {}
+  for i, id in ipairs(assignment.exercises) do
+    if listed[id] then
+      schema.fail("the assignment '%s' lists %s twice", assignment.id, id)
+    end
+    local own = type(points) ~= "table" and points or points[id]
+    listed[id] = true
+    assignment.exercises[i] = { id = id, points = schema.amount(own, ("the points of %s"):format(id)) }
+  end
+  for _, id in ipairs(type(points) == "table" and schema.sorted_keys(points) or {}) do
+    if not listed[id] then
+      schema.fail("the assignment '%s' has points for %s, which is not among its exercises", assignment.id, id)
+    end
+  end
+  if not assignment.exercises[1] then
+    schema.fail("the assignment '%s' needs `exercises`", assignment.id)
+  end
+  late.days = late.days
+    or late.percent_a_day > 0 and math.min(math.ceil(100 / late.percent_a_day) - 1, MOST_LATE_DAYS) or 0
+  assignment.title, assignment.points = assignment.title or assignment.id, nil
+  return assignment
+end
+
 ---@class Course
 ---@field title string
 ---@field chapters (string|table)[]? folders of lessons/ and builtin(...) chapters; by default every folder
 ---@field paths Path[]?
+---@field assignments Assignment[]?
 local validate_course = schema.record {
   title = schema.string,
   chapters = schema.list_of(chosen_chapter),
   paths = schema.list_of(validate_path),
+  assignments = schema.list_of(validate_assignment),
 }
 
 ---@param spec Course

@@ -1,5 +1,5 @@
 /* Due times. */
-#include "tutor/classroom/due_time.h"
+#include "grader/base/due_time.h"
 
 #include "grader/base/text.h"
 
