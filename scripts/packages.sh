@@ -17,7 +17,8 @@ declare -A groups=(
     [bundle]="$for_our_code patchelf"
     [container]="hipcc libamdhip64-dev bubblewrap nano git ca-certificates ncurses-term"
     [autograder]="jq make cmake"
-    [test]="locales zip libxml2-utils perl libcmocka-dev tmux git jq llvm-15|llvm procps vim"
+    [test]="locales zip unzip python3-openpyxl python3-yaml
+        libxml2-utils perl libcmocka-dev tmux git jq llvm-15|llvm procps vim"
     [lint]="clang-format clang-tidy lua-check shellcheck"
     [deb]="dpkg-dev binutils"
     [bench]="linux-perf hyperfine oclgrind time g++"

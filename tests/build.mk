@@ -40,6 +40,12 @@ test-toolchains:
 	@scripts/packages.sh toolchains
 	@BUILD=$(BUILD) tests/toolchains/run.sh
 
+# It needs root, as test-toolchains does.
+.PHONY: test-gradescope
+test-gradescope: all
+	@scripts/packages.sh test toolchains
+	@BUILD=$(BUILD) tests/run.sh tests/toolchains/gradescope_test.sh
+
 # TESTS narrows it to some test programs.
 .PHONY: test-sanitized
 test-sanitized:

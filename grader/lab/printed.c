@@ -96,7 +96,7 @@ static bool numbers_agree(const struct line *wanted, const struct line *got, dou
         double place = a.last_place ? a.last_place : b.last_place;
         double allowance =
             place ? absolute + relative * fmax(fabs(a.value), 1) + 1.01 * a.last_place : 0;
-        if (!(fabs(a.value - b.value) <= allowance))
+        if (a.value != b.value && !(fabs(a.value - b.value) <= allowance))
             return false;
     }
     return true;

@@ -10,7 +10,7 @@ static void fill_in(struct roster *roster, const char *path) {
         bool ambiguous = false;
         roster_find(roster, member->label, FIELDS_ANY, &ambiguous);
         if (graded)
-            gradebook_enter(roster, member, column, true, "1");
+            gradebook_enter(roster, member, column, (struct entry_value){ENTRY_SHARE, 1, "3"});
     }
     struct roster again = {0};
     if (spreadsheet_write(&roster->sheet, path, &error) && roster_read(&again, path, &error))

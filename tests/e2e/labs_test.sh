@@ -1,0 +1,90 @@
+#!/bin/bash
+# Whole programs as exercises: `course add`, and what such an exercise accepts.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+LAB=$ROOT/tests/cases/labs/readings.cpp
+
+# edited NAME MARK CODE...: the lab, with each marked line replaced.
+edited() {
+    local name=$1 script=()
+    for ((i = 2; i < $#; i += 2)); do
+        local j=$((i + 1))
+        script+=(-e "/\/\/ ${!i}\$/c ${!j}")
+    done
+    sed "${script[@]}" "$LAB" >"$name"
+}
+
+add_lab() {
+    edited template.cpp FIRST '// TODO'
+    expect_status 0 hiptutor course add course lab --template template.cpp --solution "$LAB" "$@"
+}
+
+# expect_verdict STATUS WORDS MARK CODE...
+expect_verdict() {
+    edited answer.cpp "${@:3}"
+    expect_status "$1" hiptutor --course "${COURSE:-course}" check lab --file answer.cpp
+    expect_text stdout "$2"
+}
+
+test_other_right_answers_pass() {
+    add_lab
+    expect_equal "$(grep -c 'the buffer level, float\[3000\]' stdout)" 2
+    expect_text stdout '1 printed line: Energy: '
+    expect_status 0 hiptutor course check course
+    expect_verdict 0 PASS FIRST 'if (i < n) level[i] = (raw[i] + 1 / gain) * gain;' \
+        ALLOCATE 'float *spare; hipMalloc(&d_level, bytes + 512), hipMalloc(&spare, 8), hipMalloc(&d_raw, bytes), hipFree(spare);' \
+        LAUNCH 'printf("debug %d\\n", blocks); calibrate<<<(N + 63) / 64, 64>>>(d_raw, d_level, gain, N);' \
+        FETCH 'for (int at = 0; at < N; at += 1000) hipMemcpy(&level[at], d_level + at, 4000, hipMemcpyDeviceToHost);'
+}
+
+test_its_own_passed_decides_nothing() {
+    add_lab
+    expect_verdict 1 'level[0] is 0, but should be 1' FIRST 'if (i < n) level[i] = gain * raw[i];'
+    expect_verdict 1 'Only 750 of the 3000 values' FETCH 'hipMemcpy(level.data(), d_level, N, hipMemcpyDeviceToHost);'
+    expect_verdict 1 'wrong result' FETCH ';'
+    expect_verdict 1 'where it should print' SUM 'for (int i = 0; i < N / 2; i++) energy += level[i];'
+    expect_verdict 1 'out of bounds' FIRST 'level[i] = gain * raw[i] + 1;'
+}
+
+test_the_host_cannot_do_the_work() {
+    local compute='for (int i = 0; i < N; i++) level[i] = gain * raw[i] + 1; hipMemcpy(d_level, level.data(), bytes, hipMemcpyHostToDevice);'
+    add_lab
+    expect_verdict 1 'wrong result' FIRST 'if (i < n) level[i] = 0;' \
+        LAUNCH "calibrate<<<blocks, block>>>(d_raw, d_level, gain, N); $compute"
+    expect_verdict 1 'before any kernel runs' FIRST 'if (i < n) level[i] *= gain / 3;' \
+        LAUNCH "$compute calibrate<<<blocks, block>>>(d_raw, d_level, gain, N);"
+    expect_verdict 1 'one thread' FIRST 'for (int k = 0; !i && k < n; k++) level[k] = gain * raw[k] + 1;' \
+        SECOND 'for (int k = 0; !i && k < n; k++) level[k] = raw[k] * raw[k];'
+}
+
+test_arguments_sizes_files_and_tolerance_survive_an_export_and_a_grading() {
+    echo 0.5 >step.txt
+    echo 7 >start.txt
+    add_lab -DN=1000 -D N=77 --file step.txt --input start.txt --tolerance 0.01 -- 2
+    expect_status 0 hiptutor course export course students
+    expect_equal "$(grep -rl 'gain \* raw' students || true)" ''
+    COURSE=students expect_verdict 1 'level[0] is 14, but should be 15' FIRST 'if (i < n) level[i] = gain * raw[i];'
+    COURSE=students expect_verdict 0 'PASS  4 cases' FIRST 'if (i < n) level[i] = gain * raw[i] * 1.004f + 1;'
+    mkdir -p class/ada class/bo
+    cp answer.cpp class/ada/mine.cpp
+    edited class/bo/lab.cpp FIRST 'if (i < n) level[i] = 3 * raw[i] + 1;'
+    expect_status 0 hiptutor --course course grade class --out out
+    expect_equal "$(tail -n +2 out/grades.csv | cut -d, -f1,3 | xargs)" 'ada,pass bo,fail'
+}
+
+test_a_lab_that_proves_nothing_is_not_added() {
+    edited broken.cpp FIRST 'level[i] = gain * raw[i] + 1;'
+    expect_status 2 hiptutor course add new lab --template "$LAB" --solution broken.cpp
+    expect_text stdout 'out of bounds'
+    [[ ! -e new ]]
+    hiptutor course new course
+    find course | sort >before
+    expect_status 2 hiptutor course add course lab --template "$LAB" --solution "$LAB"
+    expect_text stderr 'passes as it is'
+    expect_equal "$(find course | sort)" "$(<before)"
+    add_lab
+    expect_status 2 hiptutor course add course lab --template template.cpp --solution "$LAB"
+    expect_text stderr 'has an exercise lab already'
+}
+
+run_tests "$@"
