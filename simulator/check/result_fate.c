@@ -261,6 +261,7 @@ static enum fate follow(const struct site *site, unsigned bytes) {
     /* The second pass finds a test at the top of a loop. */
     for (unsigned pass = 0; pass < 2 && walk->fate != FATE_TESTED; pass++) {
         memset(walk->vector, 0, sizeof walk->vector);
+        memset(walk->scalar, 0, sizeof walk->scalar);
         struct instruction instruction;
         for (uint64_t offset = function->offset; offset - function->offset < function->size &&
                                                  module_decode_at(op->module, offset, &instruction);

@@ -50,6 +50,22 @@ KERNEL(stored_unlock) {
 }
 RUN(stored_unlock, 20, 64, y[0] == 20)
 
+// The flag is tested at the top of its loop, in a function with a stack frame of its own.
+__device__ int wait_for_total(int *sync, int *y, int block) {
+    int state = 0;
+    while (state == 0) state = *(volatile int *)&sync[block];
+    __threadfence();
+    return y[block];
+}
+
+KERNEL(chained_totals) {
+    if (T) return;
+    y[B] = 1 + (B ? wait_for_total(sync, y, B - 1) : 0);
+    __threadfence();
+    *(volatile int *)&sync[B] = 1;
+}
+RUN(chained_totals, 5, 64, y[4] == 5)
+
 KERNEL(lock_for_each_bin) {
     if (T % 64) return;
     int bin = I / 64 % 3;
