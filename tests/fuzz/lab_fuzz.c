@@ -25,7 +25,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
 
     struct snapshot source = {0};
     snapshot_add(&source, "a.cpp", output, size);
-    require(*similar_digest(&source).hex);
+    require(*similar_digest(&source, size % 2).hex);
     snapshot_free(&source);
     text_free(&file);
     return 0;

@@ -13,7 +13,7 @@ static bool is_in_word(char letter) {
 
 static const char *end_of_token(const char *at) {
     const char *end = at + 1;
-    if (text_starts_with(at, "//"))
+    if (text_starts_with(at, "//") || text_starts_with(at, "#include"))
         return strchrnul(at, '\n');
     if (text_starts_with(at, "/*"))
         return (end = strstr(at + 2, "*/")) ? end + 2 : at + strlen(at);
@@ -36,19 +36,22 @@ static void add_tokens(const char *source, json_t *names, struct text *tokens) {
             json_object_set_new(names, token, json_integer((json_int_t)json_object_size(names)));
         if (is_name)
             text_add_format(tokens, "$%lld ", json_integer_value(json_object_get(names, token)));
-        else if (!isspace((unsigned char)*at) && !(*at == '/' && token[1]))
+        else if (!isspace((unsigned char)*at) && !(strchr("/#", *at) && token[1]))
             text_add_format(tokens, "%s ", token);
         free(token);
     }
 }
 
-struct digest similar_digest(const struct snapshot *answer) {
+struct digest similar_digest(const struct snapshot *answer, bool is_program) {
     struct digest digest = {0};
     struct text tokens = {0};
     json_t *names = json_object();
     ARRAY_EACH(file, answer->files) {
         struct text clean = {0};
         encoding_clean(text_string(&file->contents), file->contents.length, &clean);
+        char *main_function = is_program ? NULL : strstr(text_string(&clean), "\nint main(");
+        if (main_function)
+            *main_function = '\0';
         add_tokens(text_string(&clean), names, &tokens);
         text_free(&clean);
     }

@@ -6,7 +6,8 @@
 #include "grader/base/digest.h"
 #include "grader/source/snapshot.h"
 
-/* Of the source without comments and spaces, and with its names numbered as they first appear. */
-struct digest similar_digest(const struct snapshot *answer);
+/* Of the source without comments, spaces and #include lines, and with its names numbered as they
+ * first appear. Unless the answer `is_program`, its main and what follows are left out too. */
+struct digest similar_digest(const struct snapshot *answer, bool is_program);
 
 #endif

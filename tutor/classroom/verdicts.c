@@ -18,7 +18,7 @@ static struct digest digest_own(const struct exercise *exercise, const struct an
     answer_read(exercise, answer, &files, &ignored);
     if (copy_to && file_make_folder(copy_to, &ignored))
         snapshot_write(&files, copy_to, &ignored);
-    struct digest digest = similar_digest(&files);
+    struct digest digest = similar_digest(&files, !exercise_is_function(exercise));
     snapshot_free(&files);
     return digest;
 }
@@ -35,7 +35,9 @@ static bool export_source(const struct grading *grading, const struct student *s
     struct error unread;
     bool done = !snapshot_read(&files, kept, &unread) ||
                 (file_make_folder(path, error) && snapshot_write(&files, path, error));
-    *digest = files.files.count ? similar_digest(&files) : (struct digest){0};
+    *digest = files.files.count
+                  ? similar_digest(&files, !exercise_is_function(grade->task.exercise))
+                  : (struct digest){0};
     json_put_text(item, "source", relative);
     snapshot_free(&files);
     free(name), free(kept), free(relative), free(path);
