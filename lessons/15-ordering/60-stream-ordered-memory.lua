@@ -99,7 +99,7 @@ return lesson {
           local launches, uploads, count = run:without_tokens(run.launches), run:without_tokens(run.copies), 0
           for _, launch in ipairs(launches) do
             for _, copy in ipairs(uploads) do
-              if copy.direction == "h2d" and copy.stream ~= launch.stream and run:can_overlap(launch, copy) then
+              if copy.direction == "h2d" and run:can_overlap(launch, copy) then
                 count = count + 1
                 break
               end
