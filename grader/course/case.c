@@ -33,15 +33,16 @@ static struct argument read_argument(struct script_call *call, const struct para
                                 .relative = json_key_number(made, "relative"),
                                 .absolute = json_key_number(made, "absolute"),
                                 .columns = (size_t)json_key_integer(made, "columns"),
+                                .from_solution = reply_flag(made, "from_solution"),
                                 .picture = reply_flag(made, "picture")};
     argument.value = value
                          ? script_take_array(call, value)
                          : typed_array_new(parameter->type, (size_t)json_key_integer(made, "room"));
     if (reply_flag(made, "output"))
         argument.direction = value ? DIRECTION_IN_OUT : DIRECTION_OUT;
-    if (expected)
+    if (expected || argument.from_solution)
         argument.comparison = reply_flag(made, "unordered") ? COMPARE_UNORDERED : COMPARE_IN_ORDER;
-    if (argument.comparison == COMPARE_UNORDERED)
+    if (expected && argument.comparison == COMPARE_UNORDERED)
         typed_array_sort(&argument.expected);
     return argument;
 }

@@ -21,6 +21,7 @@ struct argument {
     struct typed_array value; /* what goes in. For DIRECTION_OUT only its type and count matter. */
     enum comparison comparison;
     struct typed_array expected; /* may be shorter than `value`; the rest is then not compared */
+    bool from_solution;          /* `expected` is left for the judge to fill in */
     double relative, absolute;
     struct typed_array
         terms;      /* for a sum: the magnitudes that were added, for each element or for all */

@@ -47,6 +47,7 @@ static void read_answers(struct exercise *exercise, const char *root, const json
     const char *id = exercise->id;
     const json_t *project = json_object_get(declared, "project");
     exercise->project = read_project(project);
+    exercise->expected = text_format("%s/expected/%s", root, id);
     exercise->file = project ? text_format("exercises/%s/%s", id, json_key_string(project, "open"))
                              : text_format("exercises/%s.cpp", id);
     exercise->solution = (struct answer){
@@ -89,7 +90,7 @@ static struct need read_need(const char *root, const json_t *declared) {
                          .examines = reply_string(declared, "examines")};
 }
 
-static struct lab *read_lab(const char *root, const char *id, const json_t *declared) {
+static struct lab *read_lab(const char *root, const json_t *declared) {
     const json_t *program = json_object_get(declared, "program"), *run;
     const json_t *tolerance = json_object_get(declared, "tolerance");
     if (!program)
@@ -98,7 +99,6 @@ static struct lab *read_lab(const char *root, const char *id, const json_t *decl
     struct lab *lab = NEW(struct lab);
     *lab = (struct lab){.defines = reply_texts(program, "defines"),
                         .files = read_folder(root, program, "files"),
-                        .expected = text_format("%s/expected/%s", root, id),
                         .compares_memory = strcmp(compare, "output") != 0,
                         .compares_output = strcmp(compare, "memory") != 0,
                         .ignored = reply_texts(program, "ignore"),
@@ -124,7 +124,7 @@ static void read_grading(struct exercise *exercise, const char *root, const json
     REPLY_EACH(item, json_object_get(declared, "needs"))
         ARRAY_PUSH(exercise->needs, read_need(root, item));
     exercise->headers = read_folder(root, declared, "headers");
-    exercise->lab = read_lab(root, exercise->id, declared);
+    exercise->lab = read_lab(root, declared);
     exercise->raised = reply_kinds(declared, "raise");
     exercise->on_gpu = reply_flag(declared, "on_gpu");
     exercise->parallel = reply_flag(declared, "parallel");
@@ -238,7 +238,7 @@ static void lab_free(struct lab *lab) {
     string_list_free(&lab->defines);
     string_list_free(&lab->ignored);
     string_list_free(&lab->unordered);
-    free(lab->files), free(lab->expected), free(lab);
+    free(lab->files), free(lab);
 }
 
 void exercise_free(struct exercise *exercise) {
@@ -264,6 +264,7 @@ void exercise_free(struct exercise *exercise) {
     string_list_free(&exercise->hints);
     string_list_free(&exercise->variants);
     ARRAY_FREE(exercise->speed_levels);
+    free(exercise->expected);
     free(exercise->headers);
     free(exercise->variant_macro);
     free(exercise->id);

@@ -81,6 +81,7 @@ struct exercise {
     struct project *project; /* NULL unless it is a folder of files, at exercises/ID/ */
     struct lab *lab;         /* NULL unless it is one whole program; it then has no `entry` */
     struct answer template, solution;
+    char *expected; /* the folder that holds the solution's results in an exported course */
     ARRAY(struct answer) answers; /* the other right ones, then the known-wrong ones */
 
     struct signature entry;

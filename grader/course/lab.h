@@ -15,7 +15,6 @@ struct lab {
     ARRAY(struct lab_run) runs;
     string_list defines; /* "N=1000" */
     char *files;         /* NULL, or a folder whose files lie where the program runs */
-    char *expected;      /* the folder that stands for the solution in an exported course */
     bool compares_memory, compares_output;
     string_list ignored, unordered; /* buffers, by the names of the kernels' parameters */
     double relative, absolute;      /* the first is negative for the usual one */

@@ -3,6 +3,7 @@
 
 #include "grader/judge/compare.h"
 #include "grader/judge/kind.h"
+#include "grader/judge/solved.h"
 
 #include <math.h>
 #include <string.h>
@@ -20,7 +21,9 @@ struct case_result case_result_make(const struct check_request *request, size_t 
     struct case_result judged = {0};
     struct test_case made;
     struct error error;
-    if (!case_make_within(exercise, index, request->seed, request->limits, &made, &error)) {
+    if (!case_make_within(exercise, index, request->seed, request->limits, &made, &error) ||
+        !solved_fill(request, &made, &error)) {
+        case_free(&made);
         blame_lesson(&judged, &error);
         return judged;
     }

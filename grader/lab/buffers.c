@@ -132,7 +132,7 @@ static void comparand_open(struct comparand *self, const struct lab *lab,
         typed_array_sort(&self->argument.expected);
     enum { SAMPLES = 101 };
     struct typed_array sizes = typed_array_new(ELEMENT_DOUBLE, SAMPLES);
-    for (size_t i = 0; i < SAMPLES; i++)
+    for (size_t i = 0; values->count && i < SAMPLES; i++)
         typed_array_set_real(&sizes, i,
                              fabs(typed_array_real(values, i * values->count / SAMPLES)));
     typed_array_sort(&sizes);

@@ -4,7 +4,7 @@
 
 #include "grader/course/lab.h"
 #include "grader/judge/case_run.h"
-#include "grader/lab/expected.h"
+#include "grader/judge/expected.h"
 
 /* Adds the buffers that a run of the solution delivered. Its `lines` must be there already. */
 void buffers_expect(const struct lab *lab, const struct case_run *run, struct expected *expected);

@@ -83,28 +83,17 @@ static bool build_and_observe(const struct test_case *test_case,
     struct test_case own = *test_case;
     ARRAY_EACH(plan, exercise->cases)
         own.plan.large &= plan->large || plan->run != own.plan.run;
-    struct target simulator = target_simulator();
     struct build_plan plan = {.variant = test_case->variant,
                               .flavours = {own.plan.large ? FLAVOUR_PLAIN : FLAVOUR_STRICT},
                               .flavour_count = 1};
     struct staged_answer solution;
-    struct result result = {0};
-    struct built_program program = {0};
-    if (staged_answer_open(&solution, &lab_kind, request, &simulator, &result) &&
-        lab_kind.build(&solution, &plan, &result))
-        program = staged_answer_program(&solution, false, &result);
-    bool done = program.path
-                    ? observe(&(struct case_run_request){.answer = &solution,
-                                                         .program = program,
-                                                         .test_case = &own},
-                              expected, error)
-                    : error_trouble(error, "%s cannot be built. %s", exercise->solution.path,
-                                    result.reason           ? result.reason
-                                    : result.findings.count ? result.findings.items[0].message
-                                                            : "");
-    result_free(&result);
+    struct built_program program =
+        staged_answer_simulate(&solution, &lab_kind, request, &plan, error);
+    bool done = program.path && observe(&(struct case_run_request){.answer = &solution,
+                                                                   .program = program,
+                                                                   .test_case = &own},
+                                        expected, error);
     staged_answer_close(&solution);
-    target_free(&simulator);
     return done;
 }
 
@@ -127,7 +116,7 @@ static struct digest name_case(const struct test_case *test_case) {
 }
 
 static char *exported_path(const struct test_case *test_case) {
-    return text_format("%s/%.12s", test_case->exercise->lab->expected, name_case(test_case).hex);
+    return text_format("%s/%.12s", test_case->exercise->expected, name_case(test_case).hex);
 }
 
 static bool from_solution(const struct test_case *test_case, const struct settings *settings,
@@ -173,12 +162,7 @@ bool reference_find(const struct test_case *test_case, const struct settings *se
     if (file_exists(test_case->exercise->solution.path))
         return from_solution(test_case, settings, expected, error);
     char *path = exported_path(test_case);
-    struct text packed = {0};
-    bool done =
-        (file_read(path, CASE_RUN_LARGEST_FILE, &packed, error) &&
-         expected_unpack(&packed, expected)) ||
-        error_trouble(error, "%s is missing or damaged. Ask for a new copy of the course.", path);
-    text_free(&packed);
+    bool done = expected_read(path, expected, error);
     free(path);
     return done;
 }
@@ -192,13 +176,10 @@ static bool export_case(const struct exercise *original, const struct test_case 
     both.lesson = original->lesson;
     own.exercise = &both;
     struct expected expected = {0};
-    bool done = from_solution(&own, NULL, &expected, error);
-    struct text packed = expected_pack(&expected);
     char *path = exported_path(test_case);
-    done = done && file_make_folder(both.lab->expected, error) &&
-           file_write(path, packed.bytes, packed.length, error);
+    bool done =
+        from_solution(&own, NULL, &expected, error) && expected_write(path, &expected, error);
     free(path);
-    text_free(&packed);
     expected_free(&expected);
     return done;
 }

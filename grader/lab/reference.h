@@ -3,7 +3,7 @@
 #define GRADER_LAB_REFERENCE_H
 
 #include "grader/course/case.h"
-#include "grader/lab/expected.h"
+#include "grader/judge/expected.h"
 
 struct settings;
 

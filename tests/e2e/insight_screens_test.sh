@@ -101,6 +101,7 @@ test_keys_in_the_map() {
     press '?' && wait_for 'The next buffer'
     press q t && wait_for 'Block 2, wavefront 1'
     expect_text screen 'lane 6 has i = 270'
+    press Escape && wait_for 'thread 70 of block 2: lane 6 of wavefront 1'
     press Escape && wait_for 'Exercise: Scale a vector'
 }
 

@@ -87,4 +87,29 @@ test_a_lab_that_proves_nothing_is_not_added() {
     expect_text stderr 'has an exercise lab already'
 }
 
+test_a_function_takes_its_expected_values_from_its_solution() {
+    local answers=$ROOT/tests/cases/answers/vector_scale course
+    mkdir -p course/{lessons,templates,kernels}
+    cp "$ROOT/templates/vector_scale.cpp" course/templates
+    cp "$ROOT/kernels/vector_scale.cpp" course/kernels
+    cat >course/lessons/scale.lua <<'EOF'
+return lesson { title = "Scale", exercise {
+  id = "vector_scale",
+  entry = "void vector_scale(const double *input, double *result, double alpha, int n)",
+  sizes = { hidden(77), 1000, 20011 },
+  case = function(n, random)
+    return { input = random:array("double", n, -1, 1), alpha = 2.5, n = n }, { result = expect { from_solution = true, room = n } }
+  end,
+} }
+EOF
+    sed 's/alpha \* /(alpha + 1) * /' course/kernels/vector_scale.cpp >wrong.cpp
+    expect_status 0 hiptutor course export course students
+    [[ ! -e students/kernels ]]
+    for course in course students; do
+        expect_status 0 hiptutor --course $course check vector_scale --file "$answers/pass_plain.cpp"
+        expect_status 1 hiptutor --course $course check vector_scale --file wrong.cpp
+        expect_text stdout 'wrong result'
+    done
+}
+
 run_tests "$@"

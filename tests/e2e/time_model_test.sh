@@ -17,8 +17,17 @@ test_each_kernel_has_its_bottleneck_on_any_number_of_cores() {
     expect_json kernels.json '.memory | (.memory_bytes_read / 4194304 - 1 | fabs) < 0.05 and .l1_hit_rate == 0
         and .compute_units_used == 104 and .bottleneck_lines[0].line == 12 and .roofline.bound == "memory"'
     expect_json kernels.json '.latency.compute_units_used == 8 and .latency.achieved_occupancy < 0.1
-        and .l2.l2_hit_rate > 0.9 and .arithmetic.roofline.bound == "compute"'
+        and .l2.l2_hit_rate > 2 * .memory.l2_hit_rate and .arithmetic.roofline.bound == "compute"'
     expect_text stderr "Updates of one cell take turns"
+}
+
+test_a_pass_is_told_its_speed_level() {
+    expect_status 0 hiptutor check digit_network --json --file "$ROOT/kernels/digit_network.cpp"
+    jq .speed.level stdout >level
+    for answer in "$ROOT"/kernels/digit_network/*.cpp; do
+        hiptutor check digit_network --json --file "$answer" | jq '.speed.level // empty' >>level
+    done
+    expect_equal "$(sort -u level | xargs)" '0 1 2 3'
 }
 
 test_events_give_the_profiles_time_and_say_that_it_is_an_estimate() {

@@ -1,5 +1,5 @@
 /* Any bytes, as a lab's expected results, as what it printed, and as source to be likened. */
-#include "grader/lab/expected.h"
+#include "grader/judge/expected.h"
 #include "grader/lab/printed.h"
 #include "tests/fuzz/input.h"
 #include "tutor/classroom/similar.h"

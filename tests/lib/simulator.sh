@@ -21,7 +21,8 @@ expect_same_apart() {
     shift
     simulate "$options" "$@"
     "$BUILT/tests/tools/run_apart" "{$options}" "$@" >apart.stdout 2>apart.stderr 3>apart.lines || status=$?
-    local lasting='select(.record | IN("cpu", "progress") | not)'
+    # Where on its line a signal finds the host is chance.
+    local lasting='select(.record | IN("cpu", "progress") | not) | if .kind | IN("hang", "crash") then del(.column) else . end'
     expect_equal "$(jq -c "$lasting" apart.lines)" "$(jq -c "$lasting" lines)"
     expect_equal "$status: $(<apart.stdout)" "$(<status): $(<stdout)"
 }

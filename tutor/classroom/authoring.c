@@ -4,6 +4,7 @@
 #include "grader/base/file.h"
 #include "grader/base/random.h"
 #include "grader/course/lab.h"
+#include "grader/judge/solved.h"
 #include "grader/lab/reference.h"
 #include "tutor/classroom/listing.h"
 #include "tutor/classroom/redact.h"
@@ -251,8 +252,9 @@ bool authoring_export(const struct course *course, const char *folder, struct er
                      error->message);
     done = copied && is_clean(course, copied, error);
     ARRAY_EACH(own, course->exercises)
-        if (done && (*own)->lab && file_lies_in((*own)->lesson->path, course->folder))
-            done = reference_export(*own, course_exercise(copied, (*own)->id), error);
+        if (done && file_lies_in((*own)->lesson->path, course->folder))
+            done = ((*own)->lab ? reference_export
+                                : solved_export)(*own, course_exercise(copied, (*own)->id), error);
     course_free(copied);
     char *path = text_format("%s/" EXPORT_MARK, folder);
     done = end_draft(&draft, done, is_new) && file_write(path, mark, strlen(mark), error);

@@ -25,6 +25,7 @@ end
 
 ---@class Expectation
 ---@field [1] Values? the values; without them only `verify` looks at the output
+---@field from_solution boolean? the values are what the solution gives
 ---@field terms Values? the sum of the magnitudes of the terms behind each element, or behind any
 ---@field relative number?
 ---@field absolute number?
@@ -34,6 +35,7 @@ end
 ---@field picture boolean?
 local validate_expectation = schema.record {
   schema.optional(values),
+  from_solution = schema.optional(schema.boolean),
   terms = schema.optional(values),
   relative = schema.optional(schema.amount),
   absolute = schema.optional(schema.amount),
@@ -49,6 +51,8 @@ function globals.expect(spec)
   local expectation = validate_expectation(spec, "expect")
   if expectation.picture and (expectation.columns or 0) == 0 then
     schema.fail("a picture needs `columns`")
+  elseif expectation.from_solution and expectation[1] ~= nil then
+    schema.fail("an output takes values or `from_solution`, not both")
   elseif expectation.unordered and expectation.terms and type(expectation.terms) ~= "number" then
     schema.fail("an unordered output takes one number for `terms`")
   end
@@ -100,7 +104,7 @@ local function add_expectation(argument, parameter, wanted, tolerance)
   end
   if wanted.terms then
     argument.terms = to_array(wanted.terms, "double", nil, "`terms` of " .. what)
-    if #argument.terms ~= 1 and #argument.terms ~= count then
+    if #argument.terms ~= 1 and #argument.terms ~= (count or wanted.from_solution and argument.room) then
       schema.fail("`terms` of %s must be one number, or one for each element", what)
     end
   end
@@ -111,7 +115,7 @@ local function add_expectation(argument, parameter, wanted, tolerance)
     argument.relative, argument.absolute = wanted.relative, wanted.absolute
   end
   argument.output, argument.unordered, argument.picture = true, wanted.unordered, wanted.picture
-  argument.columns = wanted.columns or argument.columns
+  argument.columns, argument.from_solution = wanted.columns or argument.columns, wanted.from_solution
 end
 
 local function make_argument(parameter, input, output, tolerance)
@@ -140,8 +144,9 @@ local function add_default_terms(arguments)
     end
   end
   for _, argument in ipairs(arguments) do
-    if argument.expected and not argument.terms then
-      argument.terms = native.array("double", { math.max(inputs, largest(argument.expected)) })
+    if (argument.expected or argument.from_solution) and not argument.terms then
+      local own = argument.expected and largest(argument.expected) or 0
+      argument.terms = native.array("double", { math.max(inputs, own) })
     end
   end
 end
@@ -168,7 +173,7 @@ local function assemble(exercise, request, inputs, outputs)
   end
   if request.result then
     local result, wanted = {}, unwrap(outputs.returns)
-    if wanted[1] == nil and not exercise.verify then
+    if wanted[1] == nil and not wanted.from_solution and not exercise.verify then
       schema.fail("`entry` returns a value, so the outputs of `case` need `returns`")
     end
     wanted.room = 1
@@ -177,6 +182,11 @@ local function assemble(exercise, request, inputs, outputs)
   end
   if checks_printed and outputs.printed then
     made.printed = schema.list_of(schema.string)(outputs.printed, "`printed`")
+  end
+  for _, argument in ipairs(made.arguments) do
+    if argument.from_solution and exercise.project then
+      schema.fail("`from_solution` is not for a project")
+    end
   end
   add_default_terms(made.arguments)
   return made

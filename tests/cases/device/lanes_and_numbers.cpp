@@ -113,6 +113,14 @@ __global__ void right_ladders(int *x, int *y) {
 }
 RUN(right_ladders, int, 1, 64)
 
+__global__ void right_ladder_up_and_down(int *x, int *y) {
+    int most = x[T], sum = x[T];
+    for (int d = 1; d < 64; d *= 2) most = max(most, __shfl_xor(most, d));
+    for (int d = 32; d > 0; d /= 2) sum += __shfl_xor(sum, d);
+    if (T == 0) y[0] = most + sum;
+}
+RUN(right_ladder_up_and_down, int, 1, 64)
+
 __global__ void right_scans_of_32(int *x, int *y) {
     int v = x[T], w = x[T];
     for (unsigned d = 1; d < 32; d *= 2) {

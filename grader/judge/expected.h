@@ -1,6 +1,6 @@
-/* What a lab should produce on one case. */
-#ifndef GRADER_LAB_EXPECTED_H
-#define GRADER_LAB_EXPECTED_H
+/* What a solution produced on one case. */
+#ifndef GRADER_JUDGE_EXPECTED_H
+#define GRADER_JUDGE_EXPECTED_H
 
 #include "grader/base/error.h"
 #include "grader/base/memory.h"
@@ -28,6 +28,9 @@ struct expected {
 struct text expected_pack(const struct expected *expected);
 /* False if it is not such a file. Free `expected` either way. */
 bool expected_unpack(const struct text *file, struct expected *expected);
+bool expected_read(const char *path, struct expected *expected, struct error *error);
+/* Makes the folders above it. */
+bool expected_write(const char *path, const struct expected *expected, struct error *error);
 void expected_free(struct expected *expected);
 
 #endif

@@ -1,11 +1,12 @@
-/* What a lab should produce on one case, to and from a file. */
-#include "grader/lab/expected.h"
+/* What a solution produced on one case, to and from a file. */
+#include "grader/judge/expected.h"
 
+#include "grader/base/file.h"
 #include "grader/base/json.h"
 
 #include <string.h>
 
-enum { FORMAT = 1 };
+enum { FORMAT = 1, LARGEST_FILE = 256 << 20 };
 
 struct text expected_pack(const struct expected *expected) {
     json_t *buffers = json_array(), *lines = json_array();
@@ -39,10 +40,11 @@ static bool unpack_buffer(const json_t *json, const struct text *file, size_t *a
            strcmp(element_name(type), json_key_string(json, "type")) != 0)
         type++;
     size_t count = (size_t)json_key_integer(json, "count");
-    if (type == ELEMENT_TYPE_COUNT || !count || count > (file->length - *at) / element_size(type))
+    if (type == ELEMENT_TYPE_COUNT || count > (file->length - *at) / element_size(type))
         return false;
     struct typed_array values = typed_array_new(type, count);
-    memcpy(values.bytes, file->bytes + *at, typed_array_size(&values));
+    if (count)
+        memcpy(values.bytes, file->bytes + *at, typed_array_size(&values));
     *at += typed_array_size(&values);
     ARRAY_PUSH(expected->buffers,
                (struct expected_buffer){.name = text_copy(json_key_string(json, "name")),
@@ -68,6 +70,25 @@ bool expected_unpack(const struct text *file, struct expected *expected) {
             words_add(&expected->lines, json_string_value(item));
     json_decref(heading);
     return whole && at == file->length && expected->buffers.count + expected->lines.count > 0;
+}
+
+bool expected_read(const char *path, struct expected *expected, struct error *error) {
+    struct text packed = {0};
+    bool done =
+        (file_read(path, LARGEST_FILE, &packed, error) && expected_unpack(&packed, expected)) ||
+        error_trouble(error, "%s is missing or damaged. Ask for a new copy of the course.", path);
+    text_free(&packed);
+    return done;
+}
+
+bool expected_write(const char *path, const struct expected *expected, struct error *error) {
+    struct text packed = expected_pack(expected);
+    char *folder = file_folder(path);
+    bool done =
+        file_make_folder(folder, error) && file_write(path, packed.bytes, packed.length, error);
+    free(folder);
+    text_free(&packed);
+    return done;
 }
 
 void expected_free(struct expected *expected) {
