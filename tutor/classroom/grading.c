@@ -81,11 +81,10 @@ static const char *device_name(const struct settings *settings) {
                : backend_name(settings->backend);
 }
 
-/* A lab's verdicts depend on its solution and its data. */
-static bool add_lab_sources(const struct exercise *exercise, struct text *text,
-                            struct error *error) {
+/* Verdicts depend on a solution that gives expected results, and on a lab's data. */
+static bool add_reference(const struct exercise *exercise, struct text *text, struct error *error) {
     struct snapshot data = {0};
-    bool done = lab_read_files(exercise->lab, &data, error) &&
+    bool done = (!exercise->lab || lab_read_files(exercise->lab, &data, error)) &&
                 (!file_exists(exercise->solution.path) ||
                  file_read(exercise->solution.path, SIZE_MAX, text, error));
     text_add(text, digest_of(&data).hex);
@@ -105,7 +104,8 @@ static bool read_baseline(const struct grading *grading, const struct exercise *
                     folder_seed(grading->folder, exercise));
     if (exercise->credits_over_budget)
         text_add(&text, " over budget");
-    done = done && (!exercise->lab || add_lab_sources(exercise, &text, error));
+    if (exercise->lab || strstr(text.bytes, "from_solution"))
+        done = done && add_reference(exercise, &text, error);
     digest_add_bytes(&baseline->conditions, text.bytes, text.length);
     text_free(&text);
     snapshot_free(&template);
