@@ -125,7 +125,10 @@ static int compare_serials(const void *serial, const void *work) {
 }
 
 static void add_awaited(struct number_array *after, uint64_t serial) {
-    const struct unrecorded *work = unrecorded.count ? bsearch(&serial, unrecorded.items, unrecorded.count, sizeof *work, compare_serials) : NULL;
+    const struct unrecorded *work =
+        unrecorded.count
+            ? bsearch(&serial, unrecorded.items, unrecorded.count, sizeof *work, compare_serials)
+            : NULL;
     ARRAY_EACH(known, *after)
         if (*known == serial)
             return;

@@ -80,7 +80,7 @@ test_a_time_budget() {
     local lesson=(mine/lessons/*/01-*.lua) figure
     sed -i 's/id = "my_squares",/& rules = { time_budget { solution = 999, times = 1.5 } },/' "${lesson[0]}"
     expect_status 1 hiptutor course check mine --only my_squares
-    figure=$(tr '\n' ' ' <stdout | sed -E 's/.*should +say +`solution += +([0-9.]+)`.*/\1/')
+    figure=$(tr '\n' ' ' <stdout | sed -E 's/.*should +say +.solution += +([0-9.]+).*/\1/')
     sed -i "s/solution = 999/solution = $figure/" "${lesson[0]}"
     expect_status 0 hiptutor course check mine --only my_squares
     hiptutor course export mine given >/dev/null

@@ -49,7 +49,8 @@ static void expect_filled(const char *encoding, const char *before, const char *
     assert_ptr_equal(find(&roster, "ZOE"), &roster.members.items[0]);
     assert_true(gradebook_column(&roster, "vector_scale", "Scale a vector", &column, &error));
     assert_true(column > 0);
-    gradebook_enter(&roster, roster.members.items, column, (struct entry_value){ENTRY_PASS, 0, "1"});
+    gradebook_enter(&roster, roster.members.items, column,
+                    (struct entry_value){ENTRY_PASS, 0, "1"});
     struct text written = {0}, expected = encode(wanted, encoding);
     assert_true(spreadsheet_write(&roster.sheet, path, &error) &&
                 file_read(path, 4096, &written, &error));

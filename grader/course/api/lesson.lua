@@ -82,7 +82,8 @@ local validate_path = schema.record {
 }
 
 local function within(least, most, whole)
-  return schema.such_that(("%s from %d to %d"):format(whole and "an integer" or "a number", least, most), function(value)
+  local wanted = ("%s from %d to %d"):format(whole and "an integer" or "a number", least, most)
+  return schema.such_that(wanted, function(value)
     return (whole and math.type(value) == "integer" or not whole and math.type(value)) and value >= least
       and value <= most
   end)

@@ -53,9 +53,8 @@ __device__ void strip(double *out, const double *in, Box box) {
         sums[r] += box.along_z * in[at + r * box.width + plane];
     for (int r = 0; r < ROWS; r++)
         if (top + r >= 1 && top + r <= box.height - 2)
-            put<STREAMS>(out + at + r * box.width,
-                         sums[r] + box.centre * column[r + 1] +
-                             box.along_y * (column[r] + column[r + 2]));
+            put<STREAMS>(out + at + r * box.width, sums[r] + box.centre * column[r + 1] +
+                                                       box.along_y * (column[r] + column[r + 2]));
 }
 
 template <int ROWS, Order ORDER> __global__ void strips(double *out, const double *in, Box box) {
@@ -69,7 +68,8 @@ __global__ void __launch_bounds__(BLOCK) bounded(double *out, const double *in, 
 
 int main() {
     double *in = zeros<double>(SIDE * SIDE * PLANES), *out = zeros<double>(SIDE * SIDE * PLANES);
-    auto run = [=](const std::string &name, void (*kernel)(double *, const double *, Box), int rows) {
+    auto run = [=](const std::string &name, void (*kernel)(double *, const double *, Box),
+                   int rows) {
         estimate("laplacian/" + name, (SIDE - 2.0) / (PLANES - 2), [=] {
             kernel<<<dim3(SIDE / BLOCK, SIDE / rows, PLANES), BLOCK>>>(
                 out, in, Box{SIDE, SIDE, PLANES, 2, 3, 4, -18});

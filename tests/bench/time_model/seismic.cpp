@@ -18,15 +18,18 @@ template <int RADIUS> __global__ void difference(float *out, const float *in, in
 template <int RADIUS> void run_axes(float *out, const float *in) {
     int row = SIDE + 2 * RADIUS, step = 1;
     for (const char *axis : {"x", "y", "z"}) {
-        estimate(std::string("seismic/") + axis + std::to_string(RADIUS), double(SIDE) / PLANES, [=] {
-            difference<RADIUS><<<dim3(SIDE / 64, SIDE / 8, PLANES), dim3(64, 8)>>>(out, in, row, step);
-        });
+        estimate(std::string("seismic/") + axis + std::to_string(RADIUS), double(SIDE) / PLANES,
+                 [=] {
+                     difference<RADIUS>
+                         <<<dim3(SIDE / 64, SIDE / 8, PLANES), dim3(64, 8)>>>(out, in, row, step);
+                 });
         step *= row;
     }
 }
 
 int main() {
-    size_t count = size_t(SIDE + 2 * MOST_RADIUS) * (SIDE + 2 * MOST_RADIUS) * (PLANES + 2 * MOST_RADIUS);
+    size_t count =
+        size_t(SIDE + 2 * MOST_RADIUS) * (SIDE + 2 * MOST_RADIUS) * (PLANES + 2 * MOST_RADIUS);
     float *in = zeros<float>(count), *out = zeros<float>(count);
     run_axes<1>(out, in);
     run_axes<2>(out, in);

@@ -16,7 +16,8 @@ __global__ void stream(double *out, const double *a, const double *b, const doub
 
 static double *arrays[4];
 
-template <Kind KIND, int LENGTH> void run(const char *kind, const char *size, int block, int together) {
+template <Kind KIND, int LENGTH>
+void run(const char *kind, const char *size, int block, int together) {
     std::string name = std::string(kind) + "/" + size + "/" + std::to_string(block) + "x" +
                        std::to_string(together);
     estimate(name, double(1 << 30) / THREADS, [=] {
@@ -45,7 +46,8 @@ int main() {
     }
     for (int block : {32, 64, 128, 256})
         estimate("small-blocks/" + std::to_string(block), double(1 << 30) / THREADS, [=] {
-            stream<SCALE, WHOLE><<<THREADS / block, block>>>(arrays[0], arrays[1], nullptr, nullptr);
+            stream<SCALE, WHOLE>
+                <<<THREADS / block, block>>>(arrays[0], arrays[1], nullptr, nullptr);
         });
     for (int count : {4096, 1 << 20})
         estimate("short/" + std::to_string(count), 1.0 / QUEUED, [=] {
