@@ -39,13 +39,15 @@ return lesson {
 
     | Call | Gives |
     | --- | --- |
-    | `__hfma2(a, b, c)`, `__hadd2(a, b)`, `__hmul2(a, b)` | That operation on both halves |
+    | `__hfma2(a, b, c)` | `a * b + c` on both halves |
+    | `__hadd2(a, b)`, `__hmul2(a, b)` | The sum or product on both halves |
     | `__halves2half2(low, high)` | A pair of two halves |
     | `__half2half2(h)`, `__float2half2_rn(f)` | A pair that holds one value twice |
     | `__low2half(pair)`, `__high2half(pair)` | One of its halves |
   ]],
   page [[
-    Two neighbours in an array are a pair already, if the first has an even index:
+    Two neighbours in an array are a pair already, if the first has an even
+    index. This reads elements `2 * i` and `2 * i + 1`:
 
     ```cpp
     __half2 pair = reinterpret_cast<const __half2 *>(values)[i];

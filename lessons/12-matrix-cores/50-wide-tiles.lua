@@ -75,7 +75,7 @@ return lesson {
       This is the patch kernel. Make it fill its tiles and read them with `float4`.
       `inner` and `cols` are multiples of 4, and `rows` is any number.
 
-      The budgets count an access by one lane as 1, however wide it is.
+      A shared read or store by one lane counts as 1, however wide it is.
     ]],
     entry = "void wide_product(const float *a, const float *b, float *c, int rows, int inner, int cols)",
     sizes = { { 19, 20, 36 }, { 1, 4, 4 }, { 67, 4, 8 }, { 3, 36, 72 }, { 509, 96, 828 } },

@@ -44,8 +44,9 @@ return lesson {
 
     A lane's halves of `A` are neighbours in a row, but those of `B` run down a
     column. So it pays to store `b` *transposed*, as `bt`, with a row for each column.
-    Neural networks often keep their weights that way. Both then take one load of
-    8 bytes, which is aligned if `inner` and `k` are multiples of 4:
+    Neural networks often keep their weights that way. Both then take one
+    load of 8 bytes. It starts at column `k` of a row, and is aligned if
+    `inner` and `k` are multiples of 4:
 
     ```cpp
     *reinterpret_cast<const halves4 *>(matrix + row * inner + k)
@@ -74,7 +75,7 @@ return lesson {
     row `top + 16 * i` and column `left + 16 * j`.
   ]],
   question(function(random)
-    local side, steps = random:pick { 3, 4 }, random:int(5, 12)
+    local side, steps = random:pick { 3, 5 }, random:int(5, 12)
     return {
       ask = ("A wavefront keeps %d x %d pieces, and `inner` is %d. How many MFMA instructions does it run?"):format(
         side, side, 16 * steps),

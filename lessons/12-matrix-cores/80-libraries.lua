@@ -15,10 +15,12 @@ return lesson {
     | MFMA, in float or double | 256 | 45.3 |
     | MFMA, in half or bfloat16 | 1024 | 181 |
 
-    Memory still gives 1.6 TB/s. So the roofline's roof is 8 times higher, and only
-    a kernel that does over 110 flops for each byte can reach it. Large matrix
-    products can. The products in this chapter are small, so that they check
-    quickly, and starting up and storing `c` take much of their time.
+    With MFMA in half, the roofline's roof is 8 times as high as with plain
+    instructions. But memory still gives 1.6 TB/s, so only a kernel that does
+    over 110 flops for each byte can reach it. Large matrix products can.
+
+    The products in this chapter are small, so that they check quickly.
+    Starting up and storing `c` take much of their time.
 
     A library's kernel puts all of this chapter's steps together:
 

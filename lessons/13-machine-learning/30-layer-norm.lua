@@ -114,9 +114,15 @@ return lesson {
       squaring 2000.3 rounds away the digits that the variance is made of, and
       the difference can even be negative, whose root is NaN. Subtracting the
       mean first leaves small numbers, and a sum of squares is never negative.
+
+      Doing it all in `double` also works for these rows. But it only
+      leaves more digits to lose, and the formula still cancels.
     ]],
     right = {
       "welford",
+      in_double = { from = "template", edit { "float wave_sum(float v)", "double wave_sum(double v)" },
+        edit { "float sum = 0", "double sum = 0" }, edit { "+= in[col] * in[col]", "+= (double)in[col] * in[col]" },
+        edit { "float mean", "double mean" } },
       shifted = { from = "template", edit { "sum += in[col];", "float v = in[col] - in[0];\nsum += v;" },
         edit { "+= in[col] * in[col]", "+= v * v" }, edit { "- mean * mean;", "- mean * mean;\nmean += in[0];" } },
     },

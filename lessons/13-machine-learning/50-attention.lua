@@ -60,8 +60,8 @@ return lesson {
   question(function(random)
     local times, heads = random:pick { 2, 4 }, random:pick { 3, 5, 6, 10 }
     return {
-      ask = ("For 16,384 tokens, one head's scores take 1 GiB. How many GiB do %d heads take for %d tokens?")
-        :format(heads, 16384 * times),
+      ask = ("For 16,384 tokens, one head's scores take 1 GiB. How many GiB do %d heads take for %s tokens?")
+        :format(heads, times == 2 and "32,768" or "65,536"),
       answer = heads * times * times,
       wrong = { [heads * times] = "A longer text makes the matrix both taller and wider." },
       explanation = "An MI210 has 64 GiB, and the model needs room too.",
