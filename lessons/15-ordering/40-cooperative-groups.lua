@@ -71,7 +71,8 @@ return lesson {
       using the opinions of the round before.
 
       Run all `rounds` rounds in one cooperative launch, and leave the result in
-      `opinion`. There may be more people than the GPU holds threads.
+      `opinion`. There may be more people than the GPU holds threads, so ask it
+      how many blocks fit.
     ]=],
     entry = "void gossip_rounds(float *opinion, const int *source, int n, int rounds)",
     sizes = { { 600, 3 }, { 1, 1 }, { 257, 4 }, { 214001, 2 } },
