@@ -82,10 +82,12 @@ return lesson {
       In the timed case, most of the 60,013 rows have up to 6 entries, and a few
       dozen have from 100 to 12,000. Some cases have no long row at all. The
       host may look at `start` to plan the launches, and that is not timed.
+      All the products and sums belong on the device.
     ]],
     entry = "void uneven_rows(const int *start, const int *column, const float *value, int rows, int cols, "
       .. "const float *x, float *y)",
-    sizes = { 9, 1, 301, 60013 },
+    -- With 311 rows, most entries are in one row, so that its reads are missed if the host does it.
+    sizes = { 9, 1, 301, large(311), 60013 },
     case = function(rows, random)
       local cols, lengths = rows > 1000 and 20011 or 997, random:ints(rows, 0, 6)
       lengths[0] = 3
@@ -94,7 +96,7 @@ return lesson {
           lengths[1400 * k + random:int(0, 999)] = math.max(100, 12200 // k - 200)
         end
       elseif rows > 100 then
-        for k, length in ipairs { 8, 16, 31, 32, 33, 64, 65, 128, 256, 257, 900 } do
+        for k, length in ipairs { 8, 16, 31, 32, 33, 64, 65, 128, 256, 257, rows == 311 and 7000 or 900 } do
           lengths[3 + 27 * k] = length
         end
       elseif rows > 1 then
@@ -120,6 +122,14 @@ return lesson {
         solution = 19, times = 3,
         advice = "How many turns does the longest row take? How many lanes does a short one keep busy?",
       },
+      rule {
+        "The kernels must read every entry's column and value.",
+        check = function(run, input)
+          local bytes = run:total("load_bytes")
+          return bytes >= 8 * #input.value,
+            ("They read %d bytes, too few for %d entries. Do all rows on the device."):format(bytes, #input.value)
+        end,
+      },
       checks_calls(),
     },
     hints = {
@@ -142,6 +152,16 @@ return lesson {
       },
       wavefront_for_each = {
         "rule", ask = "How many turns does the longest row still take, and how many lanes does a row of 3 use?",
+      },
+      long_rows_on_host = {
+        "rule", edit { "if (!list.empty())", "if (false)" },
+        edit { "CHECK(hipFree(d_start));", [=[
+          for (int row : list) {
+              y[row] = 0;
+              for (int k = start[row]; k < start[row + 1]; k++)
+                  y[row] += value[k] * x[column[k]];
+          }
+          CHECK(hipFree(d_start));]=] },
       },
       row_in_no_bin = {
         "wrong-result", edit { "end - first > SHORT", "end - first >= SHORT" },

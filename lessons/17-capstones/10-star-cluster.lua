@@ -76,7 +76,8 @@ return lesson {
     takes `j = l, l + warpSize, ...`, and shuffles add up the lanes' parts.
 
     **A load for each pair.** A star is one `float4`. A lane that keeps the sums of two
-    stars uses each load twice.
+    stars uses each load twice. Unroll the loop, so that several loads are
+    under way at once.
   ]],
   figure {
     caption = "The 104 compute units, with blocks of 256 threads. Share each star's sum among more lanes.",

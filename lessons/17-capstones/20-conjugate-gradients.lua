@@ -94,7 +94,8 @@ return lesson {
 
     The factors need not visit the host. Each block stores its part in an array. In the
     next launch, *every* block adds up those few hundred parts for itself. That needs
-    no atomics and nothing to clear.
+    no atomics and nothing to clear. It saves waits on hardware, but gains
+    no speed level, since the estimate leaves copies out.
 
     The product is the long launch. With a thread for each row, neighbouring lanes read
     a whole row apart, and each waits for one load after another. Let a team of lanes

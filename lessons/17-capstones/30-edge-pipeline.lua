@@ -81,6 +81,10 @@ return lesson {
     Let a thread make a strip of results, one below the other. It works out `smooth` and
     `slope` once for each row of greys, keeps them in registers, and uses each for up to
     five results. A strength fits in 16 bits, so the stretch can take four in one load.
+
+    When you load the tile, clamp rows and columns to the picture with
+    `min`, and unroll the loop. With no guard round them, a thread's loads
+    are all under way together.
   ]],
   figure {
     caption = "A thread's strip. The 4 extra rows are paid for once, however long it is.",

@@ -70,6 +70,9 @@ return lesson {
                                 a thread    barrier    sample; shuffles
     ```
 
+    Copy `w2` into shared memory too. Pad each row of hidden values by 8
+    floats, so that the lanes of different samples read different banks.
+
     The matrix cores of chapter 12 are another way to do the layers.
   ]],
   exercise {

@@ -93,7 +93,21 @@ return lesson {
       return { first_link = first_link, sources = sources, links_out = links_out, n = n, rounds = size.rounds },
         { ranks = expect { ranks, relative = 1e-9 }, returns = expect { change, absolute = 1e-9 } }
     end,
-    rules = { many_blocks(2), checks_calls() },
+    rules = {
+      rule {
+        "A block must have at most 256 threads.",
+        check = function(run)
+          for _, launch in ipairs(run.launches) do
+            if launch.block[1] * launch.block[2] * launch.block[3] > 256 then
+              return false, "Larger blocks only put off a mistake until the web is larger.", launch
+            end
+          end
+          return true
+        end,
+      },
+      many_blocks(2),
+      checks_calls(),
+    },
     template_fails = "race",
     hints = {
       "`hand_on` calls `block_sum` twice. Where may a fast wavefront be, while a slow one still reads `of_wave`?",
@@ -124,6 +138,9 @@ return lesson {
       only_the_barrier = {
         "wrong-result", edit { "k < count; k += BLOCK", "k < count; k += count" },
         ask = "Your ranks add up to less than 1, but only in a large web. Does every block's part reach the total?",
+      },
+      larger_blocks = {
+        "rule", edit { "k < count; k += BLOCK", "k < count; k += count" }, edit { "BLOCK = 256", "BLOCK = 1024" },
       },
       only_the_loop = {
         "race", edit { "__syncthreads(); // all have read it, so the next call may write", "" },
