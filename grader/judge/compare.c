@@ -106,7 +106,7 @@ static char *name_pattern(const struct argument *argument, const struct typed_ar
     if (disorder == DISORDER_REVERSED)
         return text_copy("The values are right but in reverse order.");
     if (is_ordered(argument) && difference->first > 0 &&
-        difference->first + difference->wrong == count)
+        difference->first + difference->wrong == count && difference->not_numbers <= difference->left_alone)
         return describe_tail(argument, difference);
     if (actual->type == ELEMENT_DOUBLE && difference->close == difference->wrong)
         return text_copy("The values are close, but not close enough. Does a float take part where "
