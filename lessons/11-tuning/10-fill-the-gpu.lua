@@ -63,8 +63,9 @@ return lesson {
     More is not always better. Each block costs time to start, and ends in an
     atomic that queues behind the others of its row.
 
-    From here on, many templates are only a signature. Write the host's side
-    too, and check each call with a macro like the `CHECK` of chapter 2.
+    From here on, many templates are only a signature. Its pointers are the
+    host's, so write the host's side too. Check each call with a macro like the
+    `CHECK` of chapter 2.
   ]],
   question(function(random)
     local rows = random:pick { 3, 5, 6, 7, 9, 12 }

@@ -51,7 +51,7 @@ return lesson {
   question(function(random)
     local width, each = random:pick { 5, 7, 9 }, random:pick { 4, 6, 8 }
     return {
-      ask = ("A filter has %d weights, and a thread makes %d outputs in a row. How many inputs must it load?")
+      ask = ("A filter has %d weights, and a thread makes %d neighbouring outputs. How many inputs must it load?")
         :format(width, each),
       answer = width + each - 1,
       wrong = {

@@ -22,13 +22,14 @@ return lesson {
     careful           fast            the instruction behind it
     expf(x)           __expf(x)       2 to the power of x
     logf(x)           __logf(x)       the logarithm to base 2
-    sinf(x)           __sinf(x)       the sine of x whole turns
-    cosf(x)           __cosf(x)       the cosine of x whole turns
+    sinf(x)           __sinf(x)       the sine of an angle in turns
+    cosf(x)           __cosf(x)       the cosine of an angle in turns
     1 / sqrtf(x)      rsqrtf(x)       one over the square root
     ```
 
-    Call them as you would the careful ones: `__sinf` takes radians, and scales
-    them for you. They are for floats, and those with `__` only for device code.
+    A turn is 2π radians. But call these as you would the careful ones: `__sinf`
+    takes radians, and scales them for you. They are for floats, and those with
+    `__` only for device code.
 
     The price is accuracy. `__sinf` first multiplies its angle by 1/2π, and rounds
     that to a float. The larger the angle, the more that rounding loses. `__expf`

@@ -116,6 +116,12 @@ return lesson {
         at_most = 40000,
         advice = "Let `BlockRadixSort` find the ranks.",
       },
+      budget {
+        "Instructions that the GPU spends on sorting and summing a row",
+        measure = function(run, input) return run:total("instructions") / input.rows, run.launches[1] end,
+        at_least = 1500,
+        advice = "That is too few to have sorted a row. Copy the rows in as they are, and let each block sort its own.",
+      },
       few_reads("readings", 4, "Load the row into the threads' items once, and keep it there."),
       many_blocks(2),
       checks_calls(),
@@ -137,6 +143,10 @@ return lesson {
       padded_with_zeros = {
         "wrong-result", edit { ": INT_MAX", ": 0" },
         ask = "The row is shorter than the block's items. Where do the spare items stand after the sort?",
+      },
+      sorted_on_the_host = {
+        "rule",
+        ask = "Where are the rows put in order: on the host, or by the block that sums them?",
       },
       ranks_by_counting = {
         "rule",

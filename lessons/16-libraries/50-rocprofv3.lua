@@ -48,7 +48,7 @@ return lesson {
   ]],
   figure {
     caption = "Suppose that you made one of those kernels faster. What is the most that each could gain you?",
-    knobs = { { "kernel", 4, from = 1, to = 5 }, { "faster", 2, values = { 1, 2, 4, 10, 100 } } },
+    knobs = { { "kernel", 4, from = 1, to = 5 }, { "faster", 1, values = { 1, 2, 4, 10, 100 } } },
     draw = draw_gain,
   },
   question(function(random)
