@@ -24,9 +24,10 @@ struct argument {
     bool from_solution;          /* `expected` is left for the judge to fill in */
     double relative, absolute;
     struct typed_array
-        terms;      /* for a sum: the magnitudes that were added, for each element or for all */
-    size_t columns; /* of a row-major matrix; else 0 */
-    bool picture;   /* worth drawing; `columns` is then set */
+        terms;          /* for a sum: the magnitudes that were added, for each element or for all */
+    size_t first_index; /* by which a message calls the first element */
+    size_t columns;     /* of a row-major matrix; else 0 */
+    bool picture;       /* worth drawing; `columns` is then set */
 };
 
 struct test_case {

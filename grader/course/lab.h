@@ -11,6 +11,9 @@ struct lab_run {
     char *input; /* the name of one of the lab's files, or NULL */
 };
 
+/* The usual relative tolerances. The first is for printed numbers too. */
+static const double LAB_FLOAT_TOLERANCE = 1e-5, LAB_DOUBLE_TOLERANCE = 1e-10;
+
 struct lab {
     ARRAY(struct lab_run) runs;
     string_list defines; /* "N=1000" */

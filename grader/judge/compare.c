@@ -106,7 +106,8 @@ static char *name_pattern(const struct argument *argument, const struct typed_ar
     if (disorder == DISORDER_REVERSED)
         return text_copy("The values are right but in reverse order.");
     if (is_ordered(argument) && difference->first > 0 &&
-        difference->first + difference->wrong == count && difference->not_numbers <= difference->left_alone)
+        difference->first + difference->wrong == count &&
+        difference->not_numbers <= difference->left_alone)
         return describe_tail(argument, difference);
     if (actual->type == ELEMENT_DOUBLE && difference->close == difference->wrong)
         return text_copy("The values are close, but not close enough. Does a float take part where "
@@ -127,7 +128,7 @@ static void add_element_name(struct text *text, const struct argument *argument,
         text_add_format(text, "%s[%zu] (row %zu, column %zu)", name, index,
                         index / argument->columns, index % argument->columns);
     else
-        text_add_format(text, "%s[%zu]", name, index);
+        text_add_format(text, "%s[%zu]", name, argument->first_index + index);
 }
 
 static void report_difference(const struct argument *argument, const struct typed_array *actual,

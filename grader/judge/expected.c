@@ -11,12 +11,12 @@ enum { FORMAT = 1, LARGEST_FILE = 256 << 20 };
 struct text expected_pack(const struct expected *expected) {
     json_t *buffers = json_array(), *lines = json_array();
     ARRAY_EACH(buffer, expected->buffers)
-        json_array_append_new(buffers,
-                              json_pack("{ss ss sI sI sI sb}", "name", buffer->name, "type",
-                                        element_name(buffer->values.type), "count",
-                                        (json_int_t)buffer->values.count, "offset",
-                                        (json_int_t)buffer->offset, "skipped",
-                                        (json_int_t)buffer->skipped, "given", buffer->is_given));
+        json_array_append_new(buffers, json_pack("{ss ss sI sI sI sb sb}", "name", buffer->name,
+                                                 "type", element_name(buffer->values.type), "count",
+                                                 (json_int_t)buffer->values.count, "offset",
+                                                 (json_int_t)buffer->offset, "skipped",
+                                                 (json_int_t)buffer->skipped, "given",
+                                                 buffer->is_given, "partial", buffer->is_partial));
     ARRAY_EACH(line, expected->lines)
         json_array_append_new(lines, json_string(*line));
     json_t *heading =
@@ -46,12 +46,13 @@ static bool unpack_buffer(const json_t *json, const struct text *file, size_t *a
     if (count)
         memcpy(values.bytes, file->bytes + *at, typed_array_size(&values));
     *at += typed_array_size(&values);
-    ARRAY_PUSH(expected->buffers,
-               (struct expected_buffer){.name = text_copy(json_key_string(json, "name")),
-                                        .offset = (uint64_t)json_key_integer(json, "offset"),
-                                        .skipped = (uint64_t)json_key_integer(json, "skipped"),
-                                        .is_given = json_is_true(json_object_get(json, "given")),
-                                        .values = values});
+    ARRAY_PUSH(expected->buffers, (struct expected_buffer){
+                                      .name = text_copy(json_key_string(json, "name")),
+                                      .offset = (uint64_t)json_key_integer(json, "offset"),
+                                      .skipped = (uint64_t)json_key_integer(json, "skipped"),
+                                      .is_given = json_is_true(json_object_get(json, "given")),
+                                      .is_partial = json_is_true(json_object_get(json, "partial")),
+                                      .values = values});
     return true;
 }
 

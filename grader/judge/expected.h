@@ -13,6 +13,7 @@ struct expected_buffer {
     uint64_t offset;  /* of the values in their allocation */
     uint64_t skipped; /* bytes before them that reach the host too, but that no kernel wrote */
     bool is_given;    /* the solution's host has these values before any kernel runs */
+    bool is_partial;  /* it has a value for each block */
     struct typed_array values;
 };
 

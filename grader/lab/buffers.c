@@ -87,10 +87,7 @@ void buffers_expect(const struct lab *lab, const struct case_run *run, struct ex
         uint64_t low = about->low > about->written_low ? about->low : about->written_low;
         uint64_t high = about->high < about->written_high ? about->high : about->written_high;
         size_t count = high > low ? (high - low) / element_size(type) : 0;
-        /* A value from each block depends on the size of the blocks. What the host makes of them
-         * does not. */
-        bool is_partial = count == about->blocks && count > 1 && expected->lines.count > 0;
-        if (!count || is_partial || is_listed(&lab->ignored, about->name))
+        if (!count || is_listed(&lab->ignored, about->name))
             continue;
         const char *name = *about->name ? about->name : "result";
         ARRAY_PUSH(expected->buffers,
@@ -98,6 +95,7 @@ void buffers_expect(const struct lab *lab, const struct case_run *run, struct ex
                        .name = text_printable(name, strlen(name)),
                        .offset = low,
                        .skipped = low - about->low,
+                       .is_partial = count == about->blocks && count > 1,
                        .values = values_from(one->bytes + (low - about->low), type, count)});
     }
     ARRAY_FREE(list);
@@ -115,7 +113,7 @@ static void comparand_open(struct comparand *self, const struct lab *lab,
     const struct typed_array *values = &buffer->values;
     bool is_real = element_is_real(values->type),
          unordered = is_listed(&lab->unordered, buffer->name);
-    double usual = values->type == ELEMENT_DOUBLE ? 1e-10 : 1e-4;
+    double usual = values->type == ELEMENT_DOUBLE ? LAB_DOUBLE_TOLERANCE : LAB_FLOAT_TOLERANCE;
     self->parameter =
         (struct parameter){.name = buffer->name, .type = values->type, .pointer = true};
     self->argument =
@@ -127,6 +125,7 @@ static void comparand_open(struct comparand *self, const struct lab *lab,
                                       : lab->relative < 0 ? usual
                                                           : lab->relative,
                           .absolute = lab->absolute,
+                          .first_index = buffer->offset / element_size(values->type),
                           .terms = typed_array_new(ELEMENT_DOUBLE, 1)};
     if (unordered)
         typed_array_sort(&self->argument.expected);
@@ -230,6 +229,34 @@ static bool report(const struct test_case *test_case, struct argument *argument,
     return false;
 }
 
+static double sum_of(const struct typed_array *values, bool of_sizes) {
+    double sum = 0;
+    for (size_t i = 0; i < values->count; i++)
+        sum += of_sizes ? fabs(typed_array_real(values, i)) : typed_array_real(values, i);
+    return sum;
+}
+
+/* A value from each block depends on how many blocks there are. With another number of them, what
+ * the host prints decides, or else their sum. */
+static struct delivered *find_other_parts(const struct expected *expected,
+                                          const struct argument *argument, delivered_list *list) {
+    const struct typed_array *wanted = &argument->expected;
+    struct delivered *found = NULL;
+    ARRAY_EACH(one, *list) {
+        struct typed_array parts =
+            values_from(one->bytes, wanted->type,
+                        (one->about.high - one->about.low) / element_size(wanted->type));
+        bool adds_up = fabs(sum_of(&parts, false) - sum_of(wanted, false)) <=
+                       argument->absolute + argument->relative * sum_of(wanted, true);
+        bool is_whole = one->about.high >= one->about.written_high;
+        if (!one->is_matched && parts.count != wanted->count &&
+            (adds_up || (expected->lines.count && is_whole && !found)))
+            found = one;
+        typed_array_free(&parts);
+    }
+    return found;
+}
+
 void buffers_compare(const struct test_case *test_case, const struct expected *expected,
                      const struct case_run *run, struct findings *findings) {
     delivered_list list = list_deliveries(run);
@@ -244,12 +271,15 @@ void buffers_compare(const struct test_case *test_case, const struct expected *e
             if (buffer->offset - one->about.low != buffer->skipped)
                 try_at(&nearest, &comparand.argument, one, buffer->offset - one->about.low);
         }
-        bool is_right = report(test_case, &comparand.argument, &nearest, findings);
+        struct delivered *parts = buffer->is_partial && nearest.right < buffer->values.count
+                                      ? find_other_parts(expected, &comparand.argument, &list)
+                                      : NULL;
+        bool is_right = parts || report(test_case, &comparand.argument, &nearest, findings);
         typed_array_free(&nearest.values);
         comparand_close(&comparand);
         if (!is_right)
             break;
-        nearest.delivered->is_matched = true;
+        (parts ? parts : nearest.delivered)->is_matched = true;
     }
     ARRAY_FREE(list);
 }

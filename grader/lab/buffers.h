@@ -6,7 +6,7 @@
 #include "grader/judge/case_run.h"
 #include "grader/judge/expected.h"
 
-/* Adds the buffers that a run of the solution delivered. Its `lines` must be there already. */
+/* Adds the buffers that a run of the solution delivered. */
 void buffers_expect(const struct lab *lab, const struct case_run *run, struct expected *expected);
 /* Adds a wrong-result finding for the first buffer that the run did not deliver. */
 void buffers_compare(const struct test_case *test_case, const struct expected *expected,

@@ -117,8 +117,8 @@ static void compare_lines(const struct test_case *test_case, const struct expect
                           const struct case_run *run, struct findings *findings) {
     const struct lab *lab = test_case->exercise->lab;
     printed_compare(&expected->lines, text_string(&run->execution.outcome.output),
-                    lab->relative < 0 ? 1e-4 : lab->relative, lab->absolute, test_case->plan.hidden,
-                    findings);
+                    lab->relative < 0 ? LAB_FLOAT_TOLERANCE : lab->relative, lab->absolute,
+                    test_case->plan.hidden, findings);
 }
 
 static const char *find_host_work(const struct test_case *test_case,
@@ -132,7 +132,9 @@ static const char *find_host_work(const struct test_case *test_case,
                    "it.";
     struct findings differences = {0};
     compare_lines(test_case, expected, skipped, &differences);
-    bool printed_anyway = !expected->buffers.count && !differences.count;
+    bool printed_anyway = expected->lines.count && !differences.count;
+    ARRAY_EACH(buffer, expected->buffers)
+        printed_anyway &= buffer->is_partial;
     findings_free(&differences);
     return printed_anyway ? "It prints the same results when every launch is skipped, so the "
                             "kernels do not produce them."

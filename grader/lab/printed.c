@@ -37,13 +37,19 @@ static const char *read_number(const char *at, struct number *number) {
     return end;
 }
 
+/* Whether the words since the last number announce a rounding error, whose digits are noise. */
+static bool names_an_error(const char *words) {
+    const char *last = strrchr(words, '#'), *latest = last ? last : words;
+    return strstr(latest, "err") || strstr(latest, "diff") || strstr(latest, "resid");
+}
+
 static struct line line_read(const char *text) {
     struct line line = {0};
     for (const char *at = text; *at;) {
         struct number number;
         bool in_name = at > text && (isalpha((unsigned char)at[-1]) || at[-1] == '_');
         const char *end = in_name ? at : read_number(at, &number);
-        if (end > at)
+        if (end > at && !(number.last_place && names_an_error(text_string(&line.words))))
             ARRAY_PUSH(line.numbers, number);
         if (end > at || !isspace((unsigned char)*at))
             text_add_format(&line.words, "%c", end > at ? '#' : tolower((unsigned char)*at));
@@ -67,8 +73,9 @@ static struct words lines_of(const char *output) {
 
 struct words printed_results(const char *output, const char *again, const char *without_kernels) {
     static const char about_speed[] =
-        "\\b(time|timing|elapsed|took|bandwidth|speed|speed-?up|throughput|faster|slower|[kmgt]?"
-        "flop.*)\\b|"
+        "\\b(timing|elapsed|took|bandwidth|speed|speed-?up|throughput|faster|slower|[kmgt]?flop.*)"
+        "\\b|"
+        "\\btime($|[^ a-z-]|[ -]($|[^s]|s[^t]))|" /* but not "time steps" */
         "[0-9] *(s|[mun]s|µs|[mun]?secs?|(milli|micro|nano)?seconds?|cycles)\\b|/s(ec)?\\b";
     regex_t speed;
     struct words all = lines_of(output), repeated = lines_of(again),
@@ -88,7 +95,7 @@ struct words printed_results(const char *output, const char *again, const char *
     return results;
 }
 
-/* A number below 1 is often an error or a residual, whose own digits are noise. */
+/* A number below 1 may be the small difference of larger ones. */
 static bool numbers_agree(const struct line *wanted, const struct line *got, double relative,
                           double absolute) {
     for (size_t i = 0; i < wanted->numbers.count; i++) {

@@ -72,6 +72,21 @@ test_arguments_sizes_files_and_tolerance_survive_an_export_and_a_grading() {
     expect_equal "$(tail -n +2 out/grades.csv | cut -d, -f1,3 | xargs)" 'ada,pass bo,fail'
 }
 
+test_partial_sums_may_come_from_other_blocks() {
+    local short='if (i < N - 1) atomicAdd(&parts[blockIdx.x], x[i]);' smaller='const int BLOCK = 64;'
+    LAB=$ROOT/tests/cases/labs/total.cpp
+    add_lab
+    expect_text stdout '1 printed line: After 1 time step'
+    expect_verdict 0 PASS BLOCK "$smaller"
+    expect_verdict 1 'where it should print' BLOCK "$smaller" FIRST "$short"
+    edited silent.cpp PRINT 'puts("PASSED");'
+    LAB=$PWD/silent.cpp
+    rm -r course
+    add_lab
+    expect_verdict 0 PASS BLOCK "$smaller"
+    expect_verdict 1 'wrong result' BLOCK "$smaller" FIRST "$short"
+}
+
 test_a_lab_that_proves_nothing_is_not_added() {
     edited broken.cpp FIRST 'level[i] = gain * raw[i] + 1;'
     expect_status 2 hiptutor course add new lab --template "$LAB" --solution broken.cpp

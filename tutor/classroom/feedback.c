@@ -59,7 +59,7 @@ static void add_command(struct text *out, const struct grading *grading, const s
     }
     text_add_format(
         out, "\nTo check it again with the same seed%s:\n  hiptutor check %s --seed %" PRIu64,
-        grade->late ? ", without the work that was late" : "", exercise->id,
+        grade->late && !grade->days_late ? ", without the work that was late" : "", exercise->id,
         folder_seed(grading->folder, exercise));
     if (settings->backend == BACKEND_GPU ||
         (settings->backend == BACKEND_SLURM && !settings->job_on_sim))

@@ -23,10 +23,10 @@ struct entry_value {
 
 /* A cell that says that the student is excused is left alone. */
 void gradebook_enter(struct roster *roster, const struct member *member, int column,
-                     struct entry_value value);
+                     struct entry_value entry);
 /* What gradebook_enter() would write, for the caller to free; NULL if the student is excused. */
 char *gradebook_value(const struct roster *roster, const struct member *member, int column,
-                      struct entry_value value);
+                      struct entry_value entry);
 /* Whether the column is out of another number than `possible`. */
 bool gradebook_scales(const struct roster *roster, int column, const char *possible);
 /* The grade that the roster already has for the member, or NULL. */

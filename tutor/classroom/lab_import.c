@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "grader/check/check.h"
+#include "grader/course/lab.h"
 #include "grader/lab/reference.h"
 #include "tutor/study/study.h"
 
@@ -40,6 +41,14 @@ static bool put(struct import *self, char *path, const struct text *contents) {
     done = done && make_folder(self, folder) &&
            file_write(path, text_string(contents), contents->length, self->error);
     free(folder), free(path);
+    return done;
+}
+
+static bool put_script(struct import *self, const char *name, const char *script) {
+    struct text contents = {0};
+    text_add(&contents, script);
+    bool done = put(self, text_format("%s/lessons/%s", self->wanted->course, name), &contents);
+    text_free(&contents);
     return done;
 }
 
@@ -160,11 +169,8 @@ static bool choose_place(struct import *self) {
     const char *folder = self->wanted->course, *id = self->wanted->id;
     if (workspace_place_is_free(folder)) {
         self->imported->lesson = text_format("%s/lessons/01-labs/01-%s.lua", folder, id);
-        struct text chapter = {0};
-        text_add(&chapter, "return chapter { title = \"Labs\" }\n");
-        bool done = put(self, text_format("%s/lessons/01-labs/chapter.lua", folder), &chapter);
-        text_free(&chapter);
-        return done;
+        return put_script(self, "course.lua", "return course { title = \"My HIP course\" }\n") &&
+               put_script(self, "01-labs/chapter.lua", "return chapter { title = \"Labs\" }\n");
     }
     struct course *course = course_load(folder, self->error);
     if (!course)
@@ -213,12 +219,20 @@ static char *word_compared(const struct exercise *exercise) {
     struct text words = {0};
     reference_find(&first, NULL, &expected, &ignored);
     ARRAY_EACH(buffer, expected.buffers)
-        text_add_format(&words, "  the buffer %s, %s[%zu]\n", buffer->name,
-                        element_name(buffer->values.type), buffer->values.count);
+        text_add_format(&words, "  the buffer %s, %s[%zu]%s\n", buffer->name,
+                        element_name(buffer->values.type), buffer->values.count,
+                        !buffer->is_partial    ? ""
+                        : expected.lines.count ? ", unless it has another number of blocks"
+                                               : ", or with another number of blocks the same sum");
     if (expected.lines.count)
         text_add_format(&words, "  %zu printed line%s: %.60s%s\n", expected.lines.count,
                         expected.lines.count > 1 ? "s" : "", expected.lines.items[0],
                         expected.lines.count > 1 ? " ..." : "");
+    if (exercise->lab->relative < 0)
+        text_add_format(
+            &words,
+            "  to within %g for floats and printed numbers, and %g for doubles (see --tolerance)\n",
+            LAB_FLOAT_TOLERANCE, LAB_DOUBLE_TOLERANCE);
     expected_free(&expected);
     return text_take(&words);
 }
