@@ -46,6 +46,17 @@ static void add_exercise(struct sheet *sheet, struct study *study,
     free(title);
 }
 
+static void add_figure(struct sheet *sheet, const struct lesson_part *part) {
+    struct text values = {0};
+    ARRAY_EACH(knob, part->knobs)
+        text_add_format(&values, "%s%s = %lld", values.length ? ", " : "", knob->name,
+                        (long long)knob->initial);
+    if (values.length)
+        sheet_say(sheet, ROLE_QUIET, "With %s, which the tutor lets you change:", values.bytes);
+    text_free(&values);
+    describe_figure(sheet, part, NULL);
+}
+
 static void add_lesson(struct sheet *sheet, struct study *study, const struct lesson *lesson) {
     char *title = describe_lesson(lesson);
     sheet_say(sheet, ROLE_HEADING, "%s", title);
@@ -57,7 +68,7 @@ static void add_lesson(struct sheet *sheet, struct study *study, const struct le
         markdown_add(sheet, part->text);
         sheet_gap(sheet);
         if (part->kind == PART_FIGURE)
-            describe_figure(sheet, part, NULL);
+            add_figure(sheet, part);
         else if (part->kind == PART_QUESTION)
             add_question(sheet, &answers, part, ++questions);
         else if (part->kind == PART_EXERCISE)
