@@ -127,6 +127,8 @@ static bool from_solution(const struct test_case *test_case, const struct settin
     bool done = answer_read(exercise, &exercise->solution, &source, error) &&
                 lab_read_files(exercise->lab, &data, error);
     struct digest key = name_case(test_case);
+    char *program = file_installed("bin/hiptutor");
+    digest_add(&key, program);
     digest_add(&key, exercise->lesson->path);
     digest_add(&key, exercise->id);
     const struct snapshot *const read[] = {&source, &data};
@@ -142,17 +144,16 @@ static bool from_solution(const struct test_case *test_case, const struct settin
         struct check_request request = {
             .exercise = exercise, .answer = &source, .settings = settings};
         struct words depends = {0};
-        char *program = file_installed("bin/hiptutor");
         WORDS_ADD(&depends, exercise->lesson->path, program);
         if ((done = build_and_observe(test_case, &request, expected, error))) {
             packed = expected_pack(expected);
             cache_put(&key, &packed, &depends);
         }
         words_free(&depends);
-        free(program);
     }
     text_free(&packed);
     snapshot_free(&source), snapshot_free(&data);
+    free(program);
     return done;
 }
 
