@@ -18,7 +18,7 @@ struct opened {
 };
 
 /* Makes it ui->opened, and starts its first run. */
-void opened_start(struct opened *opened, struct ui *ui, const struct program_request *program);
+void opened_start(struct opened *opened, struct ui *ui, const struct program_request *request);
 void opened_run(struct opened *opened, struct ui *ui);
 /* Notices a save, and takes in what has ended. Call it several times a second. */
 void opened_poll(struct opened *opened, struct ui *ui);
