@@ -87,6 +87,20 @@ test_partial_sums_may_come_from_other_blocks() {
     expect_verdict 1 'wrong result' BLOCK "$smaller" FIRST "$short"
 }
 
+test_a_header_beside_the_template_reaches_the_check() {
+    mkdir given
+    echo '#define N 500' >given/size.h
+    sed '1i #include "size.h"' "$LAB" >given/solution.cpp
+    LAB=$PWD/given/solution.cpp
+    edited given/template.cpp FIRST '// TODO'
+    expect_status 0 hiptutor course add course lab --template given/template.cpp --solution "$LAB"
+    expect_text stdout 'float[500]'
+    mkdir -p class/ada
+    cp "$LAB" class/ada/lab.cpp
+    expect_status 0 hiptutor --course course grade class --out out
+    expect_text out/grades.csv ada,lab,pass
+}
+
 test_a_lab_that_proves_nothing_is_not_added() {
     edited broken.cpp FIRST 'level[i] = gain * raw[i] + 1;'
     expect_status 2 hiptutor course add new lab --template "$LAB" --solution broken.cpp

@@ -111,6 +111,16 @@ di@example.org,11.5,5,7,23.5,52.22
 ed@example.org,0,0,0,0,0'
 }
 
+test_unmatched_work_leaves_a_missing_score_open() {
+    make_course
+    printf '%s\n' 'login,Week 3' ada, >roster.csv
+    hand_in "$RIGHT" class/countess/vector_scale.cpp
+    hiptutor --course course grade class --out three --assignment three --roster roster.csv --zero-missing
+    expect_equal "$(tail -n 1 three/gradebook.csv)" ada,
+    expect_status 3 hiptutor term three
+    expect_text stdout ada,,,
+}
+
 test_learners_see_what_is_due_once_it_is_released() {
     make_course
     hiptutor --course course init work
@@ -149,7 +159,7 @@ test_graders_browse_verdicts_and_see_answers_that_are_alike() {
     expect_equal "$(column out/grades.csv 2 3)" 'pass|pass|pass|fail'
     cmp class/di/vector_scale.cpp out/sources/vector_scale/students/di/vector_scale.cpp
     cmp "$ROOT/templates/vector_scale.cpp" out/sources/vector_scale/template/vector_scale.cpp
-    expect_text out/verdicts.html '&lt;script&gt;mine'
+    expect_text out/verdicts.html '&#60;script&#62;mine'
     terminal_open 160 40 hiptutor review out
     wait_for 'the solution'
     press Enter && wait_for 'The same, but for names and layout, as bo.'

@@ -116,7 +116,7 @@ static void compare_totals(struct changes *changes, const struct grading *gradin
         int column = spreadsheet_find(&report.sheet, report.sheet.heading, "score");
         if (!student || column < 0 || !grading->assignment)
             continue;
-        char *score = score_text(score_total(grading, student).earned);
+        char *score = score_text(score_settled(grading, student));
         if (strcmp(cell_of(&report, row, column), score) != 0)
             add(changes, CHANGE_GRADE, student->label, grading->assignment->id,
                 cell_of(&report, row, column), score);

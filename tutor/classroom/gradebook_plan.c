@@ -94,14 +94,6 @@ bool gradebook_plan_make(struct gradebook_plan *gradebook, const struct grading 
     return done;
 }
 
-/* Whether the student has a source file of which we cannot tell what it answers. */
-static bool has_unmatched_file(const struct grading *grading, const struct student *student) {
-    ARRAY_EACH(outcome, grading->file_outcomes)
-        if (outcome->student == student && outcome->status == FILE_UNMATCHED)
-            return true;
-    return false;
-}
-
 /* Whether the whole set would pass, or earn more, if its missing answers passed. */
 static bool fails_by_absence(const struct grading *grading, const struct student *student) {
     size_t fails = 0, missing = 0;
@@ -125,8 +117,7 @@ static enum fate fate_of(const struct gradebook_plan *gradebook, const struct gr
                                                whole_set && fails_by_absence(grading, student));
     if (mark == MARK_MISSING && !gradebook->zero_missing)
         return FATE_MISSING;
-    if (by_absence &&
-        (intake_has_unmatched(grading->intake) || has_unmatched_file(grading, student)))
+    if (by_absence && grading_may_have_more(grading, student))
         return FATE_UNMATCHED;
     if (mark != MARK_MISSING)
         return FATE_ENTERED;

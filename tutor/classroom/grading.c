@@ -391,6 +391,13 @@ enum mark grading_overall(const struct grading *grading, const struct student *s
     return counts[MARK_MISSING] == grading->exercises.count ? MARK_MISSING : MARK_FAIL;
 }
 
+bool grading_may_have_more(const struct grading *grading, const struct student *student) {
+    ARRAY_EACH(outcome, grading->file_outcomes)
+        if (outcome->student == student && outcome->status == FILE_UNMATCHED)
+            return true;
+    return intake_has_unmatched(grading->intake);
+}
+
 void grading_free(struct grading *grading) {
     for (size_t i = 0; grading->totals && i < grading->intake->students.count; i++)
         free(grading->totals[i].reason);

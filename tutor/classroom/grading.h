@@ -88,6 +88,8 @@ void grading_conclude(struct grading *grading);
  */
 enum mark grading_overall(const struct grading *grading, const struct student *student,
                           size_t *passed);
+/* Whether there is work that may be theirs, or a file of theirs that fits no exercise. */
+bool grading_may_have_more(const struct grading *grading, const struct student *student);
 void grading_free(struct grading *grading);
 
 #endif

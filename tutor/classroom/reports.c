@@ -51,7 +51,8 @@ static bool write_totals(const struct grading *grading, struct error *error) {
         char *count = text_format("%zu", passed),
              *total = text_format("%zu", grading->exercises.count);
         struct score score = score_total(grading, student);
-        char *earned = score_text(score.earned), *possible = score_text(score.possible);
+        char *earned = score_text(score_settled(grading, student)),
+             *possible = score_text(score.possible);
         ESCAPE_CSV_ROW(&out, student->label, count, total, mark_name(mark),
                        grading->assignment ? grading->assignment->id : NULL, earned, possible);
         free(count), free(total), free(earned), free(possible);

@@ -42,6 +42,15 @@ struct score score_total(const struct grading *grading, const struct student *st
     return total;
 }
 
+double score_settled(const struct grading *grading, const struct student *student) {
+    bool may_be_more = !grading_total_override(grading, student)->reason &&
+                       grading_may_have_more(grading, student);
+    for (size_t i = 0; may_be_more && i < grading->exercises.count; i++)
+        if (grading_at(grading, student, i)->mark == MARK_MISSING)
+            return NAN;
+    return score_total(grading, student).earned;
+}
+
 char *score_text(double points) {
     return isnan(points) ? text_copy("") : text_format("%.12g", rounded(points));
 }

@@ -11,6 +11,9 @@ struct score {
 
 struct score score_of(const struct grading *grading, const struct grade *grade, size_t exercise);
 struct score score_total(const struct grading *grading, const struct student *student);
+/* What it earned, as totals.csv has it: NaN also while their missing work may be among the
+ * unmatched. */
+double score_settled(const struct grading *grading, const struct student *student);
 /* To the hundredth, without trailing zeros: "7.5". It is "" for NaN. */
 char *score_text(double points);
 /* Takes "7.5" and "7,5". False if it is no such number. */
