@@ -11,8 +11,9 @@ libraries=$prefix/lib/hiptutor/libraries licences=$prefix/share/doc/hiptutor/lic
 umask 022
 mkdir -p "$libraries" "$licences"
 
-# These must match the machine's dynamic loader, and glibc loads libgcc_s by that name.
-system='^(ld-linux.*|lib(c|m|dl|pthread|rt|resolv|util|anl|gcc_s))\.so'
+# These must match the machine's dynamic loader, and glibc loads libgcc_s by that name. The last is
+# the simulator's own.
+system='^(ld-linux.*|lib(c|m|dl|pthread|rt|resolv|util|anl|gcc_s|amdhip64))\.so'
 
 # Prints the files to change: all programs and shared libraries in the tree.
 linked_files() {

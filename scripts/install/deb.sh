@@ -18,7 +18,7 @@ strip --strip-debug "${programs[@]}"
 
 mkdir "$root/DEBIAN"
 touch "$work/debian/control"
-libraries=$(cd "$work" && dpkg-shlibdeps --warnings=0 -O "${programs[@]}")
+libraries=$(cd "$work" && dpkg-shlibdeps --warnings=0 -l"$root/usr/lib/hiptutor/sim" -O "${programs[@]}")
 cat >"$root/DEBIAN/control" <<CONTROL
 Package: hiptutor
 Version: $version
