@@ -24,14 +24,23 @@ test_libhipblas-dev() {
     expect_proved port_blas,blas_product "Built with the installed <hipblas/hipblas.h>."
 }
 
-test_libhipfft-dev() { expect_marked_cases "$CASES/fft.cpp" -lhipfft; }
-test_libhipcub-dev() { expect_marked_cases "$CASES/cub.cpp"; }
+test_libhipfft-dev() {
+    expect_marked_cases "$CASES/fft.cpp" -lhipfft
+    expect_proved low_pass PASS
+}
+
+test_libhipcub-dev() {
+    expect_marked_cases "$CASES/cub.cpp"
+    expect_proved trimmed_sums PASS
+}
+
 test_libhiprand-dev() { expect_marked_cases "$CASES/rand.cpp" -lhiprand; }
 test_hipify-perl() { expect_proved port_hipify "The installed hipify-perl"; }
 
 test_librocthrust-dev() {
     expect_marked_cases "$CASES/thrust.cpp"
     expect_json one_too_many.json '.findings[0].message | startswith("thrust::reduce reads past the end")'
+    expect_proved customer_totals PASS
 }
 
 # Debian's package lacks the folder internal/, so the headers come from its source package.
