@@ -5,7 +5,7 @@
  * Sources: simulator/server/[a-k]*.c simulator/server/launches.c simulator/server/m[io]*.c
  * Sources: simulator/server/[n-z]*.c simulator/check/[a-z]*.c simulator/device/[a-z]*.c
  * Sources: simulator/isa/[a-z]*.c simulator/loader/[a-z]*.c simulator/protocol/[a-z]*.c
- * Sources: simulator/support/[a-z]*.c
+ * Sources: simulator/support/[a-z]*.c simulator/timing/[a-z]*.c
  * Packages: jansson libelf libdw msgpack libzstd zlib */
 #include "simulator/server/connection.h"
 #include "simulator/support/wire.h"
@@ -69,7 +69,7 @@ static void set_up(int socket, uint64_t addresses[BUFFERS + 1]) {
             ask(socket,
                 (struct request){.kind = kind == MEMORY_REGISTERED ? REQUEST_REGISTER
                                                                    : REQUEST_ALLOCATE,
-                                 .memory = {kind, HOST_ADDRESS, BUFFER_BYTES, NO_HOST_CALL}},
+                                 .memory = {kind, 0, HOST_ADDRESS, BUFFER_BYTES, NO_HOST_CALL}},
                 NULL, 0);
 }
 
