@@ -54,9 +54,30 @@ static bool is_name_letter(char letter) {
     return isalnum((unsigned char)letter) || letter == '_';
 }
 
-static bool mentions(const char *text, const char *name) {
-    for (const char *at = text; (at = strstr(at, name)); at++)
+static const char *find_name(const char *text, const char *from, const char *name) {
+    for (const char *at = from; (at = strstr(at, name)); at++)
         if ((at == text || !is_name_letter(at[-1])) && !is_name_letter(at[strlen(name)]))
+            return at;
+    return NULL;
+}
+
+/* Whether `at` lies in a #define that has a parameter of that name, which no other macro reaches.
+ */
+static bool is_parameter(const char *text, const char *at, const char *name) {
+    while (at > text && (at[-1] != '\n' || (at > text + 1 && at[-2] == '\\')))
+        at--;
+    if (!text_starts_with(at, "#define "))
+        return false;
+    const char *defined = at + strlen("#define "), *open = defined;
+    while (is_name_letter(*open))
+        open++;
+    const char *first = find_name(text, defined, name);
+    return *open == '(' && first && first > open && first < open + strcspn(open, ")\n");
+}
+
+static bool mentions(const char *text, const char *name) {
+    for (const char *at = text; (at = find_name(text, at, name)); at++)
+        if (!is_parameter(text, at, name))
             return true;
     return false;
 }
