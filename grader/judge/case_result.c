@@ -133,8 +133,10 @@ enum verdict case_result_verdict(const struct case_result *judged) {
 bool case_result_shows_pattern(const struct case_result *judged) {
     enum { FEW_ELEMENTS = 8, FEW_BLOCKS = 3 };
     const struct finding *cause = &judged->findings.items[0];
-    if (judged->test_case.plan.hidden || judged->test_case.exercise->lab)
-        return !judged->test_case.plan.hidden;
+    if (judged->test_case.plan.hidden)
+        return false;
+    if (judged->test_case.exercise->lab)
+        return true;
     if (cause->kind == FINDING_OUT_OF_BOUNDS && cause->range.block_size)
         return cause->range.blocks >= FEW_BLOCKS ||
                (cause->range.elements >= 1000 && cause->range.blocks > 0);

@@ -176,6 +176,21 @@ struct trouble case_run_explain_end(struct case_run *run, const struct test_case
     return trouble;
 }
 
+bool case_run_solution(const struct case_run_request *request, const char *name,
+                       struct case_run *run, struct error *error) {
+    *run = case_run_answer(request);
+    struct trouble trouble = case_run_explain_end(run, request->test_case);
+    struct findings *findings = &run->execution.findings;
+    findings_order(findings);
+    bool clean = (run->returned && !trouble_happened(&trouble) && !findings_fail(findings)) ||
+                 error_trouble(error, "%s does not run cleanly. %s", name,
+                               trouble.reason    ? trouble.reason
+                               : findings->count ? findings->items[0].message
+                                                 : "It was stopped.");
+    trouble_free(&trouble);
+    return clean;
+}
+
 void case_run_free(struct case_run *run) {
     execution_free(&run->execution);
     ARRAY_EACH(output, run->outputs)

@@ -44,6 +44,9 @@ struct case_run case_run_not_started(const char *reason);
 
 /* Adds to the execution's findings what a bad end means, or returns why we cannot tell. */
 struct trouble case_run_explain_end(struct case_run *run, const struct test_case *test_case);
+/* Runs a solution, which the error calls `name` unless it ends cleanly. Free the run either way. */
+bool case_run_solution(const struct case_run_request *request, const char *name,
+                       struct case_run *run, struct error *error);
 void case_run_free(struct case_run *run);
 
 #endif

@@ -19,21 +19,14 @@ static bool needs_solution(const struct test_case *test_case) {
 static bool collect(const struct case_run_request *request, struct expected *expected,
                     struct error *error) {
     const struct test_case *test_case = request->test_case;
-    struct case_run run = case_run_answer(request);
-    struct trouble trouble = case_run_explain_end(&run, test_case);
-    bool done =
-        (run.returned && !trouble_happened(&trouble) && !findings_fail(&run.execution.findings)) ||
-        error_trouble(error, "Its solution does not run cleanly. %s",
-                      trouble.reason                 ? trouble.reason
-                      : run.execution.findings.count ? run.execution.findings.items[0].message
-                                                     : "");
+    struct case_run run;
+    bool done = case_run_solution(request, "Its solution", &run, error);
     for (size_t i = 0; done && i < case_slot_count(test_case); i++)
         if (case_slot(test_case, i)->from_solution)
             ARRAY_PUSH(expected->buffers,
                        (struct expected_buffer){
                            .name = text_copy(case_slot(test_case, i)->parameter->name),
                            .values = typed_array_copy(&run.outputs.items[i])});
-    trouble_free(&trouble);
     case_run_free(&run);
     return done;
 }

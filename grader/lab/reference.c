@@ -15,22 +15,12 @@
 static bool run_solution(const struct case_run_request *request, struct case_run *run,
                          struct error *error) {
     const char *path = request->test_case->exercise->solution.path;
-    *run = case_run_answer(request);
-    struct trouble trouble = case_run_explain_end(run, request->test_case);
-    findings_order(&run->execution.findings);
-    bool clean =
-        run->returned && !trouble_happened(&trouble) && !findings_fail(&run->execution.findings);
-    if (!clean)
-        error_trouble(error, "%s does not run cleanly. %s", path,
-                      trouble.reason                  ? trouble.reason
-                      : run->execution.findings.count ? run->execution.findings.items[0].message
-                                                      : "It was stopped.");
-    else if (execution_record(&run->execution, RECORD_DUMP_CUT))
-        clean = error_trouble(
-            error, "The results of %s take more than %d MiB. Make its sizes smaller, as with -D.",
-            path, PROBE_DUMP_BYTES >> 20);
-    trouble_free(&trouble);
-    return clean;
+    return case_run_solution(request, path, run, error) &&
+           (!execution_record(&run->execution, RECORD_DUMP_CUT) ||
+            error_trouble(
+                error,
+                "The results of %s take more than %d MiB. Make its sizes smaller, as with -D.",
+                path, PROBE_DUMP_BYTES >> 20));
 }
 
 static bool observe(const struct case_run_request *request, struct expected *expected,
