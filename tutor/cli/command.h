@@ -7,7 +7,7 @@
 #include "tutor/cli/flag.h"
 #include "tutor/study/study.h"
 
-/* X(name) for each `command_name`, which has a file of its own. --help keeps this order. */
+/* X(name) for each `command_name`. --help keeps this order. */
 #define COMMANDS(X)      \
     X(init)              \
     X(list)              \

@@ -44,22 +44,24 @@ static const char grading_script[] =
     "\\\n"
     "        \"$out/log\" >results/results.json\n";
 
-/* Checks the flags that choose the work, and gives them as a shell wants them; or NULL. */
-static char *choose_work(const struct invocation *invocation, struct class *class,
-                         struct error *error) {
+static bool choose_work(const struct invocation *invocation, struct class *class,
+                        struct error *error) {
+    return class_choose(class, invocation, error) &&
+           (class->assignment || invocation_has(invocation, FLAG_EXERCISES) ||
+            error_refuse(error, "Say what is graded, with --assignment ID or --exercises A,B."));
+}
+
+/* For the autograder's `grade`, as a shell wants them. */
+static char *grading_flags(const struct invocation *invocation) {
     static const enum flag_id handed_on[] = {FLAG_ASSIGNMENT, FLAG_EXERCISES, FLAG_POINTS};
     struct text flags = {0};
-    if (!class_choose(class, invocation, error))
-        return NULL;
-    if (!class->assignment && !invocation_has(invocation, FLAG_EXERCISES)) {
-        error_refuse(error, "Say what is graded, with --assignment ID or --exercises A,B.");
-        return NULL;
-    }
     for (size_t i = 0; i < COUNT_OF(handed_on); i++)
         if (invocation_has(invocation, handed_on[i])) {
             text_add_format(&flags, " %s ", flag_name(handed_on[i]));
             escape_shell(&flags, invocation_value(invocation, handed_on[i]));
         }
+    text_add(&flags, invocation_has(invocation, FLAG_COURSE) ? " --course source/course" : "");
+    text_add(&flags, invocation_has(invocation, FLAG_NO_SANDBOX) ? " --no-sandbox" : "");
     return text_take(&flags);
 }
 
@@ -76,31 +78,25 @@ static void add_parts(struct zip *zip, const char *name, const char *root,
 
 static enum status make_autograder(const struct invocation *invocation, struct error *error) {
     struct class class;
-    char *flags = choose_work(invocation, &class, error);
-    bool done = flags != NULL, is_own = invocation_has(invocation, FLAG_COURSE);
+    bool done = choose_work(invocation, &class, error);
     if (done) {
-        text_replace(
-            &flags,
-            text_format("%s%s%s", flags, is_own ? " --course source/course" : "",
-                        invocation_has(invocation, FLAG_NO_SANDBOX) ? " --no-sandbox" : ""));
-        char *script = text_format(grading_script, flags);
+        char *flags = grading_flags(invocation), *script = text_format(grading_script, flags);
         struct zip *zip = zip_create(invocation->operands.items[0]);
         zip_add_script(zip, "setup.sh", setup_script);
         zip_add_script(zip, "run_autograder", script);
         add_parts(zip, "hiptutor", NULL,
                   (const char *const[]){"bin/hiptutor", "lib/hiptutor", "share/hiptutor", NULL});
-        if (is_own)
+        if (invocation_has(invocation, FLAG_COURSE))
             add_parts(zip, "course", class.course->folder,
                       (const char *const[]){"lessons", "templates", "kernels", "expected", NULL});
         done = zip_finish(zip, error);
-        free(script);
+        free(flags), free(script);
     }
     if (done)
         output_say("Wrote %s. Upload it as the autograder. It holds the solutions, so keep it from "
                    "the students.",
                    invocation->operands.items[0]);
     class_free(&class);
-    free(flags);
     return done ? STATUS_SUCCESS : error->status;
 }
 
@@ -160,9 +156,9 @@ static enum status make_workflow(const struct invocation *invocation, struct err
                *path = invocation->operands.items[0];
     struct class class;
     struct text out = {0}, ids = {0};
-    char *flags = choose_work(invocation, &class, error), *folder = file_folder(path);
+    char *folder = file_folder(path);
     bool done =
-        flags &&
+        choose_work(invocation, &class, error) &&
         (bundle || error_refuse(error, "Say where the workflow finds hiptutor: --bundle URL, of "
                                        "the file that `make bundle` writes.")) &&
         (course || !invocation_has(invocation, FLAG_COURSE) ||
@@ -181,7 +177,7 @@ static enum status make_workflow(const struct invocation *invocation, struct err
                    path);
     text_free(&out), text_free(&ids);
     class_free(&class);
-    free(flags), free(folder);
+    free(folder);
     return done ? STATUS_SUCCESS : error->status;
 }
 
