@@ -139,8 +139,7 @@ static void use_cells(const struct aliasing_launch *state, const struct access_e
 
 static void on_global_access(const struct observer *self, const struct access_event *event) {
     const struct aliasing_launch *state = launch_state_of(self, event->wave->launch);
-    for (unsigned i = 0; i < event->global.count; i++) {
-        const struct global_run *part = &event->global.runs[i];
+    EACH_RUN(part, event) {
         const struct pointer *pointer = pointer_used(state, event, part->allocation);
         if (pointer && run_lanes(part->run) & event->lanes)
             use_cells(state, event, part, pointer);

@@ -95,8 +95,9 @@ static unsigned low_bits(const struct access_event *event) {
 static void on_global_access(const struct observer *self, const struct access_event *event) {
     (void)self;
     unsigned mask = low_bits(event);
-    for (unsigned i = 0; mask && i < event->global.count; i++) {
-        const struct global_run *part = &event->global.runs[i];
+    if (!(event->global->bits & mask))
+        return;
+    EACH_RUN(part, event) {
         uint64_t address = part->allocation->address + (uint64_t)part->offset;
         /* The compiler's own constants are in the image, and it copies them as it likes. */
         if (address & mask &&

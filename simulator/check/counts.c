@@ -128,8 +128,7 @@ static lane_mask find_segments(const struct access_event *event, struct segments
     unsigned shift = (unsigned)__builtin_ctz(event->wave->launch->device->gpu.segment_bytes);
     lane_mask constants = 0;
     segments->count = 0;
-    for (unsigned i = 0; i < event->global.count; i++) {
-        const struct global_run *part = &event->global.runs[i];
+    EACH_RUN(part, event) {
         if (event->outside >> part->run.lane & 1)
             continue;
         if (part->allocation->kind == MEMORY_IMAGE && event->touch < TOUCH_ATOMIC) {

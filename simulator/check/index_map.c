@@ -81,8 +81,7 @@ static void add_run(const struct observer *self, const struct access_event *acce
 }
 
 static void on_access(const struct observer *self, const struct access_event *event) {
-    for (unsigned i = 0; i < event->global.count; i++) {
-        const struct global_run *part = &event->global.runs[i];
+    EACH_RUN(part, event) {
         add_run(self, event, part->run, part->allocation, part->offset);
     }
 }

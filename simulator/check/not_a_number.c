@@ -261,8 +261,7 @@ static void on_global_access(const struct observer *self, const struct access_ev
     if (stores ? !sources->of[NUMBER_INFINITE].site && !sources->of[NUMBER_NAN].site
                : !device->count)
         return;
-    for (const struct global_run *run = event->global.runs;
-         run < event->global.runs + event->global.count; run++) {
+    EACH_RUN(run, event) {
         if (!(run_lanes(run->run) & event->lanes) || run_lanes(run->run) & event->outside)
             continue;
         if (stores)

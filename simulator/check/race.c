@@ -2,6 +2,7 @@
 #include "simulator/check/race.h"
 
 #include "simulator/check/observers.h"
+#include "simulator/device/speculation.h"
 
 #include <limits.h>
 
@@ -33,6 +34,7 @@ static void forget_shared_accesses(struct race_block *state, const struct launch
         state->generation++;
     }
     race_log_clear(&state->log, launch->shortcuts);
+    state->log.forgotten = (struct extent){0};
     arena_reset(&state->tables);
 }
 
@@ -195,7 +197,8 @@ ALWAYS_INLINE void note_run(const struct race_access *race, const struct access_
         note_reading_lanes(*race, reading & run_lanes(run), run, offset);
 }
 
-static void on_global_access(const struct observer *self, const struct access_event *event) {
+__attribute__((noinline)) static void note_global(const struct observer *self,
+                                                  const struct access_event *event) {
     const struct block_schedule *schedule = &event->wave->launch->schedule;
     struct race_worker *worker = worker_state_of(self, event->wave->worker);
     struct race_access race = {.by = wave_state_of(self, event->wave),
@@ -205,21 +208,27 @@ static void on_global_access(const struct observer *self, const struct access_ev
                                .bytes = event->bytes,
                                .touch = event->touch,
                                .locking = schedule->parallel};
-    before_access(race.by, event);
     lane_mask polling = event->touch == TOUCH_ATOMIC ? polling_lanes(event) : 0;
     uint8_t packed[LANES * WIDEST_ACCESS];
     if (event->overwrote)
         show_values(&race, event, packed);
-    for (const struct global_run *part = event->global.runs, *end = part + event->global.count;
-         part < end; part++) {
-        if (event->outside >> part->run.lane & 1)
+    EACH_RUN(part, event) {
+        if (event->outside >> part->run.lane & 1 ||
+            event->wave->worker->buffers.items[part->buffer].touches)
             continue;
         race.allocation = part->allocation;
         race.shadow = shadow_of(self, part->allocation);
         note_run(&race, event, part->run, (uint64_t)part->offset, polling);
     }
+}
+
+static void on_global_access(const struct observer *self, const struct access_event *event) {
+    struct race_wave *wave = wave_state_of(self, event->wave);
+    before_access(wave, event);
+    if (!event->global->is_apart)
+        note_global(self, event);
     if (event->lanes)
-        remember(self, race.by, event, event->touch, event->global.low, event->global.end);
+        remember(self, wave, event, event->touch, event->global->low, event->global->end);
 }
 
 ALWAYS_INLINE struct logged_access entry_for(struct race_wave *wave,
@@ -261,6 +270,16 @@ __attribute__((noinline)) static void note_shared_change(const struct logged_acc
     }
 }
 
+static inline void log_or_note(struct access_log *log, const struct logged_access *entry,
+                               const struct access_event *event) {
+    if (race_log_admit(log))
+        block_keep_pattern(event->wave->block, entry->pattern);
+    else if (event->touch < TOUCH_ATOMIC)
+        race_log_note_in_shadow(entry);
+    else
+        note_shared_change(entry, event);
+}
+
 __attribute__((noinline)) static void
 note_shared(const struct observer *self, struct race_wave *wave, const struct access_event *event) {
     if (!event->lanes)
@@ -269,12 +288,12 @@ note_shared(const struct observer *self, struct race_wave *wave, const struct ac
     struct access_log *log = &wave->block->log;
     struct logged_access *entry = &log->entries[log->count];
     *entry = entry_for(wave, event);
-    if (race_log_admit(log))
-        block_keep_pattern(event->wave->block, entry->pattern);
-    else if (event->touch < TOUCH_ATOMIC)
-        race_log_note_in_shadow(entry);
-    else
-        note_shared_change(entry, event);
+    struct launch *launch = event->wave->launch;
+    if (event->touch != TOUCH_ATOMIC && RARELY(log->forgotten.end) && race_log_needs_forgotten(log))
+        speculation_fail(launch, NULL, LESSON_FORGOTTEN);
+    if (event->touch != TOUCH_ATOMIC || !speculation_may_forget(launch) ||
+        wave->block->launch->has_fences || !race_log_forget(log))
+        log_or_note(log, entry, event);
     remember_shared(self, wave, event, event->touch);
 }
 

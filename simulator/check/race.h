@@ -136,6 +136,9 @@ enum { LOG_ENTRIES = 2048, LOG_ENTRIES_WITH_WRITES = 96 };
 struct access_log {
     unsigned count, room; /* there is no room after a flush */
     bool has_writes;
+    /* While the launch speculates, atomics are left out, and only their extent is kept. Any other
+     * access to it fails the speculation. */
+    struct extent forgotten;
     unsigned measured; /* the entries whose extents are known */
     struct extent extents[LOG_ENTRIES_WITH_WRITES][2];
     struct logged_access entries[LOG_ENTRIES + 1]; /* there is always a free one */
@@ -231,6 +234,10 @@ static inline struct logged_access *race_log_place_for_read(struct access_log *l
 /* Logs the access that has been put in the first free entry, if it cannot race with itself or with
  * any other. If it can, flushes the log and returns false. */
 bool race_log_admit(struct access_log *log);
+/* Whether the atomic in the first free entry can be left out of the log and of the shadow. */
+bool race_log_forget(struct access_log *log);
+/* Whether the access in the first free entry touches what was left out. */
+bool race_log_needs_forgotten(const struct access_log *log);
 /* Notes every entry in the shadow, and logs no more until the next barrier. */
 void race_log_flush(struct access_log *log);
 /* Notes a read in the shadow, or a write as one that changed no value. */

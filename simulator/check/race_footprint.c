@@ -1,9 +1,11 @@
-/* Which bytes a launch touched, read back from the race checker's shadow. */
+/* Which bytes a launch touched, read back from the race checker's shadow, or from the
+ * engine's touch maps where the launch speculated. */
 #include "simulator/check/footprint.h"
 
 #include "simulator/check/observers.h"
 #include "simulator/check/race.h"
 #include "simulator/device/buffer_use.h"
+#include "simulator/device/touch_map.h"
 
 /* The ranges found so far, and the one that is still growing. */
 struct search {
@@ -81,21 +83,43 @@ static void search_slot(struct search *search, const struct launch *launch,
     close_range(search);
 }
 
+static void search_marks(struct search *search, const struct touch_map *map, enum mark mark) {
+    static const enum touch touches[] = {
+        [MARK_READ] = TOUCH_READ, [MARK_ATOMIC] = TOUCH_ATOMIC, [MARK_WRITE] = TOUCH_WRITE};
+    ARRAY_EACH(index, map->touched) {
+        const struct touched_cells *entry = &map->table[*index];
+        uint32_t site = entry->sites[mark != MARK_READ];
+        stamp who = STAMP_TICK | (stamp)(site >> STAMP_SITE_BITS ? 0 : site) << STAMP_SITE_SHIFT |
+                    (stamp)touches[mark] << STAMP_THREAD_BITS;
+        for (uint64_t cells = entry->marks[mark]; cells;) {
+            uint64_t rest = cells & (cells + (cells & -cells)),
+                     first = (uint64_t)*index * TOUCH_CELLS + (unsigned)__builtin_ctzll(cells);
+            add_range(search, who, first << map->cell_shift,
+                      (uint64_t)__builtin_popcountll(cells ^ rest) << map->cell_shift);
+            cells = rest;
+        }
+    }
+    close_range(search);
+}
+
+static void search_buffer(struct search *search, const struct buffer_use *use) {
+    search->allocation = use->allocation;
+    search->shadow = search->race ? shadow_of(search->race, use->allocation) : NULL;
+    const struct touch_map *map = touch_map_of_launch(search->launch, use->allocation);
+    for (enum mark mark = MARKS; map && mark-- > 0;)
+        search_marks(search, map, mark);
+    for (enum slot slot = 0; !map && search->shadow && slot < SLOTS; slot++)
+        search_slot(search, search->launch, use, slot);
+}
+
 struct footprint *launch_footprint(struct launch *launch, bool host_visible_only, size_t *count) {
     const struct observer *race = device_find_observer(launch->device, &race_observer);
     struct search search = {.launch = launch, .race = race};
     size_t buffer_count;
     struct buffer_use *buffers = buffers_of(launch, &buffer_count);
-    for (size_t i = 0; i < buffer_count; i++) {
-        enum memory_kind kind = buffers[i].allocation->kind;
-        bool host_visible =
-            kind == MEMORY_PINNED || kind == MEMORY_MANAGED || kind == MEMORY_REGISTERED;
-        search.allocation = buffers[i].allocation;
-        search.shadow = race ? shadow_of(race, search.allocation) : NULL;
-        for (enum slot slot = 0;
-             slot < SLOTS && search.shadow && (host_visible || !host_visible_only); slot++)
-            search_slot(&search, launch, &buffers[i], slot);
-    }
+    for (size_t i = 0; i < buffer_count; i++)
+        if (!host_visible_only || memory_is_host_visible(buffers[i].allocation->kind))
+            search_buffer(&search, &buffers[i]);
     free(buffers);
     *count = search.found.count;
     return search.found.items;

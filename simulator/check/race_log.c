@@ -93,6 +93,37 @@ static inline bool is_harmless(struct access_log *log, const struct logged_acces
     return true;
 }
 
+static struct extent extent_of(const struct logged_access *access, unsigned part) {
+    return pattern_extent(
+        (struct placed_pattern){access->pattern, access->lanes, access->biases[part]},
+        access->bytes);
+}
+
+static bool touches(const struct logged_access *access, struct extent extent) {
+    return overlap(extent_of(access, 0), extent) || overlap(extent_of(access, 1), extent);
+}
+
+bool race_log_forget(struct access_log *log) {
+    struct extent old = log->forgotten, wider = extent_of(&log->entries[log->count], 0);
+    if (old.low <= wider.low && wider.end <= old.end)
+        return true;
+    if (old.end)
+        wider = (struct extent){LESSER(old.low, wider.low), GREATER(old.end, wider.end)};
+    if (log->count >= LESSER(log->room, LOG_ENTRIES_WITH_WRITES))
+        return false;
+    for (unsigned i = 0; i < log->count; i++)
+        if (touches(&log->entries[i], wider))
+            return false;
+    log->forgotten = wider;
+    log->has_writes = true;
+    log->room = LOG_ENTRIES_WITH_WRITES;
+    return true;
+}
+
+bool race_log_needs_forgotten(const struct access_log *log) {
+    return touches(&log->entries[log->count], log->forgotten);
+}
+
 bool race_log_admit(struct access_log *log) {
     const struct logged_access *access = &log->entries[log->count];
     if (!is_harmless(log, access)) {

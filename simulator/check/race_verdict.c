@@ -29,14 +29,10 @@ static struct side side_of(const struct launch *launch, struct site *site, enum 
     return side;
 }
 
-static bool is_in_atomic_function(const struct site *site) {
-    return site && (site_is_within(site, "atomic") || site_is_within(site, "unsafeAtomic"));
-}
-
 /* The optimiser turns some atomics into plain accesses, and others begin with a plain read. */
 static bool acts_as_atomic(const struct side *side) {
     return side->touch == TOUCH_ATOMIC || side->touch == TOUCH_COHERENT_READ ||
-           is_in_atomic_function(side->site);
+           (side->site && site_is_in_atomic_function(side->site));
 }
 
 static bool is_tested(const struct side *side) {

@@ -65,8 +65,7 @@ static void on_global_access(const struct observer *self, const struct access_ev
     const struct seek *seek = launch_state_of(self, event->wave->launch);
     if (seek->goal.kind != GOAL_WRITE || recorded_touch(event->touch) == MAP_READ)
         return;
-    for (const struct global_run *part = event->global.runs;
-         part < event->global.runs + event->global.count; part++) {
+    EACH_RUN(part, event) {
         int64_t first = part->offset / event->bytes;
         if (part->allocation->name && strcmp(part->allocation->name, seek->goal.name) == 0 &&
             seek->goal.number >= first &&

@@ -235,7 +235,7 @@ static void on_global_access(const struct observer *self, const struct access_ev
     struct trace *trace = trace_of(self, event->wave);
     if (!trace || event->site->op->instruction.action == ACTION_SCALAR_LOAD)
         return;
-    const struct global_run *runs = event->global.runs, *end = runs + event->global.count;
+    const struct global_run *runs = event->global->runs, *end = observers_end_of_runs(event);
     lane_mask listed = 0;
     for (const struct global_run *first = runs; first < end; first++) {
         if (listed >> first->run.lane & 1)

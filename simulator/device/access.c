@@ -2,6 +2,10 @@
 #include "simulator/device/access.h"
 
 #include "simulator/device/bounds.h"
+#include "simulator/device/speculation.h"
+#include "simulator/device/swap_loop.h"
+#include "simulator/device/turn.h"
+#include "simulator/device/unused_result.h"
 
 struct addresses {
     alignas(64) uint32_t low[LANES], high[LANES];
@@ -9,14 +13,9 @@ struct addresses {
     /* A buffer descriptor's range is checked for each dword. These lanes have only their first ones
      * inside it, as many as `dwords_inside` says. */
     lane_mask cut;
+    bool is_unused; /* as in `struct access` */
     uint8_t dwords_inside[LANES];
 };
-
-static inline uint32_t scalar_value(const struct registers *registers,
-                                    const struct operand *operand) {
-    return operand->kind == OPERAND_SCALAR ? registers->sgpr[operand->index]
-                                           : (uint32_t)operand->value;
-}
 
 static const uint32_t zeros[LANES];
 
@@ -36,24 +35,7 @@ static inline void add_offset(struct addresses *restrict to, const uint32_t *res
 }
 
 /* Fields of a buffer descriptor's second dword. */
-enum {
-    DESCRIPTOR_ADDRESS = 0xffff,
-    DESCRIPTOR_STRIDE_SHIFT = 16,
-    DESCRIPTOR_STRIDE = 0x3fff,
-    DESCRIPTOR_SWIZZLE_SHIFT = 31
-};
-
-static inline bool is_scratch_descriptor(const struct registers *registers,
-                                         const struct instruction *instruction) {
-    return registers->sgpr[instruction->src[2].index + 1] >> DESCRIPTOR_SWIZZLE_SHIFT;
-}
-
-/* The scalar offset into scratch counts the bytes of all lanes. */
-static inline uint32_t frame_offset(const struct registers *registers,
-                                    const struct instruction *instruction) {
-    return scalar_value(registers, &instruction->memory.scalar_offset) / LANES +
-           (uint32_t)instruction->offset;
-}
+enum { DESCRIPTOR_ADDRESS = 0xffff, DESCRIPTOR_STRIDE_SHIFT = 16, DESCRIPTOR_STRIDE = 0x3fff };
 
 static void find_in_buffer(const struct registers *registers, const struct instruction *instruction,
                            lane_mask lanes, struct addresses *to) {
@@ -62,8 +44,8 @@ static void find_in_buffer(const struct registers *registers, const struct instr
     const uint32_t *offsets = memory->offset_in_register
                                   ? registers->vgpr[instruction->src[0].index + memory->indexed]
                                   : zeros;
-    if (is_scratch_descriptor(registers, instruction)) {
-        add_offset(to, offsets, frame_offset(registers, instruction));
+    if (access_is_to_scratch(registers, instruction)) {
+        add_offset(to, offsets, access_frame_offset(registers, instruction));
         to->scratch = lanes;
         return;
     }
@@ -73,7 +55,7 @@ static void find_in_buffer(const struct registers *registers, const struct instr
              records = descriptor[2];
     /* The scalar offset counts against the range too. rocBLAS's products rely on that. */
     uint64_t common =
-        (uint64_t)scalar_value(registers, &memory->scalar_offset) + (uint32_t)instruction->offset;
+        (uint64_t)operand_dword(registers, &memory->scalar_offset) + (uint32_t)instruction->offset;
     EACH_LANE(lane) {
         uint64_t offset = offsets[lane] + common, address = base + indices[lane] * stride + offset;
         uint64_t room = memory->indexed && stride ? (indices[lane] < records) * WIDEST_ACCESS
@@ -95,6 +77,7 @@ static inline void find_addresses(const struct registers *registers,
     const struct operand *address = &instruction->src[0], *base = &instruction->src[2];
     const uint32_t *low = address->kind == OPERAND_VECTOR ? registers->vgpr[address->index] : zeros;
     to->global = to->shared = to->scratch = to->refused = to->cut = 0;
+    to->is_unused = false;
     switch (instruction->memory.space) {
     case SPACE_SHARED:
         add_offset(to, low, (uint32_t)offset);
@@ -118,7 +101,7 @@ static inline void find_addresses(const struct registers *registers,
         to->global = lanes & ~to->shared & ~to->scratch;
         break;
     case SPACE_SCRATCH:
-        add_offset(to, low, scalar_value(registers, base) + (uint32_t)offset);
+        add_offset(to, low, operand_dword(registers, base) + (uint32_t)offset);
         to->scratch = lanes;
         break;
     default: find_in_buffer(registers, instruction, lanes, to); break;
@@ -132,7 +115,7 @@ void access_deny(struct access *access, lane_mask lanes) {
 
 /* It is if it sees the same value again, and has done nothing in between. */
 void access_note_polling(const struct access *access, uint64_t address) {
-    if (access->touch == TOUCH_READ || !access->result)
+    if (access->touch == TOUCH_READ || !access->result || access->is_unused)
         return;
     struct wave_history *history = &access->wave->history;
     lane_mask exec = registers_exec(&access->wave->registers);
@@ -223,6 +206,7 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
     access.data2 = memory->data2.kind == OPERAND_VECTOR ? &vgpr[memory->data2.index] : NULL;
     access.result = !returns ? NULL : is_narrow(memory) ? narrow : &vgpr[first_result];
     access.updated = 0;
+    access.is_unused = at->is_unused;
     access.tainted = false;
     if (returns && is_narrow(memory))
         memset(narrow, 0, sizeof narrow);
@@ -235,6 +219,10 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
     alignas(64) uint32_t operands[sizeof(uint64_t) / DWORD_BYTES][LANES];
     if (touch == TOUCH_ATOMIC && returns && access.data)
         access.data = memcpy(operands, access.data, access_dwords(&access) * sizeof *operands);
+    alignas(64) uint32_t expected[sizeof(uint64_t) / DWORD_BYTES][LANES];
+    bool swaps = touch == TOUCH_ATOMIC && access.operation == ATOMIC_COMPARE_SWAP && access.data2;
+    if (swaps)
+        access.data2 = memcpy(expected, access.data2, access_dwords(&access) * sizeof *expected);
     if (access.data && wave->history.tainted)
         take_stored_taints(&access, data, at->global | at->shared);
 
@@ -246,6 +234,8 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
         scratch_access(&access, at->scratch);
     if (at->refused)
         access_deny(&access, at->refused);
+    if (swaps && !wave->history.halted)
+        swap_loop_foresee(&access, (at->global | at->shared) & ~access.updated, expected);
 
     lane_mask exec = registers_exec(&wave->registers);
     if (returns && is_narrow(memory))
@@ -269,26 +259,6 @@ __attribute__((cold)) static void perform_by_dwords(struct wave *wave, struct de
     }
 }
 
-/* Most accesses at -O0 are of one variable by all lanes. */
-bool access_try_variable_quickly(struct wave *wave, const struct instruction *instruction,
-                                 lane_mask lanes) {
-    const struct registers *registers = &wave->registers;
-    if (instruction->memory.space == SPACE_BUFFER)
-        return instruction->src[0].kind == OPERAND_NONE &&
-               is_scratch_descriptor(registers, instruction) &&
-               scratch_try_quickly(wave, instruction, frame_offset(registers, instruction), lanes);
-    const uint32_t *low = registers->vgpr[instruction->src[0].index],
-                   *high = registers->vgpr[instruction->src[0].index + 1];
-    unsigned first = (unsigned)__builtin_ctzll(lanes);
-    if (high[first] != APERTURE_PRIVATE)
-        return false;
-    uint32_t same[LANES], offset = low[first];
-    EACH_LANE(lane)
-        same[lane] = -(uint32_t)(((low[lane] ^ offset) | (high[lane] ^ APERTURE_PRIVATE)) == 0);
-    return (lanes & ~lanes_to_mask(same)) == 0 &&
-           scratch_try_quickly(wave, instruction, offset + (uint32_t)instruction->offset, lanes);
-}
-
 /* An address that nothing wrote is the mistake; where it happens to point is only an effect. */
 static lane_mask with_undefined_address(struct wave *wave, struct decoded_op *op) {
     const struct taint *taint = NULL;
@@ -296,6 +266,29 @@ static lane_mask with_undefined_address(struct wave *wave, struct decoded_op *op
     if (lanes)
         undefined_report(wave, op, taint, lanes, USE_ADDRESS);
     return wave->launch->strict ? lanes : 0;
+}
+
+/* Before an atomic or a coherent read in global memory. False if it must wait for an order that the
+ * workers do not keep. */
+static bool may_communicate(struct wave *wave, struct decoded_op *op, struct addresses *at) {
+    struct block_schedule *schedule = &wave->launch->schedule;
+    const struct instruction *instruction = &op->instruction;
+    bool is_atomic = instruction->action == ACTION_ATOMIC,
+         swaps = is_atomic && instruction->memory.atomic == ATOMIC_COMPARE_SWAP;
+    if (schedule->parallel && !schedule->takes_turns)
+        return false;
+    /* A block that may be polling needs to know whether its atomics change anything. */
+    at->is_unused = is_atomic && !wave->block->communicates && !at->shared &&
+                    instruction->memory.data2.kind == OPERAND_NONE &&
+                    unused_result_at(wave_site(wave, op));
+    if (!at->is_unused && !turn_take(wave->worker))
+        return false;
+    wave->worker->atomics++;
+    if (!at->is_unused)
+        block_note_talk(wave->block);
+    if (swaps)
+        speculation_meet_swap(wave->launch);
+    return true;
 }
 
 bool access_execute(struct wave *wave, struct decoded_op *op) {
@@ -317,11 +310,12 @@ bool access_execute(struct wave *wave, struct decoded_op *op) {
         touch = TOUCH_ATOMIC;
         wave->history.next_store_is_atomic = false;
     }
-    if (first.global && (touch == TOUCH_ATOMIC || touch == TOUCH_COHERENT_READ)) {
-        if (wave->launch->schedule.parallel)
-            return false;
-        wave->block->communicates = true;
-    }
+    if (first.global && (touch == TOUCH_ATOMIC || touch == TOUCH_COHERENT_READ) &&
+        !may_communicate(wave, op, &first))
+        return false;
+    if (instruction->action == ACTION_ATOMIC && memory->atomic == ATOMIC_AND &&
+        !wave->launch->schedule.clears_bits)
+        wave->launch->schedule.clears_bits = true;
     /* The first result may overwrite the register that holds the address. */
     if (memory->paired)
         find_addresses(&wave->registers, instruction, memory->offset2, lanes & ~undefined, &second);

@@ -1,11 +1,12 @@
 /* The full way through a memory instruction, which can take anything that a program may do.
  *
  * access.c works out each lane's address, and sends the lanes to global_memory.c, shared_memory.c
- * and scratch.c. Each of those files also has the quick way to its memory. */
+ * and scratch.c. access_quick.c does the same for the quick way. */
 #ifndef SIMULATOR_DEVICE_ACCESS_H
 #define SIMULATOR_DEVICE_ACCESS_H
 
 #include "simulator/device/state.h"
+#include "simulator/isa/operand.h"
 
 enum { WIDEST_SCALAR_ACCESS = 64 };
 
@@ -21,6 +22,7 @@ struct access {
     uint32_t (*data)[LANES], (*data2)[LANES];
     uint32_t (*result)[LANES]; /* NULL if nothing is returned; less than a dword is zero-extended */
     lane_mask updated;         /* the lanes whose atomic has taken effect so far */
+    bool is_unused;            /* it is an atomic whose result cannot matter */
     bool tainted;              /* `taints` is in use: of the data to store, or of the result */
     struct taint taints[WIDEST_ACCESS / DWORD_BYTES];
 };
@@ -36,15 +38,59 @@ void global_memory_access(struct access *access, lane_mask lanes);
 void shared_memory_access(struct access *access, lane_mask lanes);
 void scratch_access(struct access *access, lane_mask lanes);
 
-/* The quick ways, for a plain load or store of whole dwords by a wavefront that holds no undefined
- * value. Each returns false, having changed nothing, unless the access is in bounds and reads only
- * what was written. */
-bool global_memory_try_quickly(struct wave *wave, struct decoded_op *op, lane_mask lanes);
-bool shared_memory_try_quick_load(struct wave *wave, struct decoded_op *op, lane_mask lanes);
-bool shared_memory_try_quick_store(struct wave *wave, struct decoded_op *op, lane_mask lanes);
-/* For a flat or a buffer instruction. It succeeds if all lanes use one offset into scratch. */
-bool access_try_variable_quickly(struct wave *wave, const struct instruction *instruction,
-                                 lane_mask lanes);
+/* The operands of a load or a store. Lane i's address is `base` plus low[i], and plus high[i] as
+ * the upper half unless that is NULL. `rows` has the data, or gets it. */
+struct quick_access {
+    const uint32_t *low, *high;
+    uint64_t base;
+    uint32_t (*rows)[LANES];
+};
+
+/* For a flat, a global or an LDS instruction. */
+ALWAYS_INLINE struct quick_access access_in_registers(struct registers *registers,
+                                                      const struct instruction *instruction) {
+    const struct operand *base = &instruction->src[2];
+    bool has_base = instruction->memory.space == SPACE_GLOBAL && base->kind == OPERAND_SCALAR;
+    return (struct quick_access){
+        .low = registers->vgpr[instruction->src[0].index],
+        .high =
+            instruction->src[0].dwords == 2 ? registers->vgpr[instruction->src[0].index + 1] : NULL,
+        .base = (uint64_t)(int64_t)instruction->offset +
+                (has_base ? registers_pair(registers, base->index) : 0),
+        .rows = &registers->vgpr[instruction->action == ACTION_STORE ? instruction->src[1].index
+                                                                     : instruction->dst.index]};
+}
+
+static inline bool access_is_to_scratch(const struct registers *registers,
+                                        const struct instruction *buffer_instruction) {
+    enum { DESCRIPTOR_SWIZZLE_SHIFT = 31 };
+    return registers->sgpr[buffer_instruction->src[2].index + 1] >> DESCRIPTOR_SWIZZLE_SHIFT;
+}
+
+/* Of such an instruction. Its scalar offset counts the bytes of all lanes. */
+static inline uint32_t access_frame_offset(const struct registers *registers,
+                                           const struct instruction *instruction) {
+    return operand_dword(registers, &instruction->memory.scalar_offset) / LANES +
+           (uint32_t)instruction->offset;
+}
+
+/* The quick ways, for a plain load or store by a wavefront that holds no undefined value. Each
+ * returns false, having changed nothing, unless the access is in bounds and reads only what was
+ * written. */
+
+/* For a flat or a global instruction that does not lead to scratch. */
+bool access_try_quickly(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                        const struct quick_access *at);
+bool access_try_flat_quickly(struct wave *wave, struct decoded_op *op, lane_mask lanes);
+bool global_memory_try_quickly(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                               const struct quick_access *at);
+bool global_memory_try_scalar_load(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                                   uint64_t address);
+/* These take only whole dwords. */
+bool shared_memory_try_quick_load(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                                  const struct quick_access *at);
+bool shared_memory_try_quick_store(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                                   const struct quick_access *at);
 bool scratch_try_quickly(struct wave *wave, const struct instruction *instruction, uint32_t offset,
                          lane_mask lanes);
 

@@ -1,6 +1,7 @@
 /* What each atomic operation computes. */
-#include "simulator/device/region.h"
+#include "simulator/device/atomic.h"
 
+#include "simulator/device/runs.h"
 #include "simulator/isa/floats.h"
 
 #include <math.h>
@@ -14,7 +15,6 @@ static double to_real(uint64_t bits, unsigned bytes) {
     return bytes == sizeof(double) ? value.wide : value.narrow;
 }
 
-/* A double holds the sum of two floats closely enough that rounding it again is exact. */
 static uint64_t from_real(double real, unsigned bytes) {
     union {
         uint64_t bits;
@@ -41,8 +41,8 @@ static int64_t to_signed(uint64_t bits, unsigned bytes) {
     return bytes == sizeof(int64_t) ? (int64_t)bits : (int32_t)bits;
 }
 
-static uint64_t combine(enum atomic_operation operation, unsigned bytes, uint64_t old,
-                        uint64_t data, uint64_t data2) {
+ALWAYS_INLINE uint64_t combine(enum atomic_operation operation, unsigned bytes, uint64_t old,
+                               uint64_t data, uint64_t data2) {
     switch (operation) {
     case ATOMIC_SWAP: return data;
     case ATOMIC_COMPARE_SWAP: return old == data2 ? data : old;
@@ -59,7 +59,7 @@ static uint64_t combine(enum atomic_operation operation, unsigned bytes, uint64_
     case ATOMIC_OR: return old | data;
     case ATOMIC_XOR: return old ^ data;
     case ATOMIC_MASK_OR: return (old & ~data) | data2;
-    case ATOMIC_ADD_FLOAT: return from_real(to_real(old, bytes) + to_real(data, bytes), bytes);
+    case ATOMIC_ADD_FLOAT: return atomic_add_floats(bytes, old, data);
     case ATOMIC_MIN_FLOAT: return from_real(fmin(to_real(old, bytes), to_real(data, bytes)), bytes);
     case ATOMIC_MAX_FLOAT: return from_real(fmax(to_real(old, bytes), to_real(data, bytes)), bytes);
     case ATOMIC_ADD_HALVES: return add_halves(old, data);
@@ -70,4 +70,38 @@ static uint64_t combine(enum atomic_operation operation, unsigned bytes, uint64_
 uint64_t atomic_result(enum atomic_operation operation, unsigned bytes, uint64_t old, uint64_t data,
                        uint64_t data2) {
     return combine(operation, bytes, old, data, data2) & UINT64_MAX >> (64 - 8 * bytes);
+}
+
+ALWAYS_INLINE void update_row(struct atomic_row *row, enum atomic_operation operation,
+                              unsigned size) {
+    const struct atomic_row given = *row;
+    lane_mask failed = 0;
+    unsigned changes = 0;
+    EACH_LANE_IN(lane, given.lanes) {
+        uint8_t *cell = given.bytes + given.offsets[lane];
+        uint64_t old = 0, expected = lane_value_in(given.data2, (unsigned)lane, size);
+        memcpy(&old, cell, size);
+        uint64_t new = combine(operation, size, old,
+                               lane_value_in(given.data, (unsigned)lane, size), expected) &
+                       UINT64_MAX >> (64 - 8 * size);
+        memcpy(cell, &new, size);
+        for (unsigned dword = 0; given.result && dword < size / DWORD_BYTES; dword++)
+            given.result[dword][lane] = (uint32_t)(old >> 32 * dword);
+        failed |= (lane_mask)(operation == ATOMIC_COMPARE_SWAP && old != expected) << lane;
+        changes += new != old;
+    }
+    row->updated = given.lanes & ~failed;
+    row->changes = changes;
+}
+
+/* The commonest get a loop of their own. */
+void atomic_update_row(struct atomic_row *row) {
+    if (row->size != DWORD_BYTES)
+        update_row(row, row->operation, sizeof(uint64_t));
+    else if (row->operation == ATOMIC_ADD)
+        update_row(row, ATOMIC_ADD, DWORD_BYTES);
+    else if (row->operation == ATOMIC_COMPARE_SWAP)
+        update_row(row, ATOMIC_COMPARE_SWAP, DWORD_BYTES);
+    else
+        update_row(row, row->operation, DWORD_BYTES);
 }

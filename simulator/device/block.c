@@ -224,7 +224,7 @@ enum block_outcome block_run(struct block *block, struct worker *worker) {
         struct round round = run_round(block, worker);
         worker->work += round.work;
         progress_look(worker);
-        if (atomic_load_explicit(&launch->schedule.halt, memory_order_relaxed))
+        if (schedule_is_stopped(&launch->schedule))
             return BLOCK_HALTED;
         if (round.interruption)
             return BLOCK_NEEDS_ORDER;

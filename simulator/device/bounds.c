@@ -9,25 +9,6 @@ struct sum {
     uint32_t from, to; /* the places of the pointer's lower half, and of the sum's */
 };
 
-ALWAYS_INLINE uint32_t lane_value(const struct registers *registers, const struct operand *operand,
-                                  unsigned dword, unsigned lane) {
-    return operand->kind == OPERAND_VECTOR   ? registers->vgpr[operand->index + dword][lane]
-           : operand->kind == OPERAND_SCALAR ? registers->sgpr[operand->index + dword]
-                                             : (uint32_t)(operand->value >> 32 * dword);
-}
-
-ALWAYS_INLINE void read_row(uint32_t *restrict row, const struct registers *restrict registers,
-                            const struct operand *operand, unsigned dword) {
-    if (operand->kind == OPERAND_VECTOR) {
-        lanes_copy((uint8_t *)row, (const uint8_t *)registers->vgpr[operand->index + dword],
-                   LANES * sizeof *row);
-        return;
-    }
-    uint32_t value = lane_value(registers, operand, dword, 0);
-    EACH_LANE(lane)
-        row[lane] = value;
-}
-
 /* A scalar instruction runs even if no lane is active. */
 ALWAYS_INLINE lane_mask lanes_of(const struct wave *wave, const struct instruction *instruction) {
     return instruction->action == ACTION_SCALAR ? ALL_LANES : registers_exec(&wave->registers);
@@ -71,8 +52,8 @@ ALWAYS_INLINE bool find_area(struct wave *wave, struct decoded_op *op, uint64_t 
 
 ALWAYS_INLINE void begin_addition(struct wave *wave, const struct instruction *instruction) {
     struct addition *addition = &wave->addition;
-    read_row(addition->addends[0], &wave->registers, &instruction->src[0], 0);
-    read_row(addition->addends[1], &wave->registers, &instruction->src[1], 0);
+    operand_read_row(addition->addends[0], &wave->registers, &instruction->src[0], 0);
+    operand_read_row(addition->addends[1], &wave->registers, &instruction->src[1], 0);
     addition->lower = instruction;
 }
 
@@ -90,7 +71,7 @@ ALWAYS_INLINE void begin_join(struct wave *wave, const struct decoded_op *op, un
     for (unsigned side = 0; side < JOIN_SOURCES; side++) {
         const struct operand *source = &op->instruction.src[side];
         if (source->kind != OPERAND_NONE &&
-            lane_value(&wave->registers, source, 0, lane) == APERTURE_SHARED) {
+            operand_in_lane(&wave->registers, source, 0, lane) == APERTURE_SHARED) {
             addition->join = op;
             addition->side = side;
         }
@@ -103,7 +84,7 @@ ALWAYS_INLINE bool stays_inside(struct wave *wave, struct decoded_op *op, lane_m
     const struct instruction *instruction = &op->instruction;
     unsigned lane = (unsigned)__builtin_ctzll(lanes);
     for (unsigned side = 0; side < 2; side++) {
-        uint32_t high = lane_value(&wave->registers, &instruction->src[side], 0, lane);
+        uint32_t high = operand_in_lane(&wave->registers, &instruction->src[side], 0, lane);
         if (!may_point_to_variable(wave, high))
             continue;
         const uint32_t *low = wave->addition.addends[side], *step = wave->addition.addends[!side];
@@ -124,14 +105,17 @@ ALWAYS_INLINE bool try_variable(struct wave *wave, struct decoded_op *op, lane_m
     const struct instruction *instruction = &op->instruction;
     unsigned lane = (unsigned)__builtin_ctzll(lanes);
     uint64_t address = (uint64_t)APERTURE_PRIVATE << 32 |
-                       lane_value(&wave->registers, &instruction->src[0], 0, lane);
+                       operand_in_lane(&wave->registers, &instruction->src[0], 0, lane);
     struct area area;
     /* The access goes the quick way only if all lanes have the address of this one. */
-    return lane_value(&wave->registers, &instruction->src[0], 1, lane) == APERTURE_PRIVATE &&
+    uint32_t high = operand_in_lane(&wave->registers, &instruction->src[0], 1, lane);
+    if (!may_point_to_variable(wave, high))
+        return access_try_flat_quickly(wave, op, lanes);
+    return high == APERTURE_PRIVATE &&
            (!variable_map_find(wave, op, address, &area) || !area.variable ||
             area_holds(&area, address + (uint64_t)instruction->offset,
                        instruction->memory.bytes)) &&
-           access_try_variable_quickly(wave, instruction, lanes);
+           access_try_flat_quickly(wave, op, lanes);
 }
 
 bool bounds_try_quickly(struct wave *wave, struct decoded_op *op, lane_mask lanes) {
@@ -148,8 +132,9 @@ bool bounds_try_quickly(struct wave *wave, struct decoded_op *op, lane_mask lane
         begin_addition(wave, instruction);
     else if (op->role == ROLE_ADDS_HIGH
                  ? !stays_inside(wave, op, lanes_of(wave, instruction))
-                 : may_point_to_variable(wave, lane_value(&wave->registers, &instruction->src[2], 1,
-                                                          (unsigned)__builtin_ctzll(lanes))))
+                 : may_point_to_variable(wave,
+                                         operand_in_lane(&wave->registers, &instruction->src[2], 1,
+                                                         (unsigned)__builtin_ctzll(lanes))))
         return false;
     instruction->execute(&wave->registers, instruction);
     return true;
@@ -239,7 +224,7 @@ static void finish_addition(struct wave *wave, struct decoded_op *op,
     lane_mask lanes = lanes_of(wave, instruction), pointers[2];
     alignas(64) uint32_t high[2][LANES], negated[LANES];
     for (unsigned side = 0; side < 2; side++) {
-        read_row(high[side], &wave->registers, &instruction->src[side], 0);
+        operand_read_row(high[side], &wave->registers, &instruction->src[side], 0);
         pointers[side] = pointer_lanes(wave, high[side]);
     }
     strays_flow(wave, instruction);
@@ -264,11 +249,11 @@ static void add_product(struct wave *wave, struct decoded_op *op,
     const struct operand *src = instruction->src;
     lane_mask lanes = lanes_of(wave, instruction);
     alignas(64) uint32_t low[LANES], high[LANES], step[LANES];
-    read_row(low, registers, &src[2], 0);
-    read_row(high, registers, &src[2], 1);
+    operand_read_row(low, registers, &src[2], 0);
+    operand_read_row(high, registers, &src[2], 1);
     EACH_LANE(lane)
-        step[lane] =
-            lane_value(registers, &src[0], 0, lane) * lane_value(registers, &src[1], 0, lane);
+        step[lane] = operand_in_lane(registers, &src[0], 0, lane) *
+                     operand_in_lane(registers, &src[1], 0, lane);
     strays_copy(&wave->strays, PLACE_ADDEND, stray_place_of(&src[2], 0), lanes);
     strays_flow(wave, instruction);
     struct sum sum = {low, high, step, PLACE_ADDEND, stray_place_of(&instruction->dst, 0)};
@@ -289,7 +274,7 @@ static void finish_join(struct wave *wave, struct decoded_op *op,
         high[lane] = APERTURE_SHARED;
         for (unsigned side = 0; side < JOIN_SOURCES; side++)
             if (side != addition->side && src[side].kind != OPERAND_NONE)
-                step[lane] |= lane_value(&wave->registers, &src[side], 0, lane);
+                step[lane] |= operand_in_lane(&wave->registers, &src[side], 0, lane);
     }
     addition->join = NULL;
     strays_flow(wave, instruction);

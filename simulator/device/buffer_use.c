@@ -1,6 +1,8 @@
 /* Finding the buffer that holds an address. */
 #include "simulator/device/buffer_use.h"
 
+#include "simulator/device/touch_map.h"
+
 /* A kernel that touches more buffers than this gets its older ones listed again. */
 enum { SEARCHED_BUFFERS = 256 };
 
@@ -14,7 +16,9 @@ struct buffer_use *buffer_search(struct worker *worker, uint64_t address, uint64
         !launch_reaches(worker->launch, allocation))
         return NULL;
     return ARRAY_PUSH(worker->buffers,
-                      (struct buffer_use){.allocation = allocation, .low = UINT64_MAX});
+                      (struct buffer_use){.allocation = allocation,
+                                          .low = UINT64_MAX,
+                                          .touches = touch_map_of(worker, allocation)});
 }
 
 static int by_number(const void *a, const void *b) {

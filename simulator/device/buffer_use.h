@@ -21,12 +21,12 @@ static inline struct buffer_use *buffer_holding(struct worker *worker, const str
     return found;
 }
 
-/* The run has touched the buffer from `offset` on. */
+/* So many lanes have touched the buffer between these offsets. */
 ALWAYS_INLINE void buffer_note_use(struct buffer_use *buffer, enum touch touch, unsigned bytes,
-                                   struct run run, uint64_t offset) {
-    buffer->low = LESSER(buffer->low, offset);
-    buffer->high = GREATER(buffer->high, offset + run_bytes(run, bytes));
-    *(touch < TOUCH_ATOMIC ? &buffer->load_bytes : &buffer->store_bytes) += run.count * bytes;
+                                   unsigned lanes, uint64_t low, uint64_t end) {
+    buffer->low = LESSER(buffer->low, low);
+    buffer->high = GREATER(buffer->high, end);
+    *(touch < TOUCH_ATOMIC ? &buffer->load_bytes : &buffer->store_bytes) += lanes * bytes;
     if (!buffer->element_size || bytes < buffer->element_size)
         buffer->element_size = bytes;
 }

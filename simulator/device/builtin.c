@@ -1,6 +1,7 @@
 /* Functions that the device carries out itself. Arguments and results are in v0 and up. */
 #include "simulator/device/builtin.h"
 
+#include "simulator/device/speculation.h"
 #include "simulator/isa/lanes.h"
 
 #include <stdio.h>
@@ -262,9 +263,10 @@ static void release(struct wave *wave, struct decoded_op *call) {
 static enum stop call_in_order(struct wave *wave, struct decoded_op *call, enum builtin builtin) {
     if (wave->launch->schedule.parallel)
         return STOP_NEEDS_ORDER;
-    wave->block->communicates = true;
-    if (builtin == BUILTIN_MALLOC || builtin == BUILTIN_FREE)
-        wave->launch->schedule.undoable = false;
+    block_note_need_of_order(wave->block);
+    if ((builtin == BUILTIN_MALLOC || builtin == BUILTIN_FREE) &&
+        !speculation_allows_lasting_effect(wave))
+        return STOP_HALTED;
     if (builtin == BUILTIN_MALLOC)
         allocate(wave);
     else if (builtin == BUILTIN_FREE)
@@ -272,8 +274,7 @@ static enum stop call_in_order(struct wave *wave, struct decoded_op *call, enum 
     else if (builtin == BUILTIN_ATOMIC_STORE)
         wave->history.next_store_is_atomic = true;
     else
-        NOTIFY(wave->listeners, fence, wave,
-               builtin == BUILTIN_BLOCK_FENCE ? SCOPE_BLOCK : SCOPE_DEVICE);
+        execute_fence(wave, builtin == BUILTIN_BLOCK_FENCE ? SCOPE_BLOCK : SCOPE_DEVICE);
     return STOP_NONE;
 }
 

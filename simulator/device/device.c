@@ -14,6 +14,7 @@ struct device *device_new(const struct gpu *gpu, const struct options *options,
     device->options = *options;
     device->sink = sink;
     pthread_mutex_init(&device->lock, NULL);
+    pthread_cond_init(&device->turn_changed, NULL);
     return device;
 }
 
@@ -29,6 +30,7 @@ void device_free(struct device *device) {
     ARRAY_FREE(device->modules);
     memory_free_all(device);
     observers_free(device);
+    pthread_cond_destroy(&device->turn_changed);
     pthread_mutex_destroy(&device->lock);
     free(device);
 }

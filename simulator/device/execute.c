@@ -7,6 +7,8 @@
 #include "simulator/device/float_result.h"
 #include "simulator/device/hostcall.h"
 #include "simulator/device/shortcut.h"
+#include "simulator/device/speculation.h"
+#include "simulator/device/swap_loop.h"
 #include "simulator/isa/mode.h"
 
 #include <string.h>
@@ -135,10 +137,16 @@ enum stop execute_barrier(struct wave *wave, struct decoded_op *op) {
     return STOP_STATE;
 }
 
+void execute_fence(struct wave *wave, enum scope scope) {
+    block_note_need_of_order(wave->block);
+    speculation_meet_fence(wave->launch);
+    NOTIFY(wave->listeners, fence, wave, scope);
+}
+
 static enum stop arrive_at_grid_barrier(struct wave *wave) {
     struct launch *launch = wave->launch;
     NOTIFY(wave->listeners, grid_barrier_reached, wave);
-    wave->block->communicates = true;
+    block_note_need_of_order(wave->block);
     wave->history.grid_round = launch->schedule.grid_round;
     wave->history.state = WAVE_AT_GRID_BARRIER;
     if (++launch->schedule.grid_arrivals == launch->blocks) {
@@ -161,7 +169,11 @@ static bool releases_to_host(const struct decoded_op *op) {
 static enum stop communicate(struct wave *wave, struct decoded_op *op) {
     if (wave->launch->schedule.parallel)
         return STOP_NEEDS_ORDER;
-    switch (op->instruction.action) {
+    enum action action = op->instruction.action;
+    bool lasts = action == ACTION_CACHE ? releases_to_host(op) : action != ACTION_TRAP;
+    if (lasts && wave->launch->schedule.speculates && !speculation_allows_lasting_effect(wave))
+        return STOP_HALTED;
+    switch (action) {
     case ACTION_GRID_BARRIER: return arrive_at_grid_barrier(wave);
     case ACTION_MESSAGE:
         return hostcall_serve(wave->launch)
@@ -170,9 +182,8 @@ static enum stop communicate(struct wave *wave, struct decoded_op *op) {
                                   "a call from a kernel to the host other than printf");
     case ACTION_TRAP: return execute_halt(wave, op, INCIDENT_TRAP, wave->launch->assert_message);
     default:
-        wave->block->communicates = true;
-        NOTIFY(wave->listeners, fence, wave, SCOPE_DEVICE);
-        wave->launch->schedule.released_to_host |= releases_to_host(op);
+        execute_fence(wave, SCOPE_DEVICE);
+        wave->launch->schedule.released_to_host |= lasts;
         return STOP_NONE;
     }
 }
@@ -193,7 +204,7 @@ static inline enum stop control(struct wave *wave, struct decoded_op *op, uint64
     case ACTION_LOAD:
     case ACTION_STORE:
     case ACTION_ATOMIC: return access_execute(wave, op) ? after_access(wave) : STOP_NEEDS_ORDER;
-    case ACTION_SCALAR_LOAD: scalar_load_execute(wave, op); return STOP_NONE;
+    case ACTION_SCALAR_LOAD: scalar_load_execute(wave, op); return after_access(wave);
     case ACTION_BRANCH:
         if (!condition_holds(instruction->condition, &wave->registers))
             return STOP_NONE;
@@ -234,6 +245,8 @@ static inline void compute_one(struct wave *wave, struct decoded_op *op,
         bounds_follow(wave, op, instruction);
     if (wave->history.tainted)
         undefined_flow(wave, op, instruction);
+    if (op->may_feed_swap)
+        swap_loop_note_addition(wave, instruction);
     if (op->result_is_watched)
         float_result_compute(wave, op, instruction);
     else

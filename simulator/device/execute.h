@@ -18,6 +18,9 @@ enum stop execute_wave(struct wave *wave);
 /* Makes the wavefront wait at a barrier. */
 enum stop execute_barrier(struct wave *wave, struct decoded_op *op);
 
+/* Only while blocks run one at a time. */
+void execute_fence(struct wave *wave, enum scope scope);
+
 /* Notes the incident at this instruction, for the active lanes, and halts. */
 enum stop execute_halt(struct wave *wave, struct decoded_op *op, enum incident_type type,
                        const char *text);

@@ -1,7 +1,7 @@
 /* Taking the locks of all the granules that one store touches. */
 #include "simulator/device/granule_lock.h"
 
-#include <assert.h>
+#include "simulator/device/state.h"
 
 static bool holds(const struct granule_locks *held, const _Atomic uint32_t *word) {
     for (unsigned i = held->count; i-- > 0;)
@@ -31,12 +31,14 @@ static _Atomic uint32_t *try_run(struct granule_locks *held, const struct global
     return NULL;
 }
 
-void granule_locks_take(struct granule_locks *held, const struct global_run *runs, unsigned count,
-                        lane_mask outside, unsigned bytes) {
+void granule_locks_take(struct granule_locks *held, const struct worker *worker,
+                        const struct global_run *runs, unsigned count, lane_mask outside,
+                        unsigned bytes) {
     held->count = 0;
     for (unsigned i = 0; i < count;) {
-        const _Atomic uint32_t *busy =
-            outside >> runs[i].run.lane & 1 ? NULL : try_run(held, &runs[i], bytes);
+        bool needs_none =
+            outside >> runs[i].run.lane & 1 || worker->buffers.items[runs[i].buffer].touches;
+        const _Atomic uint32_t *busy = needs_none ? NULL : try_run(held, &runs[i], bytes);
         i = busy ? 0 : i + 1;
         if (busy)
             granule_locks_drop(held);

@@ -25,10 +25,11 @@ struct granule_locks {
     _Atomic uint32_t *words[2 * LANES];
 };
 
-/* Locks every granule of the runs that are not `outside`. A worker never waits while it holds one,
- * so workers cannot deadlock. */
-void granule_locks_take(struct granule_locks *held, const struct global_run *runs, unsigned count,
-                        lane_mask outside, unsigned bytes);
+/* Locks every granule of the runs that are neither `outside` nor speculated on. A worker never
+ * waits while it holds one, so workers cannot deadlock. */
+void granule_locks_take(struct granule_locks *held, const struct worker *worker,
+                        const struct global_run *runs, unsigned count, lane_mask outside,
+                        unsigned bytes);
 
 static inline void granule_locks_drop(struct granule_locks *held) {
     for (unsigned i = 0; i < held->count; i++) {

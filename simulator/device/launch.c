@@ -1,9 +1,11 @@
 /* A launch from its beginning to its end. */
 #include "simulator/device/launch.h"
 
+#include "simulator/device/buffer_use.h"
 #include "simulator/device/dispatch.h"
 #include "simulator/device/progress.h"
 #include "simulator/device/scheduler.h"
+#include "simulator/device/written.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -65,12 +67,6 @@ struct launch *launch_begin(const struct launch_request *request) {
     launch->shortcuts = options->shortcuts;
     dispatch_prepare(launch);
     scheduler_prepare(launch);
-    if (launch->listeners.instruction[0] && !device->observers.hear_instructions) {
-        device->observers.hear_instructions = true;
-        ARRAY_EACH(module, device->modules)
-            module_decode_afresh(*module);
-    }
-    launch->entry = module_op_at(request->module, request->kernel->entry);
     launch->request.arguments = NULL;
     return launch;
 }
@@ -82,6 +78,19 @@ static void remember_writers(const struct launch *launch) {
             if (use->store_bytes && !use->allocation->first_writer)
                 use->allocation->first_writer = launch->request.kernel;
         }
+}
+
+/* Once all of a buffer is written, no load needs to look at its bits. */
+static void notice_filled_buffers(const struct launch *launch) {
+    size_t count;
+    struct buffer_use *buffers = buffers_of(launch, &count);
+    for (size_t i = 0; i < count; i++) {
+        const struct allocation *allocation = buffers[i].allocation;
+        if (buffers[i].store_bytes >= allocation->size &&
+            written_covers(allocation->written, 0, allocation->size))
+            written_mark(allocation->written, 0, allocation->size);
+    }
+    free(buffers);
 }
 
 static void remember_element_sizes(const struct launch *launch) {
@@ -139,6 +148,7 @@ enum launch_state launch_advance(struct launch *launch) {
             print_fault(launch);
         NOTIFY(&launch->listeners, launch_finishes, launch);
         remember_writers(launch);
+        notice_filled_buffers(launch);
     }
     if (launch->schedule.halt == HALT_PROGRAM)
         return LAUNCH_STOPPED;

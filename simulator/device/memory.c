@@ -1,6 +1,7 @@
 /* The device's address space, and transfers into it. */
 #include "simulator/device/memory.h"
 
+#include "simulator/device/touch_map.h"
 #include "simulator/device/undo.h"
 #include "simulator/device/written.h"
 #include "simulator/support/heap.h"
@@ -199,6 +200,7 @@ void memory_free(struct allocation *allocation, host_call call) {
     heap_free_table((void *)allocation->stores,
                     table_bytes(allocation, sizeof *allocation->stores));
     undo_forget(allocation);
+    touch_maps_free(allocation);
     allocation->written = NULL;
     allocation->stores = NULL;
     allocation->bytes = NULL;
@@ -260,8 +262,6 @@ static void prepare_for_launch(const struct allocation *filled, uint64_t size) {
         const struct allocation *allocation = space->table[space->prefaulted];
         if (allocation->kind != MEMORY_DEVICE || !allocation->written)
             continue;
-        for (unsigned i = 0; i < allocation->device->observers.count; i++)
-            prefault_add(&prefault, allocation->shadows[i], shadow_bytes(allocation, i));
         if (allocation != filled && !written_is_whole(allocation->written)) {
             prefault_add(&prefault, allocation->written->words, allocation->size / CHAR_BIT);
             prefault_add(&prefault, allocation->bytes, allocation->size);

@@ -9,6 +9,15 @@
 
 enum { MOST_OBSERVERS = 16 };
 
+enum { REMEMBERED_SHARERS = 4 };
+
+/* What launches that speculated have learnt about a buffer. See speculation.h. */
+struct buffer_habits {
+    const struct kernel *sharers[REMEMBERED_SHARERS]; /* whose threads do not keep apart in it */
+    uint8_t next_sharer;
+    bool is_updated_in_place, has_narrow_elements;
+};
+
 /* It outlives its memory, so that a later use can be explained. */
 struct allocation {
     struct device *device;
@@ -27,6 +36,8 @@ struct allocation {
     void *shadows[MOST_OBSERVERS];     /* for each observer that asks for one */
     _Atomic uint32_t *stores;          /* see granule_lock.h; NULL with `checks` off */
     struct kept_granule *_Atomic kept; /* see undo.h; NULL until it is needed */
+    struct touch_map **touch_maps;     /* one for each worker; likewise */
+    struct buffer_habits habits;
     uint8_t element_size;
     const struct kernel *first_writer; /* of the finished launches; NULL if none has stored to it */
     struct site

@@ -4,6 +4,7 @@
 #include "simulator/device/builtin.h"
 #include "simulator/device/float_result.h"
 #include "simulator/device/shortcut.h"
+#include "simulator/device/swap_loop.h"
 #include "simulator/device/variable_map.h"
 #include "simulator/isa/opcode.h"
 #include "simulator/support/heap.h"
@@ -47,11 +48,19 @@ struct module *module_load(struct device *device, struct code_object *object) {
     return module;
 }
 
-void module_decode_afresh(struct module *module) {
+static void decode_afresh(struct module *module) {
     if (!module->decoded.count)
         return;
     heap_unmap((void *)module->ops, index_bytes(module));
     module->ops = heap_map_sparse(index_bytes(module));
+}
+
+void module_keep_waits(struct device *device) {
+    if (device->observers.hear_instructions)
+        return;
+    device->observers.hear_instructions = true;
+    ARRAY_EACH(module, device->modules)
+        decode_afresh(*module);
 }
 
 void module_free(struct module *module) {
@@ -176,7 +185,9 @@ static void decode_run(struct module *module, uint64_t first) {
         op.weight += weight_of(module, &op.instruction);
         op.narrows_exec = narrows_exec(&op.instruction);
         op.result_is_watched = watched && !routine && float_result_can_be_watched(&op.instruction);
-        op.shortcut = op.result_is_watched ? SHORTCUT_NONE : shortcut_for(&op.instruction);
+        op.may_feed_swap = swap_loop_may_add_at(module, op.offset, &op.instruction);
+        op.shortcut = op.result_is_watched || op.may_feed_swap ? SHORTCUT_NONE
+                                                               : shortcut_for(&op.instruction);
         if (module->variable_maps)
             give_role(&op, run.count ? &run.items[run.count - 1] : NULL);
         bool idle = op.instruction.action == ACTION_WAIT || op.instruction.action == ACTION_NOTHING;

@@ -46,12 +46,13 @@ enum __attribute__((packed)) shortcut {
     SHORTCUT_BRANCH,
     SHORTCUT_NOTHING,  /* a wait, which is kept only if an observer hears instructions */
     SHORTCUT_ARGUMENT, /* a scalar load at a constant offset */
-    /* Loads and stores of whole dwords, other than those by which one thread waits for another. */
+    /* Loads and stores, other than those by which one thread waits for another. */
     SHORTCUT_SHARED_LOAD,
     SHORTCUT_SHARED_STORE,
     SHORTCUT_GLOBAL,
-    SHORTCUT_VARIABLE, /* flat or through a buffer descriptor, which mostly reach scratch */
-    SHORTCUT_POINTER,  /* what has a role, and would otherwise be SHORTCUT_COMPUTE or the above */
+    SHORTCUT_FLAT,
+    SHORTCUT_SPILL,   /* at one offset from a buffer descriptor, which is mostly that of scratch */
+    SHORTCUT_POINTER, /* what has a role, and would otherwise be SHORTCUT_COMPUTE or the above */
     SHORTCUT_NONE,
 };
 
@@ -67,7 +68,10 @@ struct decoded_op {
     bool result_is_watched; /* the observers hear if it gives a NaN or an infinity */
     enum shortcut shortcut;
     enum pointer_role role; /* only in a strict build, with `checks` */
-    bool narrows_exec;      /* it switches lanes off, as an `if` or a loop's test does */
+    bool may_feed_swap;     /* see swap_loop.h */
+    /* What speculation.c has learnt about the kernel that begins here. */
+    bool defeats_speculation, needs_full_history;
+    bool narrows_exec; /* it switches lanes off, as an `if` or a loop's test does */
     _Atomic enum known is_ballot, is_overflow_test;
     struct instruction instruction;
     uint64_t offset; /* in the image */
@@ -83,8 +87,9 @@ struct code_object *module_object(const struct module *module);
  * as a library's. */
 bool module_is_strict(const struct module *module);
 struct variable_maps *module_variable_maps(const struct module *module);
-/* Later launches decode its code again. What has been decoded stays valid. */
-void module_decode_afresh(struct module *module);
+/* From now on, the code of all modules is decoded with its waits, for an observer that hears
+ * instructions. What has been decoded stays valid. */
+void module_keep_waits(struct device *device);
 /* For device_free(). */
 void module_free(struct module *module);
 

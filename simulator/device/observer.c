@@ -83,6 +83,21 @@ void wave_hear_instructions(const struct observer *self, struct wave *wave, bool
     wave->listeners = hear ? &block->listeners_on_request : block->listeners;
 }
 
+const struct global_run *observers_end_of_runs(const struct access_event *event) {
+    struct global_plan *plan = event->global;
+    struct runs runs = {0};
+    if (!plan->count)
+        runs = runs_find(plan->row.offsets, (uint32_t)plan->row.base, NULL, event->lanes,
+                         event->bytes, event->touch);
+    while (runs.left) {
+        struct run run = runs_next(&runs);
+        plan->runs[plan->count++] = (struct global_run){
+            plan->row.allocation, (int64_t)(plan->row.base + plan->row.offsets[run.lane]), run,
+            plan->row.buffer};
+    }
+    return plan->runs + plan->count;
+}
+
 void observers_see_copy_to_host(const struct allocation *from, uint64_t offset, uint64_t size,
                                 host_call call) {
     const struct observers *all = &from->device->observers;

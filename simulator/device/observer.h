@@ -13,6 +13,7 @@
 
 struct block;
 struct observer;
+struct worker;
 
 enum __attribute__((packed)) memory { GLOBAL_MEMORY, SHARED_MEMORY, SCRATCH_MEMORY, MEMORIES };
 
@@ -22,6 +23,24 @@ struct global_run {
     int64_t offset;
     struct run run;
     uint32_t buffer; /* the allocation's index in the worker's `buffers`, if the run is inside it */
+};
+
+/* Where the lanes of an access to global memory lie. */
+struct global_plan {
+    uint64_t low, end; /* all of its `lanes` lie between these addresses */
+    uint64_t bits;     /* its size and all their offsets, ORed together */
+    /* The launch speculates on each of its buffers (speculation.h). If this access is part of a
+     * race, the launch runs again without doing so. */
+    bool is_apart;
+    /* Read these through EACH_RUN, since the runs of a row are listed only on request. */
+    unsigned count;
+    struct global_run runs[LANES];
+    struct {
+        struct allocation *allocation;
+        uint32_t buffer;
+        uint64_t base;
+        alignas(64) uint32_t offsets[LANES];
+    } row;
 };
 
 /* One wavefront has accessed one memory. A flat instruction whose lanes point into several memories
@@ -38,17 +57,14 @@ struct access_event {
     uint32_t (*values)[LANES];
     uint32_t (*operands)[LANES]; /* of an atomic */
     /* Of a store: the lanes that may have overwritten an earlier store of this launch. What lane i
-     * overwrote is at `previous + i * bytes`. With `checks` off, global memory does not tell. */
+     * overwrote is at `previous + i * bytes`. Global memory does not tell with `checks` off, or if
+     * it `is_apart`. */
     lane_mask overwrote;
     const uint8_t *previous;
     /* Of an atomic: all of `lanes` but those whose compare-and-swap failed. */
     lane_mask updated;
     union {
-        struct {
-            const struct global_run *runs; /* of `lanes` and `outside`, in order of lane */
-            unsigned count;
-            uint64_t low, end; /* all of `lanes` lie between these addresses */
-        } global;
+        struct global_plan *global;
         /* Lane i touched offsets[i] + biases[0], and with two parts also offsets[i] + biases[1]. In
          * `lanes`, the pattern has those same offsets. */
         struct {
@@ -62,6 +78,15 @@ struct access_event {
         } scratch;
     };
 };
+
+/* The end of the event's runs, which it lists if need be. */
+const struct global_run *observers_end_of_runs(const struct access_event *event);
+
+/* The runs of an event's `lanes` and `outside` in global memory, in order of lane. */
+#define EACH_RUN(part, event)                                                \
+    for (const struct global_run *part##_end = observers_end_of_runs(event), \
+                                 *part = (event)->global->runs;              \
+         part < part##_end; part++)
 
 /* A floating-point instruction of the strict build has given a NaN or an infinity. */
 struct float_event {

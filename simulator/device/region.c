@@ -1,6 +1,7 @@
 /* Loads, stores and atomics of one run, with the bookkeeping of what has been written. */
 #include "simulator/device/region.h"
 
+#include "simulator/device/atomic.h"
 #include "simulator/device/written.h"
 
 /* The host's writes to managed memory cannot be seen, so there the poison itself means unwritten.
@@ -70,26 +71,18 @@ static void store(const struct region *region, const struct access *access, stru
         pass_on_undefined(region, access, run, offset);
 }
 
-static uint64_t lane_value(uint32_t (*rows)[LANES], unsigned lane, unsigned bytes) {
-    return !rows                 ? 0
-           : bytes > DWORD_BYTES ? (uint64_t)rows[1][lane] << 32 | rows[0][lane]
-                                 : rows[0][lane];
-}
-
 static void update(const struct region *region, struct access *access, unsigned lane,
                    uint64_t offset) {
     struct wave *wave = access->wave;
     unsigned bytes = access->bytes;
-    uint64_t old = 0, expected = lane_value(access->data2, lane, bytes);
+    uint64_t old = 0, expected = lane_value_in(access->data2, lane, bytes);
     memcpy(&old, region->bytes + offset, bytes);
     uint64_t new = atomic_result(access->operation, bytes, old,
-                                 lane_value(access->data, lane, bytes), expected);
+                                 lane_value_in(access->data, lane, bytes), expected);
     for (unsigned dword = 0; access->result && dword < access_dwords(access); dword++)
         access->result[dword][lane] = (uint32_t)(old >> 32 * dword);
     if (access->operation == ATOMIC_COMPARE_SWAP && old != expected)
         return;
-    if (access->operation == ATOMIC_AND && !wave->launch->schedule.clears_bits)
-        wave->launch->schedule.clears_bits = true;
     if (wave->launch->checks && access->operation != ATOMIC_SWAP &&
         !is_written(region, offset, bytes)) {
         struct taint taint = unwritten_taint(region, access);
@@ -99,7 +92,7 @@ static void update(const struct region *region, struct access *access, unsigned 
     }
     written_mark(region->written, offset, bytes);
     access->updated |= (lane_mask)1 << lane;
-    wave->history.effects += new != old;
+    wave->history.effects += new != old && !access->is_unused;
     memcpy(region->bytes + offset, &new, bytes);
 }
 

@@ -21,8 +21,4 @@ void region_access(const struct region *region, struct access *access, struct ru
 void region_check_written(const struct region *region, struct access *access, lane_mask lanes,
                           uint64_t offset);
 
-/* The value that an atomic leaves in memory. */
-uint64_t atomic_result(enum atomic_operation operation, unsigned bytes, uint64_t old, uint64_t data,
-                       uint64_t data2);
-
 #endif

@@ -1,14 +1,15 @@
 /* Finding runs of lanes, and moving their data. */
 #include "simulator/device/runs.h"
 
-struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes, unsigned bytes,
-                      enum touch touch) {
+struct runs runs_find(const uint32_t *low, uint32_t bias, const uint32_t *high, lane_mask lanes,
+                      unsigned bytes, enum touch touch) {
     uint32_t before[LANES], continues[LANES], repeats[LANES];
     lanes_shift_up(before, low);
     EACH_LANE(lane) {
-        /* An aligned element at a multiple of 2^32 does not follow its neighbour's low half. */
-        continues[lane] = -(uint32_t)((low[lane] - before[lane] == bytes) &
-                                      ((low[lane] & (bytes - 1)) == 0) & (low[lane] != 0));
+        /* An element just past a multiple of 2^32 does not follow its neighbour's low half. */
+        continues[lane] =
+            -(uint32_t)((low[lane] - before[lane] == bytes) &
+                        (((low[lane] + bias) & (bytes - 1)) == 0) & (low[lane] >= bytes));
         repeats[lane] = -(uint32_t)(low[lane] == before[lane]);
     }
     lane_mask pairs = lanes & lanes << 1;
@@ -40,8 +41,6 @@ __attribute__((always_inline)) static inline void pack(uint8_t *restrict to,
                    bytes < DWORD_BYTES ? bytes : DWORD_BYTES);
 }
 
-#define EACH_SIZE(X) X(1) X(2) X(4) X(8) X(12) X(16)
-
 void run_read_any(struct run run, unsigned bytes, uint32_t (*rows)[LANES], const uint8_t *from) {
     if (run.uniform) {
         for (unsigned at = 0; at < bytes; at += DWORD_BYTES) {
@@ -54,7 +53,7 @@ void run_read_any(struct run run, unsigned bytes, uint32_t (*rows)[LANES], const
     switch (bytes) {
 #define X(size) \
     case size: unpack(rows, run.lane, run.count, from, size); break;
-        EACH_SIZE(X)
+        EACH_ACCESS_SIZE(X)
 #undef X
     }
 }
@@ -63,7 +62,7 @@ void run_write_any(struct run run, unsigned bytes, uint32_t (*rows)[LANES], uint
     switch (bytes) {
 #define X(size) \
     case size: pack(to, rows, run.lane, run.count, size); break;
-        EACH_SIZE(X)
+        EACH_ACCESS_SIZE(X)
 #undef X
     }
 }

@@ -6,6 +6,7 @@
 #include "simulator/isa/lanes.h"
 
 enum { WIDEST_ACCESS = 16 };
+#define EACH_ACCESS_SIZE(X) X(1) X(2) X(4) X(8) X(12) X(16)
 
 /* What a run of lanes costs against the budget, in plain instructions. */
 enum { RUN_WORK = 6 };
@@ -31,10 +32,10 @@ struct runs {
     lane_mask left, continuing, repeating;
 };
 
-/* `low` and `high` are the halves of each lane's address, and `high` may be NULL. Lanes with one
- * address form a run only if they read. */
-struct runs runs_find(const uint32_t *low, const uint32_t *high, lane_mask lanes, unsigned bytes,
-                      enum touch touch);
+/* `low` plus `bias` is the lower half of each lane's address. `high` is the upper, and may be NULL.
+ * Lanes with one address form a run only if they read. */
+struct runs runs_find(const uint32_t *low, uint32_t bias, const uint32_t *high, lane_mask lanes,
+                      unsigned bytes, enum touch touch);
 
 static inline struct run runs_next(struct runs *runs) {
     struct run run = {.lane = (uint8_t)__builtin_ctzll(runs->left)};
@@ -71,6 +72,13 @@ static inline void run_copy(struct run run, unsigned bytes, uint8_t *to, const u
         memcpy(to, from, DWORD_BYTES);
     else
         lanes_copy(to, from, run.count * bytes);
+}
+
+/* One lane's value of up to 8 bytes, or 0 if there are no rows. */
+static inline uint64_t lane_value_in(uint32_t (*rows)[LANES], unsigned lane, unsigned bytes) {
+    return !rows                 ? 0
+           : bytes > DWORD_BYTES ? (uint64_t)rows[1][lane] << 32 | rows[0][lane]
+                                 : rows[0][lane];
 }
 
 static inline uint32_t dword_at(const uint8_t *bytes) {

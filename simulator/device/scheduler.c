@@ -1,11 +1,13 @@
 /* Blocks run one at a time and in order, which makes every result repeatable. Once the first ones
- * have shown no mistake and no need to talk to each other, the rest run on all cores, until one of
- * them does need to. If their order then shows in a finding, the launch is undone and run again in
- * order. A block that waits for another stays resident while the next ones start, as on the
- * hardware. */
+ * have shown no mistake and no need for that, the rest run on all cores, until one of them does
+ * need it. If their order then shows in a finding, the launch is undone and run again in order. A
+ * block that waits for another stays resident while the next ones start, as on the hardware. */
 #include "simulator/device/scheduler.h"
 
 #include "simulator/device/block.h"
+#include "simulator/device/speculation.h"
+#include "simulator/device/touch_map.h"
+#include "simulator/device/turn.h"
 #include "simulator/device/undo.h"
 #include "simulator/loader/occupancy.h"
 #include "simulator/support/team.h"
@@ -21,20 +23,20 @@ enum { LEAST_BLOCKS = 2 };
 struct block_pool {
     struct launch *launch;
     _Atomic uint64_t next;
-    uint64_t end, largest_share;
+    uint64_t first, end, largest_share;
     pthread_mutex_t lock;
 };
 
-static bool must_start_again(const struct launch *launch) {
+static bool must_run_in_order(const struct launch *launch) {
     return launch->schedule.ran_ahead &&
            atomic_load_explicit(&launch->schedule.order_shows, memory_order_relaxed) &&
            launch->schedule.undoable;
 }
 
 static bool may_go_on(const struct launch *launch) {
-    return !must_start_again(launch) &&
+    return !must_run_in_order(launch) &&
            !atomic_load_explicit(&launch->schedule.needs_order, memory_order_relaxed) &&
-           !atomic_load_explicit(&launch->schedule.halt, memory_order_relaxed);
+           !schedule_is_stopped(&launch->schedule);
 }
 
 /* Shares shrink towards the end, so that all workers finish together. */
@@ -48,26 +50,48 @@ static struct block_range claim(struct block_pool *pool) {
     return (struct block_range){first, first + size, NULL};
 }
 
+/* Where the cores have other work too, workers that take turns mostly sleep. */
+static bool turns_are_slow(const struct block_pool *pool) {
+    enum { FEW_SLEEPS = 64, SHARES_FOR_A_SLEEP = 4 };
+    return pool->launch->schedule.sleeps >
+           FEW_SLEEPS + (pool->next - pool->first) / pool->largest_share / SHARES_FOR_A_SLEEP;
+}
+
+/* Returns the blocks that are left of it. */
+static struct block_range run_share(struct worker *worker, struct block *block,
+                                    struct block_range range) {
+    struct launch *launch = worker->launch;
+    struct block_schedule *schedule = &launch->schedule;
+    worker->share = range.first;
+    for (; range.first < range.end && may_go_on(launch); range.first++) {
+        block_start(block, launch, range.first);
+        if (block_run(block, worker) != BLOCK_DONE) {
+            range.begun = block;
+            break;
+        }
+    }
+    schedule->blocks_done += range.first - worker->share;
+    if (schedule->takes_turns && range.first == range.end && turn_take(worker))
+        turn_pass(worker, range.end);
+    else if (schedule->takes_turns)
+        schedule->order_shows = true;
+    if (range.begun)
+        schedule->needs_order = true;
+    return range;
+}
+
 static void run_shares(void *context, unsigned member) {
     struct block_pool *pool = context;
     struct launch *launch = pool->launch;
     struct block *block = block_take(launch->device);
     struct block_range range = {0};
-    while (may_go_on(launch)) {
+    while (may_go_on(launch) && !(pool->largest_share == 1 && turns_are_slow(pool))) {
         range = claim(pool);
-        uint64_t first = range.first;
-        if (first == range.end)
+        if (range.first == range.end)
             break;
-        for (; range.first < range.end && may_go_on(launch); range.first++) {
-            block_start(block, launch, range.first);
-            if (block_run(block, &launch->workers[member]) != BLOCK_DONE) {
-                launch->schedule.needs_order = true;
-                range.begun = block;
-                break;
-            }
-        }
-        launch->schedule.blocks_done += range.first - first;
+        range = run_share(&launch->workers[member], block, range);
     }
+    turn_wake_all(launch);
     if (!range.begun)
         block_give_back(launch->device, block);
     pthread_mutex_lock(&pool->lock);
@@ -81,12 +105,28 @@ static int later_first(const void *a, const void *b) {
     return (one->first < other->first) - (one->first > other->first);
 }
 
+/* A block that needs its atomics' results holds up the rest of its share. Others fill a log, which
+ * should stay in the core's own cache. */
+static uint64_t largest_share(const struct launch *launch, uint64_t blocks) {
+    enum { LEAST_SHARES = 16, ATOMICS_IN_A_SHARE = 256 };
+    uint64_t most = blocks / LEAST_SHARES + 1, atomics = launch->workers[0].atomics;
+    if (launch->schedule.work_after_talk)
+        return 1;
+    return atomics ? LESSER(most, ATOMICS_IN_A_SHARE * launch->schedule.blocks_done / atomics + 1)
+                   : most;
+}
+
 static void run_on_all_cores(struct launch *launch) {
-    enum { LEAST_SHARES = 16 };
     assert(launch->schedule.unstarted.count == 1 && !launch->schedule.resident.count);
     struct block_range all = launch->schedule.unstarted.items[--launch->schedule.unstarted.count];
-    struct block_pool pool = {launch, all.first, all.end, (all.end - all.first) / LEAST_SHARES + 1,
+    struct block_pool pool = {launch,
+                              all.first,
+                              all.first,
+                              all.end,
+                              largest_share(launch, all.end - all.first),
                               PTHREAD_MUTEX_INITIALIZER};
+    launch->schedule.takes_turns = launch->workers[0].atomics > 0;
+    launch->schedule.turn = all.first;
     launch->schedule.parallel = launch->schedule.ran_ahead = true;
     uint64_t blocks = all.end - all.first;
     team_run(blocks < launch->worker_count ? (unsigned)blocks : launch->worker_count, run_shares,
@@ -107,6 +147,7 @@ static bool is_worth_all_cores(const struct launch *launch) {
     const struct worker *worker = &launch->workers[0];
     uint64_t done = launch->schedule.blocks_done, left = launch->blocks - done;
     return launch->worker_count > 1 && !launch->schedule.needs_order &&
+           2 * launch->schedule.work_after_talk < worker->work &&
            !launch->schedule.resident.count && !worker->incidents.count && done >= LEAST_BLOCKS &&
            left >= LEAST_BLOCKS && worker->work >= THREAD_WORK &&
            (double)worker->work / (double)done * (double)left >= 4 * THREAD_WORK;
@@ -130,10 +171,14 @@ static struct block *start_next(struct launch *launch) {
 static bool give_turn(struct launch *launch, struct block *block, bool *advanced) {
     enum block_outcome outcome = block_run(block, &launch->workers[0]);
     *advanced |= outcome != BLOCK_STUCK;
-    if (block->communicates)
-        launch->schedule.needs_order = launch->schedule.communicates = true;
+    struct block_schedule *schedule = &launch->schedule;
+    schedule->communicates |= block->communicates || launch->workers[0].atomics;
+    if (schedule->communicates && (!schedule->speculates || outcome != BLOCK_DONE))
+        schedule->needs_order = true;
     if (outcome != BLOCK_DONE)
         return true;
+    if (block->communicates)
+        schedule->work_after_talk += block_work_of_waves(block) - block->work_before_talk;
     launch->schedule.blocks_done++;
     block_give_back(launch->device, block);
     return false;
@@ -145,11 +190,11 @@ static bool run_round(struct launch *launch, size_t most_resident) {
     size_t kept = 0;
     for (size_t i = 0; i < launch->schedule.resident.count; i++) {
         struct block *block = launch->schedule.resident.items[i];
-        if (launch->schedule.halt || give_turn(launch, block, &advanced))
+        if (schedule_is_stopped(&launch->schedule) || give_turn(launch, block, &advanced))
             launch->schedule.resident.items[kept++] = block;
     }
     launch->schedule.resident.count = kept;
-    while (!launch->schedule.halt && launch->schedule.unstarted.count &&
+    while (!schedule_is_stopped(&launch->schedule) && launch->schedule.unstarted.count &&
            launch->schedule.resident.count < most_resident) {
         struct block *block = start_next(launch);
         if (!give_turn(launch, block, &advanced))
@@ -160,18 +205,23 @@ static bool run_round(struct launch *launch, size_t most_resident) {
 }
 
 void scheduler_prepare(struct launch *launch) {
-    bool is_second_attempt = launch->schedule.ran_ahead;
-    bool in_order = observers_start_launch(launch) || is_second_attempt;
+    bool in_order = observers_start_launch(launch) || launch->needs_one_worker;
+    if (launch->listeners.instruction[0])
+        module_keep_waits(launch->device);
+    launch->entry = module_op_at(launch->request.module, launch->request.kernel->entry);
     launch->worker_count = in_order ? 1 : launch->device->options.threads;
     launch->workers =
         heap_aligned(alignof(struct worker), launch->worker_count * sizeof *launch->workers);
     for (unsigned i = 0; i < launch->worker_count; i++)
         launch->workers[i] = (struct worker){.launch = launch,
                                              .observer_states = observers_worker_states(launch, i)};
-    launch->schedule =
-        (struct block_schedule){.generation = ++launch->device->last_generation,
-                                .undoable = launch->checks && launch->worker_count > 1 &&
-                                            launch->blocks >= 2 * LEAST_BLOCKS};
+    bool speculates = speculation_is_worthwhile(launch);
+    launch->schedule = (struct block_schedule){
+        .generation = ++launch->device->last_generation,
+        .speculates = speculates,
+        .expects_swaps = speculates && launch->device->has_swapped,
+        .undoable = speculates || (launch->checks && launch->worker_count > 1 &&
+                                   launch->blocks >= 2 * LEAST_BLOCKS)};
     ARRAY_PUSH(launch->schedule.unstarted, (struct block_range){0, launch->blocks, NULL});
 }
 
@@ -185,7 +235,9 @@ void scheduler_release(struct launch *launch) {
     for (unsigned i = 0; i < launch->worker_count; i++) {
         ARRAY_FREE(launch->workers[i].incidents);
         ARRAY_FREE(launch->workers[i].buffers);
+        free(launch->workers[i].log.items);
     }
+    ARRAY_FREE(launch->schedule.failures);
     free(launch->workers);
     ARRAY_FREE(launch->schedule.resident);
     ARRAY_FREE(launch->schedule.unstarted);
@@ -193,7 +245,7 @@ void scheduler_release(struct launch *launch) {
 
 /* Returns false if it should pause, because every block waits. */
 static bool run_in_order(struct launch *launch, size_t most_resident, uint64_t *pause_at) {
-    if (!launch->schedule.ran_ahead &&
+    if (!launch->schedule.ran_ahead && !launch->schedule.speculates &&
         (launch->schedule.needs_order || launch->workers[0].incidents.count))
         launch->schedule.undoable = false;
     uint64_t work = launch->workers[0].work;
@@ -206,7 +258,24 @@ static bool run_in_order(struct launch *launch, size_t most_resident, uint64_t *
         launch->workers[0].work - work + launch->schedule.resident.count * launch->waves_per_block;
     if (launch->schedule.idle_work > launch->budget / 2)
         block_give_up(launch->schedule.resident.items[0], INCIDENT_DEADLOCK);
-    return launch->schedule.halt || launch->schedule.idle_work <= *pause_at;
+    return schedule_is_stopped(&launch->schedule) || launch->schedule.idle_work <= *pause_at;
+}
+
+/* Undoes the attempt and prepares another, if this one will not do. */
+static void review_attempt(struct launch *launch) {
+    struct block_schedule *schedule = &launch->schedule;
+    if (schedule->speculates && schedule->ran_ahead && !schedule->has_failed &&
+        schedule->blocks_done == launch->blocks)
+        touch_maps_compare(launch);
+    if (schedule->has_failed)
+        speculation_learn(launch);
+    else if (must_run_in_order(launch))
+        launch->needs_one_worker = true;
+    else
+        return;
+    undo_launch(launch);
+    scheduler_release(launch);
+    scheduler_prepare(launch);
 }
 
 bool scheduler_run(struct launch *launch) {
@@ -220,14 +289,14 @@ bool scheduler_run(struct launch *launch) {
         if (is_worth_all_cores(launch)) {
             run_on_all_cores(launch);
         } else if (!run_in_order(launch, most_resident, &pause_at)) {
-            launch->schedule.undoable = false; /* the host may now see and change its memory */
-            return false;
+            /* The host may now see and change its memory. */
+            if (!launch->schedule.speculates) {
+                launch->schedule.undoable = false;
+                return false;
+            }
+            speculation_give_up(launch);
         }
-        if (must_start_again(launch)) {
-            undo_launch(launch);
-            scheduler_release(launch);
-            scheduler_prepare(launch);
-        }
+        review_attempt(launch);
     }
     return true;
 }

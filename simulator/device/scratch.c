@@ -179,7 +179,7 @@ void scratch_access(struct access *access, lane_mask lanes) {
         uint32_t offset = access->low[__builtin_ctzll(lanes)];
         lane_mask together = lanes & lanes_holding(access->low, offset);
         lanes &= ~together;
-        wave_charge_runs(access->wave, 1);
+        wave_charge_runs(access->wave, lanes != 0);
         /* The hardware has no atomics on scratch. */
         if (access->touch != TOUCH_ATOMIC && make_room(access->wave, offset, access->bytes)) {
             move(access, offset, together);

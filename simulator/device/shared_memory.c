@@ -2,6 +2,7 @@
  * The quick way and the full way both end in finish(). */
 #include "simulator/device/access.h"
 
+#include "simulator/device/atomic.h"
 #include "simulator/device/region.h"
 #include "simulator/device/written.h"
 
@@ -17,10 +18,62 @@ __attribute__((noinline)) static struct pattern *new_pattern(struct wave *wave, 
     return pattern;
 }
 
-ALWAYS_INLINE struct pattern *pattern_of(struct wave *wave, const struct decoded_op *op,
+ALWAYS_INLINE struct pattern *pattern_in(struct wave *wave, unsigned slot,
                                          const uint32_t *offsets) {
-    struct pattern *pattern = &wave->patterns[op->instruction.src[0].index % REMEMBERED_PATTERNS];
+    struct pattern *pattern = &wave->patterns[slot % REMEMBERED_PATTERNS];
     return pattern_has(pattern, offsets) ? pattern : new_pattern(wave, pattern, offsets);
+}
+
+/* The idle lanes go on along the line of the active ones, if there is one that stays inside. */
+static void fill_idle_lanes(uint32_t *restrict to, const uint32_t *restrict offsets,
+                            lane_mask lanes, unsigned bytes, uint32_t room) {
+    unsigned first = (unsigned)__builtin_ctzll(lanes);
+    uint32_t step = first + 1 < LANES && lanes >> (first + 1) & 1
+                        ? offsets[first + 1] - offsets[first]
+                        : bytes,
+             start = offsets[first] - first * step, strays[LANES];
+    EACH_LANE(lane) {
+        to[lane] = start + lane * step;
+        strays[lane] = -(uint32_t)(to[lane] != offsets[lane]);
+    }
+    if (lanes & lanes_to_mask(strays) || start + (uint64_t)step * (LANES - 1) + bytes > room)
+        lanes_fill_idle(to, offsets, lanes);
+}
+
+/* Unoptimised code adds its constants to the addresses, and leaves anything in the idle lanes. With
+ * both taken out, it too has only a few patterns. */
+__attribute__((noinline)) static struct pattern *plain_pattern(struct wave *wave,
+                                                               const uint32_t *offsets,
+                                                               lane_mask lanes, unsigned bytes,
+                                                               uint32_t *bias) {
+    alignas(64) uint32_t plain[LANES];
+    EACH_LANE(lane)
+        plain[lane] = offsets[lane] + *bias;
+    if (lanes != ALL_LANES) {
+        alignas(64) uint32_t given[LANES];
+        memcpy(given, plain, sizeof given);
+        fill_idle_lanes(plain, given, lanes, bytes, wave->launch->shared_bytes);
+    }
+    uint32_t low = UINT32_MAX;
+    EACH_LANE(lane)
+        low = LESSER(low, plain[lane]);
+    *bias = low -= low % DWORD_BYTES;
+    EACH_LANE(lane)
+        plain[lane] -= low;
+    const uint32_t golden = 0x9e3779b1;
+    return pattern_in(wave, (plain[1] + 3 * plain[LANES / 2] + 7 * plain[LANES - 1]) * golden >> 24,
+                      plain);
+}
+
+ALWAYS_INLINE struct placed_pattern place_pattern(struct wave *wave, const struct decoded_op *op,
+                                                  const uint32_t *offsets, lane_mask lanes,
+                                                  unsigned bytes, uint32_t bias) {
+    if (!wave->launch->strict || op->instruction.memory.paired)
+        return (struct placed_pattern){pattern_in(wave, op->instruction.src[0].index, offsets),
+                                       lanes, bias};
+    uint32_t moved = bias;
+    struct pattern *pattern = plain_pattern(wave, offsets, lanes, bytes, &moved);
+    return (struct placed_pattern){pattern, lanes, moved};
 }
 
 typedef uint32_t lane_group __attribute__((vector_size(PATTERN_GROUP * DWORD_BYTES), aligned(1)));
@@ -84,7 +137,10 @@ ALWAYS_INLINE void finish(struct decoded_op *op, struct access_event *event,
     if (event->touch >= TOUCH_ATOMIC)
         wave->block->shared.was_stored_to = true;
     if (at.lanes) {
-        wave_charge_runs(wave, 1);
+        if (event->touch >= TOUCH_ATOMIC)
+            wave_charge_access(wave, at.lanes);
+        else
+            wave_charge_runs(wave, 1);
         wave->history.effects += event->touch == TOUCH_READ || event->touch == TOUCH_WRITE;
     }
     event->lanes = at.lanes;
@@ -110,7 +166,6 @@ ALWAYS_INLINE void change_runs(struct wave *wave, struct placed_pattern at, enum
     for (struct runs runs = pattern_runs(at, bytes, touch); runs.left;) {
         struct run run = runs_next(&runs);
         uint32_t offset = at.pattern->offsets[run.lane] + at.bias;
-        wave_charge_runs(wave, 1);
         if (touch == TOUCH_WRITE)
             run_copy(run, bytes, previous + run.lane * bytes, region.bytes + offset);
         if (full) {
@@ -124,32 +179,28 @@ ALWAYS_INLINE void change_runs(struct wave *wave, struct placed_pattern at, enum
 
 /* The quick way */
 
-__attribute__((noinline)) static bool may_read(const struct wave *wave,
-                                               const struct instruction *instruction,
-                                               struct pattern *pattern, lane_mask lanes) {
-    const struct memory_access *memory = &instruction->memory;
-    struct placed_pattern first = {pattern, lanes, (uint32_t)instruction->offset},
-                          second = {pattern, lanes, (uint32_t)memory->offset2};
-    return is_inside(wave, first, memory->bytes) && is_written(wave, first, memory->bytes) &&
-           (!memory->paired ||
-            (is_inside(wave, second, memory->bytes) && is_written(wave, second, memory->bytes)));
+__attribute__((noinline)) static bool may_read(const struct wave *wave, struct pattern *pattern,
+                                               lane_mask lanes, unsigned bytes, uint32_t bias) {
+    struct placed_pattern at = {pattern, lanes, bias};
+    return is_inside(wave, at, bytes) && is_written(wave, at, bytes);
 }
 
-bool shared_memory_try_quick_load(struct wave *wave, struct decoded_op *op, lane_mask lanes) {
+bool shared_memory_try_quick_load(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                                  const struct quick_access *given) {
     const struct instruction *instruction = &op->instruction;
     const struct shared_memory *shared = &wave->block->shared;
     const unsigned bytes = instruction->memory.bytes;
     const bool paired = instruction->memory.paired;
-    struct placed_pattern first = {pattern_of(wave, op,
-                                              wave->registers.vgpr[instruction->src[0].index]),
-                                   lanes, (uint32_t)instruction->offset},
+    struct placed_pattern first = place_pattern(wave, op, given->low, lanes, bytes,
+                                                (uint32_t)given->base),
                           second = {first.pattern, lanes,
                                     paired ? (uint32_t)instruction->memory.offset2 : first.bias};
     uint64_t end = (uint64_t)first.pattern->high + GREATER(first.bias, second.bias) + bytes;
     if (RARELY(end > wave->launch->shared_bytes || !written_is_whole(shared->written)) &&
-        !may_read(wave, instruction, first.pattern, lanes))
+        !(may_read(wave, first.pattern, lanes, bytes, first.bias) &&
+          (!paired || may_read(wave, first.pattern, lanes, bytes, second.bias))))
         return false;
-    uint32_t(*rows)[LANES] = &wave->registers.vgpr[instruction->dst.index];
+    uint32_t(*rows)[LANES] = given->rows;
     gather(rows, shared->bytes, first, bytes);
     if (paired)
         gather(rows + bytes / DWORD_BYTES, shared->bytes, second, bytes);
@@ -163,25 +214,22 @@ bool shared_memory_try_quick_load(struct wave *wave, struct decoded_op *op, lane
     return true;
 }
 
-__attribute__((noinline)) static void store_runs(struct wave *wave, struct pattern *pattern,
-                                                 lane_mask lanes,
-                                                 const struct instruction *instruction,
+__attribute__((noinline)) static void store_runs(struct wave *wave, struct placed_pattern at,
+                                                 unsigned bytes, uint32_t (*rows)[LANES],
                                                  uint8_t *previous) {
-    change_runs(wave, (struct placed_pattern){pattern, lanes, (uint32_t)instruction->offset},
-                TOUCH_WRITE, instruction->memory.bytes,
-                &wave->registers.vgpr[instruction->src[1].index], previous, NULL);
+    change_runs(wave, at, TOUCH_WRITE, bytes, rows, previous, NULL);
 }
 
-bool shared_memory_try_quick_store(struct wave *wave, struct decoded_op *op, lane_mask lanes) {
+bool shared_memory_try_quick_store(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                                   const struct quick_access *given) {
     const struct instruction *instruction = &op->instruction;
     struct shared_memory *shared = &wave->block->shared;
     const unsigned bytes = instruction->memory.bytes;
-    struct placed_pattern at = {
-        pattern_of(wave, op, wave->registers.vgpr[instruction->src[0].index]), lanes,
-        (uint32_t)instruction->offset};
+    struct placed_pattern at =
+        place_pattern(wave, op, given->low, lanes, bytes, (uint32_t)given->base);
     if (!is_inside(wave, at, bytes) || wave->history.next_store_is_atomic)
         return false;
-    uint32_t(*rows)[LANES] = &wave->registers.vgpr[instruction->src[1].index];
+    uint32_t(*rows)[LANES] = given->rows;
     uint8_t previous[LANES * WIDEST_ACCESS];
     uint32_t low = at.pattern->low + at.bias;
     bool is_row = bytes == DWORD_BYTES && pattern_is_dense(at.pattern, DWORD_BYTES);
@@ -193,7 +241,7 @@ bool shared_memory_try_quick_store(struct wave *wave, struct decoded_op *op, lan
         lanes_copy(previous, shared->bytes + low, sizeof *rows);
         lanes_merge((uint32_t *)(shared->bytes + low), *rows, lanes);
     } else {
-        store_runs(wave, at.pattern, lanes, instruction, previous);
+        store_runs(wave, at, bytes, rows, previous);
     }
     struct access_event event = {.wave = wave,
                                  .touch = TOUCH_WRITE,
@@ -230,6 +278,7 @@ __attribute__((noinline)) static struct placed_pattern keep_inside(struct access
         access_deny(access, strays);
     }
     at.lanes &= ~strays;
+    at.bias = 0;
     if (at.lanes) {
         uint32_t valid = access->low[__builtin_ctzll(at.lanes)];
         EACH_LANE(lane)
@@ -252,22 +301,44 @@ static void load(struct access *access, struct placed_pattern at) {
             region_check_written(&region, access, (lane_mask)1 << lane, access->low[lane]);
 }
 
+static bool try_atomic(struct access *access, struct placed_pattern at) {
+    struct wave *wave = access->wave;
+    if (access->op->instruction.action != ACTION_ATOMIC || access->bytes < DWORD_BYTES ||
+        !wave->launch->shortcuts || !at.lanes || !wave->launch->checks ||
+        !is_written(wave, at, access->bytes))
+        return false;
+    struct atomic_row row = {.operation = access->operation,
+                             .size = access->bytes,
+                             .bytes = wave->block->shared.bytes + at.bias,
+                             .offsets = at.pattern->offsets,
+                             .lanes = at.lanes,
+                             .data = access->data,
+                             .data2 = access->data2,
+                             .result = access->result};
+    atomic_update_row(&row);
+    access->updated |= row.updated;
+    wave->history.effects += row.changes;
+    return true;
+}
+
 void shared_memory_access(struct access *access, lane_mask lanes) {
     struct wave *wave = access->wave;
-    struct placed_pattern at = {pattern_of(wave, access->op, access->low), lanes, 0};
-    if (!is_inside(wave, at, access->bytes))
+    struct placed_pattern at =
+        place_pattern(wave, access->op, access->low, lanes, access->bytes, 0);
+    bool is_whole = is_inside(wave, at, access->bytes);
+    if (!is_whole)
         at = keep_inside(access, at);
     assert(!at.lanes || is_inside(wave, at, access->bytes));
     uint8_t previous[LANES * WIDEST_ACCESS];
-    if (access->touch >= TOUCH_ATOMIC)
-        change_runs(wave, at, access->touch, access->bytes, access->data, previous, access);
-    else if (at.lanes)
+    if (access->touch < TOUCH_ATOMIC && at.lanes)
         load(access, at);
+    else if (!try_atomic(access, at))
+        change_runs(wave, at, access->touch, access->bytes, access->data, previous, access);
     struct access_event event = access_event_of(access);
     event.outside = lanes & ~at.lanes;
     event.previous = previous;
     event.updated = access->updated & at.lanes;
-    event.shared.offsets = access->low;
+    event.shared.offsets = is_whole ? at.pattern->offsets : access->low;
     event.shared.parts = 1;
     finish(access->op, &event, at, at.bias);
     if (at.lanes && access->touch != TOUCH_READ)

@@ -6,10 +6,6 @@
 #include "simulator/device/bounds.h"
 #include "simulator/device/dispatch.h"
 
-static bool is_exec(const struct operand *operand) {
-    return operand->kind == OPERAND_SCALAR && operand->index == SGPR_EXEC;
-}
-
 static enum shortcut for_arithmetic(const struct instruction *instruction) {
     const struct operand *dst = &instruction->dst, *sources = instruction->src;
     if (instruction->writes_mode)
@@ -20,25 +16,26 @@ static enum shortcut for_arithmetic(const struct instruction *instruction) {
     if (instruction->flow == FLOW_AND && sources[1].kind == OPERAND_NONE &&
         sources[0].kind == OPERAND_SCALAR)
         return SHORTCUT_BEGIN_IF;
-    if (instruction->flow == FLOW_OR && is_exec(dst) && is_exec(&sources[0]) &&
-        sources[1].kind == OPERAND_SCALAR)
-        return SHORTCUT_END_IF;
-    return SHORTCUT_COMPUTE;
+    return instruction_ends_if(instruction) ? SHORTCUT_END_IF : SHORTCUT_COMPUTE;
 }
 
 static enum shortcut for_access(const struct instruction *instruction) {
     const struct memory_access *memory = &instruction->memory;
     bool loads = instruction->action == ACTION_LOAD;
-    if (memory->bytes < DWORD_BYTES || (loads && memory->coherent && memory->space != SPACE_BUFFER))
+    if (memory->part != PART_WHOLE || (loads && memory->coherent && memory->space != SPACE_BUFFER))
         return SHORTCUT_NONE;
     switch (memory->space) {
     case SPACE_SHARED:
-        if (instruction->offset % DWORD_BYTES || (memory->paired && !loads))
+        if (memory->bytes < DWORD_BYTES || instruction->offset % DWORD_BYTES ||
+            (memory->paired && !loads))
             return SHORTCUT_NONE;
         return loads ? SHORTCUT_SHARED_LOAD : SHORTCUT_SHARED_STORE;
     case SPACE_GLOBAL: return SHORTCUT_GLOBAL;
-    case SPACE_FLAT:
-    case SPACE_BUFFER: return SHORTCUT_VARIABLE;
+    case SPACE_FLAT: return SHORTCUT_FLAT;
+    case SPACE_BUFFER:
+        return memory->bytes >= DWORD_BYTES && instruction->src[0].kind == OPERAND_NONE
+                   ? SHORTCUT_SPILL
+                   : SHORTCUT_NONE;
     default: return SHORTCUT_NONE;
     }
 }
@@ -66,7 +63,8 @@ ALWAYS_INLINE void set_exec(struct registers *registers, lane_mask exec) {
     registers->scc = exec != 0;
 }
 
-ALWAYS_INLINE bool load_argument(struct wave *wave, const struct instruction *instruction) {
+ALWAYS_INLINE bool load_scalars(struct wave *wave, struct decoded_op *op) {
+    const struct instruction *instruction = &op->instruction;
     struct registers *registers = &wave->registers;
     uint64_t address = registers_pair(registers, instruction->src[0].index) +
                        (uint64_t)(int64_t)instruction->offset;
@@ -75,7 +73,8 @@ ALWAYS_INLINE bool load_argument(struct wave *wave, const struct instruction *in
         dispatch_bytes(&wave->launch->dispatch, address & ~(uint64_t)(DWORD_BYTES - 1), bytes);
     uint8_t *to = (uint8_t *)&registers->sgpr[instruction->dst.index];
     if (!from)
-        return false;
+        return global_memory_try_scalar_load(wave, op, registers_exec(registers),
+                                             address & ~(uint64_t)(DWORD_BYTES - 1));
     if (bytes == DWORD_BYTES)
         memcpy(to, from, DWORD_BYTES);
     else
@@ -85,16 +84,23 @@ ALWAYS_INLINE bool load_argument(struct wave *wave, const struct instruction *in
 
 ALWAYS_INLINE bool try_access(struct wave *wave, struct decoded_op *op, lane_mask exec) {
     if (op->shortcut == SHORTCUT_ARGUMENT)
-        return load_argument(wave, &op->instruction);
+        return load_scalars(wave, op);
     if (op->shortcut == SHORTCUT_POINTER)
         return bounds_try_quickly(wave, op, exec);
     if (!exec || op->shortcut == SHORTCUT_NOTHING)
         return true;
+    const struct instruction *instruction = &op->instruction;
+    if (op->shortcut == SHORTCUT_FLAT)
+        return access_try_flat_quickly(wave, op, exec);
+    if (op->shortcut == SHORTCUT_SPILL)
+        return access_is_to_scratch(&wave->registers, instruction) &&
+               scratch_try_quickly(wave, instruction,
+                                   access_frame_offset(&wave->registers, instruction), exec);
+    const struct quick_access at = access_in_registers(&wave->registers, instruction);
     switch (op->shortcut) {
-    case SHORTCUT_SHARED_LOAD: return shared_memory_try_quick_load(wave, op, exec);
-    case SHORTCUT_SHARED_STORE: return shared_memory_try_quick_store(wave, op, exec);
-    case SHORTCUT_GLOBAL: return global_memory_try_quickly(wave, op, exec);
-    default: return access_try_variable_quickly(wave, &op->instruction, exec);
+    case SHORTCUT_SHARED_LOAD: return shared_memory_try_quick_load(wave, op, exec, &at);
+    case SHORTCUT_SHARED_STORE: return shared_memory_try_quick_store(wave, op, exec, &at);
+    default: return access_try_quickly(wave, op, exec, &at);
     }
 }
 

@@ -169,6 +169,22 @@ bool site_is_within(const struct site *site, const char *prefix) {
     return false;
 }
 
+static bool is_within_either(struct site *site, _Atomic enum known *answer, const char *prefix,
+                             const char *other) {
+    if (*answer == KNOWN_NOT_YET)
+        *answer =
+            site_is_within(site, prefix) || site_is_within(site, other) ? KNOWN_YES : KNOWN_NO;
+    return *answer == KNOWN_YES;
+}
+
+bool site_is_in_atomic_function(struct site *site) {
+    return is_within_either(site, &site->is_in_atomic_function, "atomic", "unsafeAtomic");
+}
+
+bool site_is_in_atomic_add(struct site *site) {
+    return is_within_either(site, &site->is_in_atomic_add, "atomicAdd", "safeAtomicAdd");
+}
+
 bool site_op_is_ballot(struct decoded_op *op) {
     if (op->is_ballot == KNOWN_NOT_YET) {
         const struct site alone = {.op = op};

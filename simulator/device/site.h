@@ -19,6 +19,8 @@ struct site {
     _Atomic uint8_t parameter, extern_array; /* counting from 1: see check/names.h */
     const char *_Atomic indexed_argument;
     _Atomic enum fate fate; /* check/result_fate.c works it out when it is first needed */
+    _Atomic enum known is_in_atomic_function, is_in_atomic_add;
+    _Atomic enum known result_is_unused; /* see unused_result.h */
     atomic_bool is_placed;
     struct place place;
 };
@@ -48,6 +50,9 @@ bool site_is_in_librarys_kernel(struct site *site);
 bool kernel_is_foreign(const struct device *device, const struct kernel *kernel);
 /* Whether it lies in a header's function whose name begins with `prefix`, such as "atomic". */
 bool site_is_within(const struct site *site, const char *prefix);
+/* Whether it lies in any of HIP's atomic functions, or in an atomicAdd(). */
+bool site_is_in_atomic_function(struct site *site);
+bool site_is_in_atomic_add(struct site *site);
 /* Whether a comparison is a __ballot, __any or __all. Only its source tells it from any other. */
 bool site_op_is_ballot(struct decoded_op *op);
 /* Whether `first` stands before `second` in the source, as seen from the kernel. */

@@ -96,9 +96,11 @@ struct device {
     uint64_t launches;
     uint32_t last_generation;
     struct progress progress;
+    bool has_swapped; /* a launch that speculated has met a compare-and-swap */
 
     /* Workers share what follows, under this lock. */
     pthread_mutex_t lock;
+    pthread_cond_t turn_changed; /* see turn.h */
     ARRAY(struct site *) sites;
     struct block *spare_blocks;
     size_t undo_bytes; /* reserved for copies of what launches overwrite */
@@ -173,6 +175,7 @@ struct wave {
     struct pattern patterns[REMEMBERED_PATTERNS];
     struct strays strays;
     struct addition addition;
+    alignas(64) uint32_t float_addends[2][2][LANES]; /* by side and dword: see swap_loop.h */
     struct registers registers;
     struct taint taints[VECTOR_REGISTERS];
 };
@@ -192,7 +195,8 @@ struct block {
     uint32_t index[3];
     struct wave *waves[MOST_WAVES];
     uint64_t work;
-    bool communicates; /* it has used an atomic, a fence or a coherent read */
+    bool communicates; /* it has used a fence, a coherent read or the result of a global atomic */
+    uint64_t work_before_talk; /* of its wavefronts, when it first did */
     bool takes_shortcuts;
     struct block *next; /* among the device's spare ones */
     struct shared_memory shared;
@@ -210,6 +214,7 @@ struct buffer_use {
     struct allocation *allocation;
     uint64_t low, high, load_bytes, store_bytes;
     unsigned element_size;
+    struct touch_map *touches; /* the worker's; NULL unless the launch speculates on it */
 };
 
 /* An incident with its repeats. `seen` has the threads of `last_block` that were counted. */
@@ -217,6 +222,15 @@ struct noted_incident {
     struct incident incident;
     uint64_t last_block;
     lane_mask seen[MOST_WAVES];
+};
+
+/* An instruction whose atomics wait for their worker's turn. */
+struct logged_atomic {
+    const struct memory_access *atomic;
+    uint8_t *bytes;
+    lane_mask lanes;
+    alignas(64) uint32_t offsets[LANES];
+    uint32_t operands[2][LANES];
 };
 
 enum { GUESSED_BUFFERS = 64 };
@@ -229,7 +243,14 @@ struct worker {
     ARRAY(struct buffer_use) buffers;          /* an allocation may stand here more than once */
     uint32_t guessed_buffers[GUESSED_BUFFERS]; /* by instruction */
     uint64_t work, work_at_last_look;
-    uint64_t instructions;
+    uint64_t instructions, atomics; /* the second counts those that are atomics in global memory */
+    /* turn.c owns these. `share` is the first of the blocks that it is running. */
+    uint64_t share;
+    bool holds_turn;
+    struct {
+        struct logged_atomic *items;
+        size_t count;
+    } log;
 };
 
 enum { MOST_USER_SGPRS = 32 };
@@ -251,6 +272,21 @@ struct block_range {
 
 enum halt { HALT_NONE, HALT_LAUNCH, HALT_PROGRAM };
 
+/* Why a speculation has failed. */
+enum lesson {
+    LESSON_MET,       /* two accesses met in the buffer, though one thread may have made both */
+    LESSON_SHARED,    /* threads do not keep apart in it */
+    LESSON_NARROW,    /* it has elements of less than a dword */
+    LESSON_SWAPS,     /* the program has compare-and-swap loops */
+    LESSON_FORGOTTEN, /* an observer needs something that it did not keep */
+    LESSON_NEVER,     /* the kernel does what cannot be undone */
+};
+
+struct failure {
+    struct allocation *allocation; /* NULL if the lesson is about none */
+    enum lesson lesson;
+};
+
 /* How far one attempt at a launch has come. scheduler.c owns it, and clears it to start again. */
 struct block_schedule {
     uint32_t generation;
@@ -260,6 +296,11 @@ struct block_schedule {
     atomic_bool order_shows; /* an incident may depend on the order in which blocks ran */
     atomic_bool undoable;    /* it has changed nothing but memory, and that has been kept */
     _Atomic enum halt halt;
+    /* speculation.c owns these. */
+    bool speculates, expects_swaps, has_fences;
+    atomic_bool has_failed;
+    ARRAY(struct failure) failures;
+    uint64_t work_after_talk;            /* of the blocks that have run in order */
     ARRAY(struct block_range) unstarted; /* the next is last */
     ARRAY(struct block *) resident;      /* started, and waiting for their next turn */
     _Atomic uint64_t blocks_done;
@@ -268,7 +309,18 @@ struct block_schedule {
     bool released_to_host;
     bool communicates;       /* as one of its blocks does */
     atomic_bool clears_bits; /* it has run an atomicAnd */
+    /* turn.c owns these. `turn` is the first block that has not finished. */
+    bool takes_turns;
+    char apart[64]; /* from the fields above, which all workers keep reading */
+    _Atomic uint64_t turn;
+    _Atomic unsigned sleepers, sleeps;
 };
+
+/* Whether its blocks should run no further. */
+static inline bool schedule_is_stopped(const struct block_schedule *schedule) {
+    return atomic_load_explicit(&schedule->halt, memory_order_relaxed) ||
+           atomic_load_explicit(&schedule->has_failed, memory_order_relaxed);
+}
 
 struct launch {
     /* launch_begin() sets these, and they never change. */
@@ -285,6 +337,9 @@ struct launch {
     unsigned worker_count;
 
     struct block_schedule schedule;
+    /* What its earlier attempts have shown. */
+    bool needs_one_worker;
+    unsigned failures, late_failures;
 
     /* observer.c owns these. */
     struct listeners listeners;
@@ -321,6 +376,26 @@ static inline uint32_t wave_frame(const struct wave *wave) {
     return wave->calls.count ? wave->registers.sgpr[SGPR_FRAME_POINTER] / LANES : 0;
 }
 
+static inline uint64_t block_work_of_waves(const struct block *block) {
+    uint64_t work = 0;
+    for (unsigned i = 0; i < block->launch->waves_per_block; i++)
+        work += block->waves[i]->history.work;
+    return work;
+}
+
+static inline void block_note_talk(struct block *block) {
+    if (!block->communicates)
+        block->work_before_talk = block_work_of_waves(block);
+    block->communicates = true;
+}
+
+/* For what can only be done while blocks run one at a time, as they will from now on. */
+static inline void block_note_need_of_order(struct block *block) {
+    assert(!block->launch->schedule.parallel);
+    block->launch->schedule.needs_order = true;
+    block_note_talk(block);
+}
+
 static inline void wave_charge(struct wave *wave, uint64_t instructions) {
     wave->history.instructions += instructions;
     wave->history.work += instructions;
@@ -330,6 +405,13 @@ static inline void wave_charge(struct wave *wave, uint64_t instructions) {
  * costly to simulate is still stopped within seconds. */
 static inline void wave_charge_runs(struct wave *wave, unsigned runs) {
     wave->history.work += runs * RUN_WORK;
+}
+
+/* An access to global memory, or a change to shared memory. It costs the same whichever way it is
+ * carried out, so that the turns of the wavefronts do not depend on that. */
+static inline void wave_charge_access(struct wave *wave, lane_mask lanes) {
+    enum { LANES_IN_A_RUN = 8 };
+    wave_charge_runs(wave, 1 + (unsigned)__builtin_popcountll(lanes) / LANES_IN_A_RUN);
 }
 
 /* The pattern of a shared access stays as it is until the block's next barrier, or until
@@ -370,16 +452,19 @@ static inline void *shadow_of(const struct observer *self, const struct allocati
     return allocation->shadows[self->number];
 }
 
-/* For the engine. Fills in the event's site, if anyone listens. */
+/* For the engine. */
+ALWAYS_INLINE void notify_sited_access(enum memory memory, const struct access_event *event) {
+    for (const struct observer *const *each = event->wave->listeners->access[memory]; *each; each++)
+        (*each)->on.access[memory](*each, event);
+}
+
+/* Likewise, but it fills in the event's site, if anyone listens. */
 ALWAYS_INLINE void notify_access(enum memory memory, struct decoded_op *op,
                                  struct access_event *event) {
-    const struct observer *const *each = event->wave->listeners->access[memory];
-    if (!*each)
+    if (!event->wave->listeners->access[memory][0])
         return;
     event->site = wave_site(event->wave, op);
-    do
-        (*each)->on.access[memory](*each, event);
-    while (*++each);
+    notify_sited_access(memory, event);
 }
 
 #endif

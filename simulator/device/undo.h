@@ -8,7 +8,7 @@
 #include "simulator/device/state.h"
 
 /* What is known of a granule's contents from before the launch. */
-enum kept { KEPT_NOTHING, KEPT_AS_FRESH, KEPT_AS_COPY };
+enum kept { KEPT_NOTHING, KEPT_AS_FRESH, KEPT_AS_ZEROS, KEPT_AS_COPY };
 
 /* Keeps the granule at `offset`. Beyond a bound on memory, the launch ceases to be `undoable`. */
 enum kept undo_keep(struct launch *launch, struct allocation *allocation, uint64_t offset);
@@ -17,6 +17,10 @@ static inline bool undo_is_this_launchs(const struct launch *launch, uint32_t wo
     return (word ^ launch->schedule.generation << STORES_GENERATION_SHIFT) >>
                STORES_GENERATION_SHIFT ==
            0;
+}
+
+static inline uint32_t undo_word(const struct launch *launch, enum kept kept) {
+    return launch->schedule.generation << STORES_GENERATION_SHIFT | kept << STORES_KEPT_SHIFT;
 }
 
 /* Call it before every change to global memory while `checks` is on. Returns whether the launch has
@@ -35,11 +39,30 @@ ALWAYS_INLINE bool undo_before_store(struct launch *launch, struct allocation *a
                              ? undo_keep(launch, allocation, index * GRANULE_BYTES)
                              : KEPT_NOTHING;
         atomic_store_explicit(&allocation->stores[index],
-                              launch->schedule.generation << STORES_GENERATION_SHIFT |
-                                  kept << STORES_KEPT_SHIFT | (word & STORES_LOCKED),
+                              undo_word(launch, kept) | (word & STORES_LOCKED),
                               memory_order_relaxed);
     }
     return again;
+}
+
+ALWAYS_INLINE bool undo_has_kept(const struct launch *launch, const struct allocation *allocation,
+                                 uint64_t offset, uint64_t size) {
+    for (uint64_t index = offset / GRANULE_BYTES; index <= (offset + size - 1) / GRANULE_BYTES;
+         index++)
+        if (!undo_is_this_launchs(
+                launch, atomic_load_explicit(&allocation->stores[index], memory_order_acquire)))
+            return false;
+    return true;
+}
+
+void undo_keep_unlocked(struct launch *launch, struct allocation *allocation, uint64_t offset,
+                        uint64_t size);
+
+/* In place of undo_before_store(), for a store that holds no lock. */
+ALWAYS_INLINE void undo_before_unlocked_store(struct launch *launch, struct allocation *allocation,
+                                              uint64_t offset, uint64_t size) {
+    if (!undo_has_kept(launch, allocation, offset, size))
+        undo_keep_unlocked(launch, allocation, offset, size);
 }
 
 /* Gives every buffer what it held before the launch, which must still be `undoable`. */

@@ -236,6 +236,17 @@ struct instruction {
     const char *name; /* LLVM's mnemonic without an encoding suffix; NULL if unknown */
 };
 
+static inline bool operand_is_exec(const struct operand *operand) {
+    return operand->kind == OPERAND_SCALAR && operand->index == SGPR_EXEC;
+}
+
+/* Whether it is the s_or_b64 that switches lanes back on after a branch. */
+static inline bool instruction_ends_if(const struct instruction *instruction) {
+    return instruction->action == ACTION_SCALAR && instruction->flow == FLOW_OR &&
+           instruction->dst.dwords == 2 && operand_is_exec(&instruction->dst) &&
+           operand_is_exec(&instruction->src[0]) && instruction->src[1].kind == OPERAND_SCALAR;
+}
+
 /* Decodes any bytes at all, reading at most `available`. `length` is always 4 or more. */
 void instruction_decode(const uint8_t *bytes, size_t available, struct instruction *instruction);
 

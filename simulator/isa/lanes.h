@@ -42,6 +42,15 @@ static inline bool lanes_equal(const uint32_t *one, const uint32_t *other) {
 #endif
 }
 
+/* Whether these lanes of a row all hold one value. */
+static inline bool lanes_are_alike(const uint32_t *row, lane_mask lanes) {
+    alignas(64) uint32_t alike[LANES];
+    uint32_t first = row[__builtin_ctzll(lanes)];
+    EACH_LANE(lane)
+        alike[lane] = first;
+    return lanes_equal(row, alike) || !(lanes & ~lanes_holding(row, first));
+}
+
 /* Like memmove for places that are the same or apart, and with no call for a whole row or a
  * quarter. */
 static inline void lanes_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
@@ -105,6 +114,18 @@ static inline void lanes_merge(uint32_t *to, const uint32_t *from, lane_mask mas
         EACH_LANE_IN(lane, mask)
             to[lane] = from[lane];
 #endif
+}
+
+/* Copies the lanes of `mask`, and gives the others the value of the first of those. */
+static inline void lanes_fill_idle(uint32_t *restrict to, const uint32_t *restrict from,
+                                   lane_mask mask) {
+    if (mask == ALL_LANES) {
+        lanes_copy((uint8_t *)to, (const uint8_t *)from, LANES * sizeof *to);
+        return;
+    }
+    EACH_LANE(lane)
+        to[lane] = from[__builtin_ctzll(mask)];
+    lanes_merge(to, from, mask);
 }
 
 #endif

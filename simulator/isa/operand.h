@@ -1,8 +1,9 @@
-/* Reading the operands that all lanes share. */
+/* Reading an instruction's operands. */
 #ifndef SIMULATOR_ISA_OPERAND_H
 #define SIMULATOR_ISA_OPERAND_H
 
 #include "simulator/isa/instruction.h"
+#include "simulator/isa/lanes.h"
 
 /* The numbers by which instructions name what is not a register. */
 enum operand_code {
@@ -42,6 +43,28 @@ static inline uint64_t operand_pair(const struct registers *registers,
     uint64_t value;
     memcpy(&value, operand_bytes(registers, operand), sizeof value);
     return value;
+}
+
+static inline uint32_t operand_in_lane(const struct registers *registers,
+                                       const struct operand *operand, unsigned dword,
+                                       unsigned lane) {
+    return operand->kind == OPERAND_VECTOR   ? registers->vgpr[operand->index + dword][lane]
+           : operand->kind == OPERAND_SCALAR ? registers->sgpr[operand->index + dword]
+                                             : (uint32_t)(operand->value >> 32 * dword);
+}
+
+/* One dword of any operand, as each lane sees it. */
+static inline void operand_read_row(uint32_t *restrict row,
+                                    const struct registers *restrict registers,
+                                    const struct operand *operand, unsigned dword) {
+    if (operand->kind == OPERAND_VECTOR) {
+        lanes_copy((uint8_t *)row, (const uint8_t *)registers->vgpr[operand->index + dword],
+                   LANES * sizeof *row);
+        return;
+    }
+    uint32_t value = operand_in_lane(registers, operand, dword, 0);
+    EACH_LANE(lane)
+        row[lane] = value;
 }
 
 /* Replaces scc, vccz or execz with its present value, and leaves any other operand. */

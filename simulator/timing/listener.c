@@ -207,8 +207,7 @@ static unsigned quad_cycles(const struct quad *quad, unsigned bytes, unsigned se
 static unsigned l1_cycles(const struct access_event *event, unsigned segment_bytes) {
     unsigned cycles = 0, at_once = event->bytes <= DWORD_BYTES ? FAST_LANES : QUAD;
     struct quad quad = {0};
-    for (unsigned i = 0; i < event->global.count; i++) {
-        const struct global_run *part = &event->global.runs[i];
+    EACH_RUN(part, event) {
         struct run run = part->run;
         if (run.count >= QUAD) {
             cycles += (run.count + at_once - 1) / at_once;
@@ -258,8 +257,7 @@ static void on_global_access(const struct observer *self, const struct access_ev
                            .skips_l1 = event->touch != TOUCH_READ,
                            .streams = !is_scalar && instruction->memory.streaming,
                            .last_segment = UINT64_MAX};
-    for (unsigned i = 0; i < event->global.count; i++) {
-        const struct global_run *part = &event->global.runs[i];
+    EACH_RUN(part, event) {
         uint64_t size = run_bytes(part->run, event->bytes);
         if (event->outside >> part->run.lane & 1)
             continue;

@@ -14,8 +14,7 @@ struct totals {
 static void on_access(const struct observer *self, const struct access_event *event) {
     struct totals *mine = worker_state_of(self, event->wave->worker);
     mine->lanes_outside += (unsigned)__builtin_popcountll(event->outside);
-    for (unsigned i = 0; i < event->global.count; i++) {
-        const struct global_run *part = &event->global.runs[i];
+    EACH_RUN(part, event) {
         if (event->outside & run_lanes(part->run) || part->allocation->kind != MEMORY_DEVICE)
             continue;
         atomic_bool *cached = shadow_of(self, part->allocation);

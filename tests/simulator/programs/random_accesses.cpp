@@ -8,7 +8,7 @@
 #include <random>
 #include <vector>
 
-enum { STEPS = 24, CELLS = 1024, MOST_THREADS = 256, BLOCKS = 3 };
+enum { STEPS = 24, CELLS = 1024, MOST_THREADS = 256, MOST_BLOCKS = 40 };
 
 // A thread's cell is (thread * stride + offset) & mask.
 struct Pattern {
@@ -112,8 +112,8 @@ static Plan random_plan() {
 }
 
 template <class T> static unsigned launch(const Plan &plan) {
-    std::vector<T> host(BLOCKS * CELLS, 3);
-    std::vector<unsigned> results(BLOCKS * MOST_THREADS);
+    std::vector<T> host(MOST_BLOCKS * CELLS, 3);
+    std::vector<unsigned> results(MOST_BLOCKS * MOST_THREADS);
     T *cells;
     unsigned *out;
     (void)hipMalloc(&cells, host.size() * sizeof(T));
@@ -122,7 +122,8 @@ template <class T> static unsigned launch(const Plan &plan) {
     size_t copied = plan.filled == CELLS ? host.size() : plan.filled;
     (void)hipMemcpy(cells, host.data(), copied * sizeof(T), hipMemcpyHostToDevice);
     auto kernel = one_of({1, 1, 0}) ? in_shared<T> : in_global<T>;
-    kernel<<<BLOCKS, one_of({MOST_THREADS, MOST_THREADS, 64, 100})>>>(cells, out, plan);
+    int blocks = one_of({3, 5, MOST_BLOCKS}); // in order, speculating, and on all cores
+    kernel<<<blocks, one_of({MOST_THREADS, MOST_THREADS, 64, 100})>>>(cells, out, plan);
     (void)hipMemcpy(results.data(), out, results.size() * sizeof *out, hipMemcpyDeviceToHost);
     (void)hipFree(cells);
     (void)hipFree(out);

@@ -1,0 +1,95 @@
+/* Choosing what a launch speculates on, and learning from its failures. */
+#include "simulator/device/speculation.h"
+
+#include "simulator/device/touch_map.h"
+
+/* A failure in the first block costs next to nothing. Later ones may each cost a whole launch. */
+enum { LEAST_BLOCKS = 4, MOST_LATE_FAILURES = 2, MOST_FAILURES = 16 };
+
+bool speculation_is_worthwhile(const struct launch *launch) {
+    return launch->checks && launch->shortcuts && launch->blocks >= LEAST_BLOCKS &&
+           !launch->request.cooperative && launch->entry && !launch->entry->defeats_speculation;
+}
+
+bool speculation_covers(const struct launch *launch, const struct allocation *allocation) {
+    /* Registered memory may begin at any byte. A touch map numbers its entries with 32 bits. */
+    if (!launch->schedule.speculates || allocation->kind == MEMORY_INTERNAL ||
+        allocation->kind == MEMORY_REGISTERED || allocation->size / TOUCH_CELLS > UINT32_MAX)
+        return false;
+    for (unsigned i = 0; i < REMEMBERED_SHARERS; i++)
+        if (allocation->habits.sharers[i] == launch->request.kernel)
+            return false;
+    return true;
+}
+
+void speculation_fail(struct launch *launch, struct allocation *allocation, enum lesson lesson) {
+    assert(launch->schedule.speculates);
+    pthread_mutex_lock(&launch->device->lock);
+    bool is_known = false;
+    ARRAY_EACH(failure, launch->schedule.failures)
+        is_known |= failure->allocation == allocation && failure->lesson == lesson;
+    if (!is_known)
+        ARRAY_PUSH(launch->schedule.failures, (struct failure){allocation, lesson});
+    pthread_mutex_unlock(&launch->device->lock);
+    launch->schedule.has_failed = true;
+}
+
+void speculation_give_up(struct launch *launch) {
+    speculation_fail(launch, NULL, LESSON_NEVER);
+}
+
+bool speculation_allows_lasting_effect(struct wave *wave) {
+    struct block_schedule *schedule = &wave->launch->schedule;
+    if (!schedule->speculates) {
+        schedule->undoable = false;
+        return true;
+    }
+    speculation_give_up(wave->launch);
+    wave->history.halted = true;
+    return false;
+}
+
+void speculation_meet_fence(struct launch *launch) {
+    if (launch->schedule.has_fences)
+        return;
+    launch->schedule.has_fences = true;
+    for (const struct worker *each = launch->workers; each < launch->workers + launch->worker_count;
+         each++)
+        ARRAY_EACH(buffer, each->buffers)
+            if (buffer->touches && buffer->store_bytes)
+                speculation_fail(launch, buffer->allocation, LESSON_SHARED);
+}
+
+void speculation_meet_swap(struct launch *launch) {
+    if (launch->schedule.speculates && !launch->schedule.expects_swaps)
+        speculation_fail(launch, NULL, LESSON_SWAPS);
+}
+
+static void note_sharer(struct buffer_habits *habits, const struct kernel *kernel) {
+    habits->sharers[habits->next_sharer++ % REMEMBERED_SHARERS] = kernel;
+}
+
+static void learn(struct launch *launch, struct failure failure, bool is_late) {
+    struct buffer_habits *habits = failure.allocation ? &failure.allocation->habits : NULL;
+    switch (failure.lesson) {
+    case LESSON_NEVER: launch->entry->defeats_speculation = true; break;
+    case LESSON_FORGOTTEN: launch->entry->needs_full_history = true; break;
+    case LESSON_SWAPS: launch->device->has_swapped = true; break;
+    case LESSON_NARROW: habits->has_narrow_elements = true; break;
+    case LESSON_SHARED: note_sharer(habits, launch->request.kernel); break;
+    case LESSON_MET:
+        if (habits->is_updated_in_place || is_late)
+            note_sharer(habits, launch->request.kernel);
+        habits->is_updated_in_place = true;
+        break;
+    }
+}
+
+void speculation_learn(struct launch *launch) {
+    bool is_late = launch->schedule.blocks_done > 0;
+    ARRAY_EACH(failure, launch->schedule.failures)
+        learn(launch, *failure, is_late);
+    launch->late_failures += is_late;
+    if (++launch->failures >= MOST_FAILURES || launch->late_failures > MOST_LATE_FAILURES)
+        launch->entry->defeats_speculation = true;
+}

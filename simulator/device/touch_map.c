@@ -1,0 +1,223 @@
+/* Keeping the workers' touch maps, and comparing them. */
+#include "simulator/device/touch_map.h"
+
+#include "simulator/device/buffer_use.h"
+#include "simulator/device/speculation.h"
+
+enum { DWORD_SHIFT = 2 };
+
+static size_t entries_of(const struct touch_map *map) {
+    return (map->allocation->size >> map->cell_shift) / TOUCH_CELLS + 1;
+}
+
+static size_t table_bytes(const struct touch_map *map) {
+    return entries_of(map) * sizeof *map->table;
+}
+
+/* Each of many workers touches only a small part of its table. */
+static bool is_sparse(const struct touch_map *map) {
+    enum { FEW_WORKERS = 4 };
+    return map->allocation->device->options.threads > FEW_WORKERS &&
+           table_bytes(map) >= HEAP_WORTH_A_HUGE_PAGE;
+}
+
+static void free_map(struct touch_map *map) {
+    if (!map)
+        return;
+    heap_free_table(map->table, table_bytes(map));
+    ARRAY_FREE(map->touched);
+    free(map);
+}
+
+static struct touch_map *new_map(struct allocation *allocation, unsigned cell_shift) {
+    struct touch_map *map = heap_aligned(alignof(struct touch_map), sizeof *map);
+    *map = (struct touch_map){.allocation = allocation, .cell_shift = cell_shift};
+    map->table = is_sparse(map) ? heap_map_sparse(table_bytes(map)) : heap_table(table_bytes(map));
+    return map;
+}
+
+struct touch_map *touch_map_of(struct worker *worker, struct allocation *allocation) {
+    struct launch *launch = worker->launch;
+    if (!speculation_covers(launch, allocation))
+        return NULL;
+    pthread_mutex_lock(&launch->device->lock);
+    if (!allocation->touch_maps)
+        allocation->touch_maps =
+            heap_zeroed(launch->device->options.threads, sizeof(struct touch_map *));
+    pthread_mutex_unlock(&launch->device->lock);
+    struct touch_map **map = &allocation->touch_maps[worker - launch->workers];
+    unsigned cell_shift = allocation->habits.has_narrow_elements ? 0 : DWORD_SHIFT;
+    if (!*map || (*map)->cell_shift != cell_shift) {
+        free_map(*map);
+        *map = new_map(allocation, cell_shift);
+    }
+    if ((*map)->generation != launch->schedule.generation) {
+        (*map)->generation = launch->schedule.generation;
+        (*map)->touched.count = 0;
+        touch_map_forget_owners(*map);
+    }
+    return *map;
+}
+
+void touch_maps_free(struct allocation *allocation) {
+    for (unsigned i = 0; allocation->touch_maps && i < allocation->device->options.threads; i++)
+        free_map(allocation->touch_maps[i]);
+    free(allocation->touch_maps);
+    allocation->touch_maps = NULL;
+}
+
+/* Many workers that each touch all of a large buffer would need more than its shadow does. */
+static bool is_too_large(const struct touch_map *map, const struct launch *launch) {
+    enum { ALWAYS_AFFORDABLE = 256 << 20 };
+    return map->touched.count * sizeof *map->table * launch->worker_count >
+           ALWAYS_AFFORDABLE + 2 * map->allocation->size;
+}
+
+void touch_map_begin_entry(struct touch_map *map, struct launch *launch, uint64_t index) {
+    map->table[index] =
+        (struct touched_cells){.generation = map->generation, .sites = {UINT16_MAX, UINT16_MAX}};
+    if (RARELY(map->touched.count == map->touched.capacity) && launch->schedule.parallel &&
+        is_too_large(map, launch))
+        speculation_fail(launch, map->allocation, LESSON_SHARED);
+    ARRAY_PUSH(map->touched, (uint32_t)index);
+}
+
+/* Owners */
+
+void touch_map_forget_owners(struct touch_map *map) {
+    for (unsigned i = 0; i < OWNED_ROWS; i++)
+        map->rows[i].lanes = 0;
+}
+
+static bool owns(const struct owned_row *row, const struct wave *wave,
+                 const struct elements *elements) {
+    unsigned first = (unsigned)__builtin_ctzll(elements->lanes);
+    if (row->offsets[first] != elements->offsets[first] || row->base != elements->base ||
+        elements->lanes & ~row->lanes || elements->bytes > row->bytes || row->wave != wave ||
+        row->block != wave->block->number)
+        return false;
+    uint32_t differs[LANES];
+    EACH_LANE(lane)
+        differs[lane] = -(uint32_t)(row->offsets[lane] != elements->offsets[lane]);
+    return !(lanes_to_mask(differs) & elements->lanes);
+}
+
+bool touch_map_follow_owners(const struct marking *marking, const struct wave *wave,
+                             const struct elements *elements) {
+    struct touch_map *map = marking->map;
+    if (!marking->clashes && !marking->repeats) {
+        struct owned_row *row = &map->rows[map->next_row++ % OWNED_ROWS];
+        row->wave = wave;
+        row->block = wave->block->number;
+        row->base = elements->base;
+        row->low = elements->low;
+        row->end = elements->end;
+        row->lanes = elements->lanes;
+        row->bytes = elements->bytes;
+        memcpy(row->offsets, elements->offsets, sizeof row->offsets);
+        return true;
+    }
+    for (unsigned age = 1; age <= OWNED_ROWS; age++)
+        if (owns(&map->rows[(map->next_row - age) % OWNED_ROWS], wave, elements))
+            return true;
+    for (struct owned_row *row = map->rows; row < map->rows + OWNED_ROWS; row++)
+        if (row->low < elements->end && elements->low < row->end)
+            row->lanes = 0;
+    return !marking->clashes;
+}
+
+/* All workers together */
+
+static struct touch_map *used_map(const struct launch *launch, const struct allocation *allocation,
+                                  unsigned worker) {
+    struct touch_map *map = allocation->touch_maps ? allocation->touch_maps[worker] : NULL;
+    return map && map->generation == launch->schedule.generation ? map : NULL;
+}
+
+static bool clash(const struct touched_cells *one, const struct touched_cells *other) {
+    const uint64_t *a = one->marks, *b = other->marks;
+    return (a[MARK_WRITE] & (b[MARK_READ] | b[MARK_ATOMIC] | b[MARK_WRITE])) |
+           (a[MARK_READ] & (b[MARK_ATOMIC] | b[MARK_WRITE])) |
+           (a[MARK_ATOMIC] & (b[MARK_READ] | b[MARK_WRITE]));
+}
+
+static bool maps_clash(const struct touch_map *one, const struct touch_map *other) {
+    ARRAY_EACH(index, other->touched)
+        if (one->table[*index].generation == one->generation &&
+            clash(&one->table[*index], &other->table[*index]))
+            return true;
+    return false;
+}
+
+static void move_marks(struct launch *launch, struct touch_map *to, struct touch_map *from) {
+    ARRAY_EACH(index, from->touched) {
+        struct touched_cells *entry = &to->table[*index];
+        const struct touched_cells *more = &from->table[*index];
+        if (entry->generation != to->generation)
+            touch_map_begin_entry(to, launch, *index);
+        for (enum mark mark = 0; mark < MARKS; mark++)
+            entry->marks[mark] |= more->marks[mark];
+        for (unsigned i = 0; i < 2; i++)
+            entry->sites[i] = LESSER(entry->sites[i], more->sites[i]);
+    }
+    from->touched.count = 0;
+}
+
+static bool workers_clash(struct launch *launch, const struct allocation *allocation) {
+    struct touch_map *all = NULL;
+    for (unsigned worker = 0; worker < launch->worker_count; worker++) {
+        struct touch_map *map = used_map(launch, allocation, worker);
+        if (map && all && maps_clash(all, map))
+            return true;
+        if (map && all && worker + 1 < launch->worker_count)
+            move_marks(launch, all, map);
+        all = all ? all : map;
+    }
+    return false;
+}
+
+void touch_maps_compare(struct launch *launch) {
+    assert(!launch->schedule.parallel);
+    size_t count;
+    struct buffer_use *buffers = buffers_of(launch, &count);
+    for (size_t i = 0; i < count; i++)
+        if (buffers[i].store_bytes && workers_clash(launch, buffers[i].allocation))
+            speculation_fail(launch, buffers[i].allocation, LESSON_SHARED);
+    free(buffers);
+}
+
+static int by_index(const void *a, const void *b) {
+    uint32_t one = *(const uint32_t *)a, other = *(const uint32_t *)b;
+    return (one > other) - (one < other);
+}
+
+/* Where much of a stretch is touched, going through it is quicker than sorting. */
+static void sort_touched(struct touch_map *map) {
+    enum { SORTING_FACTOR = 16 };
+    uint64_t low = UINT32_MAX, high = 0;
+    ARRAY_EACH(index, map->touched) {
+        low = LESSER(low, *index);
+        high = GREATER(high, *index);
+    }
+    if (high - low > SORTING_FACTOR * map->touched.count) {
+        qsort(map->touched.items, map->touched.count, sizeof *map->touched.items, by_index);
+        return;
+    }
+    map->touched.count = 0;
+    for (uint64_t index = low; index <= high; index++)
+        if (map->table[index].generation == map->generation)
+            map->touched.items[map->touched.count++] = (uint32_t)index;
+}
+
+const struct touch_map *touch_map_of_launch(struct launch *launch, struct allocation *allocation) {
+    struct touch_map *all = NULL;
+    for (unsigned worker = 0; worker < launch->worker_count; worker++) {
+        struct touch_map *map = used_map(launch, allocation, worker);
+        if (map && all)
+            move_marks(launch, all, map);
+        all = all ? all : map;
+    }
+    if (all && all->touched.count)
+        sort_touched(all);
+    return all;
+}

@@ -1,0 +1,103 @@
+/* Waiting for a worker's turn, and the log of atomics that wait with it. */
+#include "simulator/device/turn.h"
+
+#include "simulator/device/atomic.h"
+
+enum { LONGEST_LOG = 16384 };
+
+bool turn_has_room_in_log(struct worker *worker) {
+    const struct block_schedule *schedule = &worker->launch->schedule;
+    if (worker->log.count < LONGEST_LOG &&
+        atomic_load_explicit(&schedule->turn, memory_order_relaxed) != worker->share)
+        return true;
+    turn_take(worker);
+    return false;
+}
+
+void turn_log(struct worker *worker, const struct memory_access *atomic, uint8_t *bytes,
+              const uint32_t *offsets, uint32_t (*operands)[LANES], lane_mask lanes) {
+    if (!worker->log.items)
+        worker->log.items =
+            heap_aligned(alignof(struct logged_atomic), LONGEST_LOG * sizeof(struct logged_atomic));
+    struct logged_atomic *entry = &worker->log.items[worker->log.count++];
+    entry->atomic = atomic;
+    entry->bytes = bytes;
+    entry->lanes = lanes;
+    memcpy(entry->offsets, offsets, sizeof entry->offsets);
+    memcpy(entry->operands[0], operands[0], sizeof *operands);
+    if (atomic->bytes > DWORD_BYTES)
+        memcpy(entry->operands[1], operands[1], sizeof *operands);
+}
+
+static void carry_out_log(struct worker *worker) {
+    for (struct logged_atomic *entry = worker->log.items;
+         entry && entry < worker->log.items + worker->log.count; entry++)
+        atomic_update_row(&(struct atomic_row){.operation = entry->atomic->atomic,
+                                               .size = entry->atomic->bytes,
+                                               .bytes = entry->bytes,
+                                               .offsets = entry->offsets,
+                                               .lanes = entry->lanes,
+                                               .data = entry->operands});
+    worker->log.count = 0;
+}
+
+static bool is_worth_waiting(const struct worker *worker) {
+    const struct block_schedule *schedule = &worker->launch->schedule;
+    return schedule->turn != worker->share && !schedule->needs_order && !schedule->has_failed &&
+           !schedule->order_shows && !schedule->halt;
+}
+
+static void await_turn(struct worker *worker) {
+    enum { SPINS = 4000 };
+    struct launch *launch = worker->launch;
+    for (unsigned spin = 0; spin < SPINS; spin++) {
+        if (!is_worth_waiting(worker))
+            return;
+        _mm_pause();
+    }
+    pthread_mutex_lock(&launch->device->lock);
+    launch->schedule.sleepers++;
+    launch->schedule.sleeps++;
+    while (is_worth_waiting(worker))
+        pthread_cond_wait(&launch->device->turn_changed, &launch->device->lock);
+    launch->schedule.sleepers--;
+    pthread_mutex_unlock(&launch->device->lock);
+}
+
+bool turn_take(struct worker *worker) {
+    const struct block_schedule *schedule = &worker->launch->schedule;
+    if (turn_is_held(worker))
+        return true;
+    if (!schedule->takes_turns)
+        return false;
+    await_turn(worker);
+    if (schedule->turn != worker->share)
+        return false;
+    worker->holds_turn = true;
+    carry_out_log(worker);
+    return true;
+}
+
+bool turn_take_or_stop(struct wave *wave) {
+    if (turn_take(wave->worker))
+        return true;
+    assert(wave->launch->schedule.undoable);
+    wave->launch->schedule.order_shows = true;
+    wave->history.halted = true;
+    return false;
+}
+
+void turn_wake_all(struct launch *launch) {
+    if (!launch->schedule.sleepers)
+        return;
+    pthread_mutex_lock(&launch->device->lock);
+    pthread_cond_broadcast(&launch->device->turn_changed);
+    pthread_mutex_unlock(&launch->device->lock);
+}
+
+void turn_pass(struct worker *worker, uint64_t next) {
+    assert(worker->holds_turn && !worker->log.count);
+    worker->holds_turn = false;
+    worker->launch->schedule.turn = next;
+    turn_wake_all(worker->launch);
+}
