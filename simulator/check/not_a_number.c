@@ -26,7 +26,6 @@ enum {
     FLOAT_NAN = 0x7fc00000,
     DOUBLE_NAN = 0x7ff80000,
     MOST_MARKS = 32,
-    ARGUMENTS = 2, /* of a maths function, as far as they are looked at */
 };
 
 /* Where a value that is not finite first came from. `site` is NULL if there is none. */
@@ -180,34 +179,44 @@ static void on_not_finite(const struct observer *self, const struct float_event 
 
 /* A maths function counts as one step. Inside, it makes infinities that it throws away, and picks
  * its own from constants. */
-static void on_routine_starts(const struct observer *self, struct wave *wave,
-                              struct decoded_op *op) {
+static lane_mask lanes_with(enum number number, const uint32_t *highest, bool wide) {
+    uint32_t found[LANES], wanted = number == NUMBER_INFINITE
+                                        ? wide ? DOUBLE_EXPONENT : FLOAT_EXPONENT
+                                    : wide ? DOUBLE_NAN
+                                           : FLOAT_NAN;
+    EACH_LANE(lane)
+        found[lane] = -(uint32_t)((highest[lane] & MAGNITUDE) == wanted);
+    return lanes_to_mask(found);
+}
+
+static void on_routine_starts(const struct observer *self, struct wave *wave, struct decoded_op *op,
+                              uint32_t (*rows)[LANES]) {
     struct watching_wave *own = wave_state_of(self, wave);
     if (op->routine == ROUTINE_BALLOT || own->math_depth)
         return;
     bool wide = op->routine == ROUTINE_DOUBLE_MATH;
     own->math_depth = wave->calls.count;
-    own->given[NUMBER_INFINITE] = own->given[NUMBER_NAN] = 0;
-    for (unsigned i = 0; i < ARGUMENTS; i++)
-        EACH_LANE(lane) {
-            enum number number = number_in(wave->registers.vgpr[(i << wide) + wide][lane], wide);
-            if (number != NUMBER_FINITE)
-                own->given[number] |= (lane_mask)1 << lane;
-        }
+    for (enum number number = 0; number < NUMBER_FINITE; number++) {
+        own->given[number] = 0;
+        for (unsigned i = 0; i < ROUTINE_ARGUMENTS; i++)
+            own->given[number] |= lanes_with(number, rows[(i << wide) + wide], wide);
+    }
 }
 
 static void on_routine_returns(const struct observer *self, struct wave *wave,
-                               struct decoded_op *op) {
+                               struct decoded_op *op, uint32_t (*rows)[LANES]) {
     struct watching_wave *own = wave_state_of(self, wave);
     if (own->math_depth != wave->calls.count)
         return;
     own->math_depth = 0;
     bool wide = op->routine == ROUTINE_DOUBLE_MATH;
-    EACH_LANE_IN(lane, registers_exec(&wave->registers)) {
+    EACH_LANE_IN(lane,
+                 registers_exec(&wave->registers) & (lanes_with(NUMBER_INFINITE, rows[wide], wide) |
+                                                     lanes_with(NUMBER_NAN, rows[wide], wide))) {
         enum number given = own->given[NUMBER_NAN] >> lane & 1        ? NUMBER_NAN
                             : own->given[NUMBER_INFINITE] >> lane & 1 ? NUMBER_INFINITE
                                                                       : NUMBER_FINITE;
-        computed(self, wave, op, lane, given, number_in(wave->registers.vgpr[wide][lane], wide));
+        computed(self, wave, op, lane, given, number_in(rows[wide][lane], wide));
     }
 }
 

@@ -77,13 +77,12 @@ static void end_ballot(const struct observer *self, struct wave *wave, bool lost
 }
 
 static void on_routine_returns(const struct observer *self, struct wave *wave,
-                               struct decoded_op *op) {
+                               struct decoded_op *op, uint32_t (*rows)[LANES]) {
     lane_mask exec = registers_exec(&wave->registers);
     if (op->routine != ROUTINE_BALLOT || !exec)
         return;
     unsigned lane = (unsigned)__builtin_ctzll(exec);
-    lane_mask votes =
-        (lane_mask)wave->registers.vgpr[1][lane] << HALF | wave->registers.vgpr[0][lane];
+    lane_mask votes = (lane_mask)rows[1][lane] << HALF | rows[0][lane];
     struct site *site = wave_site(wave, op);
     /* A program may have a __ballot_sync of its own, of any type. */
     if (!(votes & ~LOWER_HALF) || site_is_learners(site))

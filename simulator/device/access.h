@@ -38,6 +38,9 @@ void global_memory_access(struct access *access, lane_mask lanes);
 void shared_memory_access(struct access *access, lane_mask lanes);
 void scratch_access(struct access *access, lane_mask lanes);
 
+/* Makes this many rows usable. The new ones hold undefined zeros. */
+void scratch_extend(struct scratch *scratch, uint32_t rows);
+
 /* The operands of a load or a store. Lane i's address is `base` plus low[i], and plus high[i] as
  * the upper half unless that is NULL. `rows` has the data, or gets it. */
 struct quick_access {

@@ -3,6 +3,7 @@
 
 #include "simulator/device/execute.h"
 #include "simulator/device/progress.h"
+#include "simulator/device/superblock.h"
 #include "simulator/device/written.h"
 
 enum { TURN = 2000000, WAVE_TURN_WORK = 10 };
@@ -51,6 +52,7 @@ void block_free_spares(struct device *device) {
         heap_unmap(block->shared.bytes, GPU_LARGEST_SHARED);
         written_reset(block->shared.written, GPU_LARGEST_SHARED);
         written_free(block->shared.written);
+        heap_unmap(block->superblock_registers, sizeof *block->superblock_registers);
         arena_free(&block->shared.spare_patterns);
         for (const struct observer *observer = device->observers.items;
              observer < device->observers.items + device->observers.count; observer++)
@@ -68,10 +70,7 @@ static void start_registers(struct registers *registers, const struct wave *wave
     const struct launch *launch = wave->launch;
     const struct kernel_descriptor *descriptor = &launch->request.kernel->descriptor;
     uint32_t first = descriptor->compute_pgm_rsrc1, second = descriptor->compute_pgm_rsrc2;
-    /* Whatever ran here before must not show through. */
     memset(registers->sgpr, 0, sizeof registers->sgpr);
-    memset(registers->vgpr[1], 0, (launch->vgprs - 1) * sizeof *registers->vgpr);
-    memset(registers->vgpr[FIRST_AGPR], 0, launch->agprs * sizeof *registers->vgpr);
     memcpy(registers->sgpr, launch->dispatch.user_sgprs, sizeof launch->dispatch.user_sgprs);
     unsigned next = second >> USER_SGPRS_SHIFT & (MOST_USER_SGPRS - 1);
     for (unsigned axis = 0; axis < 3; axis++)
@@ -86,12 +85,25 @@ static void start_registers(struct registers *registers, const struct wave *wave
                       (first & ASKS_IEEE ? MODE_IEEE : 0);
 }
 
+/* Whatever ran here before must not show through. */
+static void clear_rows(struct wave *wave, const struct launch *launch) {
+    if (wave->history.has_clean_rows && launch->vgprs <= wave->cleared_vgprs &&
+        launch->agprs <= wave->cleared_agprs)
+        return;
+    uint32_t(*rows)[LANES] = wave->registers.vgpr;
+    memset(rows[1], 0, (launch->vgprs - 1) * sizeof *rows);
+    memset(rows[FIRST_AGPR], 0, launch->agprs * sizeof *rows);
+    wave->cleared_vgprs = launch->vgprs;
+    wave->cleared_agprs = launch->agprs;
+}
+
 static void start_wave(struct wave *wave, struct block *block, struct launch *launch,
                        unsigned first_thread) {
     if (wave->history.tainted) {
         memset(wave->taints, 0, sizeof wave->taints);
         memset(wave->scalar_undefined, 0, sizeof wave->scalar_undefined);
     }
+    clear_rows(wave, launch);
     unsigned threads = launch->block_size - first_thread;
     wave->launch = launch;
     wave->listeners = block->listeners;

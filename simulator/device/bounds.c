@@ -14,12 +14,6 @@ ALWAYS_INLINE lane_mask lanes_of(const struct wave *wave, const struct instructi
     return instruction->action == ACTION_SCALAR ? ALL_LANES : registers_exec(&wave->registers);
 }
 
-ALWAYS_INLINE bool may_point_to_variable(const struct wave *wave, uint32_t high) {
-    const struct allocation *image = wave->launch->image;
-    return high == APERTURE_SHARED || high == APERTURE_PRIVATE ||
-           high - (uint32_t)(image->address >> 32) <= (image->size + UINT32_MAX) >> 32;
-}
-
 /* The lanes in which `bytes` at low + step lie inside the area. */
 ALWAYS_INLINE lane_mask lanes_inside(const struct area *area, const uint32_t *low,
                                      const uint32_t *step, uint32_t offset, unsigned bytes) {
@@ -62,7 +56,7 @@ static bool subtracts(const struct instruction *instruction) {
 }
 
 ALWAYS_INLINE bool finishes_join(const struct wave *wave, const struct decoded_op *op) {
-    return wave->addition.join && op->offset - wave->addition.join->offset - 1 < JOIN_REACH;
+    return wave->addition.join && bounds_joins_with(wave->addition.join, op);
 }
 
 ALWAYS_INLINE void begin_join(struct wave *wave, const struct decoded_op *op, unsigned lane) {
@@ -80,23 +74,32 @@ ALWAYS_INLINE void begin_join(struct wave *wave, const struct decoded_op *op, un
 
 /* The quick way */
 
+bool bounds_sum_stays_inside(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                             uint32_t high, const uint32_t *low, const uint32_t *sum) {
+    struct area area;
+    if (!find_area(wave, op, (uint64_t)high << 32 | low[__builtin_ctzll(lanes)], &area))
+        return true;
+    uint32_t inside[LANES], start = (uint32_t)area.address,
+                            size = (uint32_t)LESSER(area.size, UINT32_MAX);
+    EACH_LANE(lane)
+        inside[lane] = -(uint32_t)(GREATER(low[lane] - start, sum[lane] - start) < size);
+    return !(lanes & ~lanes_to_mask(inside));
+}
+
 ALWAYS_INLINE bool stays_inside(struct wave *wave, struct decoded_op *op, lane_mask lanes) {
     const struct instruction *instruction = &op->instruction;
-    unsigned lane = (unsigned)__builtin_ctzll(lanes);
+    uint32_t(*addends)[LANES] = wave->addition.addends;
     for (unsigned side = 0; side < 2; side++) {
-        uint32_t high = operand_in_lane(&wave->registers, &instruction->src[side], 0, lane);
-        if (!may_point_to_variable(wave, high))
+        uint32_t high = operand_in_lane(&wave->registers, &instruction->src[side], 0,
+                                        (unsigned)__builtin_ctzll(lanes));
+        if (!bounds_may_point_to_variable(wave, high))
             continue;
-        const uint32_t *low = wave->addition.addends[side], *step = wave->addition.addends[!side];
-        struct area area;
-        if (!find_area(wave, op, (uint64_t)high << 32 | low[lane], &area))
-            continue;
-        uint32_t inside[LANES], start = (uint32_t)area.address,
-                                size = (uint32_t)LESSER(area.size, UINT32_MAX);
-        EACH_LANE(each)
-            inside[each] =
-                -(uint32_t)(GREATER(low[each] - start, low[each] + step[each] - start) < size);
-        return !subtracts(instruction) && !(lanes & ~lanes_to_mask(inside));
+        alignas(64) uint32_t sum[LANES];
+        EACH_LANE(lane)
+            sum[lane] = addends[0][lane] + addends[1][lane];
+        if (subtracts(instruction) ||
+            !bounds_sum_stays_inside(wave, op, lanes, high, addends[side], sum))
+            return false;
     }
     return true;
 }
@@ -109,7 +112,7 @@ ALWAYS_INLINE bool try_variable(struct wave *wave, struct decoded_op *op, lane_m
     struct area area;
     /* The access goes the quick way only if all lanes have the address of this one. */
     uint32_t high = operand_in_lane(&wave->registers, &instruction->src[0], 1, lane);
-    if (!may_point_to_variable(wave, high))
+    if (!bounds_may_point_to_variable(wave, high))
         return access_try_flat_quickly(wave, op, lanes);
     return high == APERTURE_PRIVATE &&
            (!variable_map_find(wave, op, address, &area) || !area.variable ||
@@ -132,9 +135,9 @@ bool bounds_try_quickly(struct wave *wave, struct decoded_op *op, lane_mask lane
         begin_addition(wave, instruction);
     else if (op->role == ROLE_ADDS_HIGH
                  ? !stays_inside(wave, op, lanes_of(wave, instruction))
-                 : may_point_to_variable(wave,
-                                         operand_in_lane(&wave->registers, &instruction->src[2], 1,
-                                                         (unsigned)__builtin_ctzll(lanes))))
+                 : bounds_may_point_to_variable(
+                       wave, operand_in_lane(&wave->registers, &instruction->src[2], 1,
+                                             (unsigned)__builtin_ctzll(lanes))))
         return false;
     instruction->execute(&wave->registers, instruction);
     return true;
@@ -159,7 +162,7 @@ static lane_mask take_group(struct wave *wave, struct decoded_op *op, const stru
     unsigned lane = (unsigned)__builtin_ctzll(*left);
     lane_mask lanes = *left & lanes_holding(pointer->high, pointer->high[lane]);
     bool found =
-        !strays->incomplete && may_point_to_variable(wave, pointer->high[lane]) &&
+        !strays->incomplete && bounds_may_point_to_variable(wave, pointer->high[lane]) &&
         find_area(wave, op, (uint64_t)pointer->high[lane] << 32 | pointer->low[lane], home);
     if (found)
         lanes &= lanes_inside(home, pointer->low, NULL, 0, 1) | (lane_mask)1 << lane;
@@ -211,8 +214,8 @@ static void finish_sum(struct wave *wave, const struct sum *sum, lane_mask lanes
 static lane_mask pointer_lanes(const struct wave *wave, const uint32_t *high) {
     lane_mask lanes = 0;
     EACH_LANE(lane)
-        lanes |= (lane_mask)(may_point_to_variable(wave, high[lane]) ||
-                             may_point_to_variable(wave, high[lane] + 1))
+        lanes |= (lane_mask)(bounds_may_point_to_variable(wave, high[lane]) ||
+                             bounds_may_point_to_variable(wave, high[lane] + 1))
                  << lane;
     return lanes;
 }

@@ -10,6 +10,24 @@
 
 #include "simulator/device/state.h"
 
+/* Whether this could be the upper half of a pointer to a variable. */
+static inline bool bounds_may_point_to_variable(const struct wave *wave, uint32_t high) {
+    const struct allocation *image = wave->launch->image;
+    return high == APERTURE_SHARED || high == APERTURE_PRIVATE ||
+           high - (uint32_t)(image->address >> 32) <= (image->size + UINT32_MAX) >> 32;
+}
+
+/* Whether two instructions of ROLE_JOINS are near enough to make one sum. */
+static inline bool bounds_joins_with(const struct decoded_op *first, const struct decoded_op *op) {
+    return op->offset - first->offset - 1 < JOIN_REACH;
+}
+
+/* Whether all lanes' pointers, and the lower halves of their sums, lie in the first lane's
+ * variable.
+ */
+bool bounds_sum_stays_inside(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                             uint32_t high, const uint32_t *low, const uint32_t *sum);
+
 /* The quick way, for an instruction that has a role, in a wavefront that holds no stray pointer.
  * Runs it, unless it could leave a variable. */
 bool bounds_try_quickly(struct wave *wave, struct decoded_op *op, lane_mask lanes);

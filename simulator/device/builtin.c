@@ -6,9 +6,6 @@
 
 #include <stdio.h>
 
-/* The axis is the function's argument. */
-enum { AXIS_IN_V0 = 3 };
-
 static const struct {
     const char *symbol;
     enum builtin builtin;
@@ -77,8 +74,8 @@ static void give(struct wave *wave, unsigned vgpr, const uint32_t *values) {
         taint_assign(&wave->taints[vgpr], NULL, exec);
 }
 
-static void find_coordinate(const struct wave *wave, enum builtin builtin, unsigned axis,
-                            uint32_t values[LANES]) {
+void builtin_find_coordinate(const struct wave *wave, enum builtin builtin, unsigned axis,
+                             uint32_t values[LANES]) {
     enum { AXIS_BITS = 10 };
     const struct launch_request *request = &wave->launch->request;
     if (builtin == BUILTIN_THREAD_INDEX && axis < 3) {
@@ -99,7 +96,7 @@ static void give_coordinate(struct wave *wave, const struct decoded_op *callee) 
     static const uint32_t zeros[LANES];
     uint32_t values[LANES], of_lane[LANES];
     if (callee->axis != AXIS_IN_V0) {
-        find_coordinate(wave, callee->builtin, callee->axis, values);
+        builtin_find_coordinate(wave, callee->builtin, callee->axis, values);
         give(wave, 0, values);
         return;
     }
@@ -108,7 +105,7 @@ static void give_coordinate(struct wave *wave, const struct decoded_op *callee) 
     EACH_LANE_IN(lane, registers_exec(&wave->registers)) {
         uint32_t axis = wave->registers.vgpr[0][lane] < 3 ? wave->registers.vgpr[0][lane] : 3;
         if (axis != found)
-            find_coordinate(wave, callee->builtin, found = axis, of_lane);
+            builtin_find_coordinate(wave, callee->builtin, found = axis, of_lane);
         values[lane] = of_lane[lane];
     }
     give(wave, 0, values);

@@ -10,4 +10,8 @@ void builtin_recognise(const char *symbol, struct decoded_op *first);
 
 enum stop builtin_call(struct wave *wave, struct decoded_op *call, const struct decoded_op *callee);
 
+/* What threadIdx, blockIdx, blockDim or gridDim gives each lane on this axis. */
+void builtin_find_coordinate(const struct wave *wave, enum builtin builtin, unsigned axis,
+                             uint32_t values[LANES]);
+
 #endif

@@ -3,6 +3,7 @@
 
 #include "simulator/device/block.h"
 #include "simulator/device/hostcall.h"
+#include "simulator/device/superblock.h"
 
 struct device *device_new(const struct gpu *gpu, const struct options *options,
                           struct device_sink *sink) {
@@ -24,6 +25,7 @@ void device_free(struct device *device) {
     block_free_spares(device);
     ARRAY_FREE(device->spare_dispatch_slots);
     hostcall_free(device);
+    superblock_free_all(device);
     site_free_all(device);
     for (size_t i = 0; i < device->modules.count; i++)
         module_free(device->modules.items[i]);

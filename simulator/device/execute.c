@@ -8,6 +8,7 @@
 #include "simulator/device/hostcall.h"
 #include "simulator/device/shortcut.h"
 #include "simulator/device/speculation.h"
+#include "simulator/device/superblock.h"
 #include "simulator/device/swap_loop.h"
 #include "simulator/isa/mode.h"
 
@@ -91,7 +92,7 @@ static enum stop set_pc(struct wave *wave, struct decoded_op *op) {
                    registers_pair(&wave->registers, address->index) ==
                        address_after(wave->calls.items[wave->calls.count - 1]);
     if (returns && op->routine)
-        NOTIFY(wave->listeners, routine_returns, wave, op);
+        NOTIFY(wave->listeners, routine_returns, wave, op, wave->registers.vgpr);
     struct decoded_op *target = returns ? return_from_call(wave) : jump_target(wave, op);
     if (!target)
         return execute_halt(wave, op, INCIDENT_WILD_JUMP, NULL);
@@ -117,7 +118,7 @@ static enum stop call(struct wave *wave, struct decoded_op *op) {
     ARRAY_PUSH(wave->calls, op);
     wave->op = target;
     if (target->routine)
-        NOTIFY(wave->listeners, routine_starts, wave, target);
+        NOTIFY(wave->listeners, routine_starts, wave, target, wave->registers.vgpr);
     return STOP_NONE;
 }
 
@@ -290,12 +291,62 @@ __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_
     return stop;
 }
 
+/* One instruction, the quick way if it can be. */
+static enum stop execute_one(struct wave *wave, uint64_t slice_end, bool *was_quick) {
+    *was_quick = shortcut_is_open(wave) && shortcut_step(wave, slice_end);
+    return *was_quick ? STOP_NONE : execute_op(wave, slice_end);
+}
+
+static enum stop record_superblock(struct wave *wave, struct recorder *recorder,
+                                   uint64_t slice_end) {
+    enum stop stop;
+    bool was_quick;
+    do {
+        superblock_before(recorder);
+        stop = execute_one(wave, slice_end, &was_quick);
+    } while (superblock_after(recorder, was_quick,
+                              stop != STOP_NONE || !shortcut_is_open(wave) ||
+                                  !superblock_is_allowed(wave)));
+    return stop;
+}
+
+/* Runs a superblock and the instruction that it could not take, or a stretch where there is none.
+ */
+static enum stop execute_with_superblocks(struct wave *wave, uint64_t slice_end) {
+    enum { BETWEEN_ARRIVALS = 200 };
+    unsigned instructions = 1;
+    /* A superblock does not look for the end of a turn at its calls. */
+    if (registers_exec(&wave->registers) && !wave->addition.join &&
+        wave->history.work < slice_end + SLICE / 2) {
+        const struct superblock *superblock = superblock_find(wave);
+        struct recorder *recorder = superblock ? NULL : superblock_begin(wave);
+        if (recorder)
+            return record_superblock(wave, recorder, slice_end);
+        if (!superblock)
+            wave->op = shortcut_run(wave, wave->op,
+                                    LESSER(slice_end, wave->history.work + BETWEEN_ARRIVALS));
+        else if (!superblock->steps.count)
+            instructions += superblock->length;
+        else if (superblock_run(superblock, wave, slice_end))
+            return STOP_NONE;
+    }
+    enum stop stop = STOP_NONE;
+    for (bool was_quick; instructions > 0 && stop == STOP_NONE; instructions--)
+        stop = execute_one(wave, slice_end, &was_quick);
+    return stop;
+}
+
 enum stop execute_wave(struct wave *wave) {
     assert(wave->history.state == WAVE_READY);
     uint64_t slice_end = wave->history.work + SLICE;
     enum stop stop = STOP_NONE;
     while (stop == STOP_NONE) {
-        if (shortcut_is_open(wave))
+        bool is_open = shortcut_is_open(wave);
+        if (is_open && wave->launch->strict && superblock_is_allowed(wave)) {
+            stop = execute_with_superblocks(wave, slice_end);
+            continue;
+        }
+        if (is_open)
             wave->op = shortcut_run(wave, wave->op, slice_end);
         stop = execute_op(wave, slice_end);
     }

@@ -29,6 +29,12 @@ enum __attribute__((packed)) builtin {
     BUILTIN_GRID_SIZE,
 };
 
+/* The axis of such a builtin is its argument. */
+enum { AXIS_IN_V0 = 3 };
+
+/* Of a maths routine, as far as observers look at them. */
+enum { ROUTINE_ARGUMENTS = 2 };
+
 /* A library function that runs as it is, but whose calls and returns the observers hear of. Only
  * the strict build has them, since the optimiser inlines these. */
 enum __attribute__((packed)) routine {
@@ -78,6 +84,8 @@ struct decoded_op {
     struct module *module;
     struct decoded_op *_Atomic target; /* of a branch, once it has been taken */
     struct site *_Atomic sites; /* a list, with one for each call stack that has reached it */
+    struct superblock *_Atomic superblocks;       /* a list of those that begin here */
+    _Atomic uint32_t arrivals;                    /* of wavefronts that found none */
     const struct variable_map *_Atomic frame_map; /* of its function, once it has been needed */
 };
 

@@ -144,9 +144,14 @@ struct observer_type {
                         lane_mask exec);
     /* If set, `instruction` is called only after wave_hear_instructions(), which costs far less. */
     bool instructions_on_request;
-    /* `op` is the routine's first instruction, or its return. The call is on the stack for both. */
-    void (*routine_starts)(const struct observer *self, struct wave *wave, struct decoded_op *op);
-    void (*routine_returns)(const struct observer *self, struct wave *wave, struct decoded_op *op);
+    /* If set, a strict build may leave out the instructions that have no flops, and runs faster. */
+    bool wants_only_flops_if_strict;
+    /* `op` is the routine's first instruction, or its return. The call is on the stack for both.
+     * `rows` has its arguments or its result, as the registers from v0 up would. */
+    void (*routine_starts)(const struct observer *self, struct wave *wave, struct decoded_op *op,
+                           uint32_t (*rows)[LANES]);
+    void (*routine_returns)(const struct observer *self, struct wave *wave, struct decoded_op *op,
+                            uint32_t (*rows)[LANES]);
     void (*not_finite)(const struct observer *self, const struct float_event *event);
     /* Lane i is about to get `values[sources[i]]`, unless that source is -1. */
     void (*shuffle)(const struct observer *self, struct wave *wave, struct decoded_op *op,

@@ -2,7 +2,7 @@
  * stack. */
 #include "simulator/device/access.h"
 
-__attribute__((noinline)) static void extend(struct scratch *scratch, uint32_t rows) {
+__attribute__((noinline)) void scratch_extend(struct scratch *scratch, uint32_t rows) {
     if (rows > scratch->capacity) {
         size_t capacity = scratch->capacity;
         scratch->taints = heap_grow(scratch->taints, rows, &capacity, sizeof *scratch->taints);
@@ -24,7 +24,7 @@ static inline bool make_room(struct wave *wave, uint32_t offset, unsigned bytes)
         return true;
     if (rows > wave->launch->scratch_rows)
         return false;
-    extend(&wave->scratch, (uint32_t)rows);
+    scratch_extend(&wave->scratch, (uint32_t)rows);
     return true;
 }
 

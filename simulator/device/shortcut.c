@@ -105,7 +105,7 @@ ALWAYS_INLINE bool try_access(struct wave *wave, struct decoded_op *op, lane_mas
 }
 
 ALWAYS_INLINE struct decoded_op *run(struct wave *wave, struct decoded_op *op, uint64_t slice_end,
-                                     bool observed) {
+                                     bool observed, bool once) {
     struct registers *registers = &wave->registers;
     uint64_t instructions = 0;
     for (struct decoded_op *next;; op = next) {
@@ -131,12 +131,22 @@ ALWAYS_INLINE struct decoded_op *run(struct wave *wave, struct decoded_op *op, u
         instructions += op->weight;
         if (observed && instruction->length)
             NOTIFY(wave->listeners, instruction, wave, op, exec);
+        if (once) {
+            wave_charge(wave, instructions);
+            return next;
+        }
     }
     wave_charge(wave, instructions);
-    return op;
+    return once ? NULL : op;
 }
 
 struct decoded_op *shortcut_run(struct wave *wave, struct decoded_op *op, uint64_t slice_end) {
-    return wave->listeners->instruction[0] ? run(wave, op, slice_end, true)
-                                           : run(wave, op, slice_end, false);
+    return wave->listeners->instruction[0] ? run(wave, op, slice_end, true, false)
+                                           : run(wave, op, slice_end, false, false);
+}
+
+bool shortcut_step(struct wave *wave, uint64_t slice_end) {
+    struct decoded_op *next = run(wave, wave->op, slice_end, true, true);
+    wave->op = next ? next : wave->op;
+    return next;
 }

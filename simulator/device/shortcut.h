@@ -15,5 +15,7 @@ static inline bool shortcut_is_open(const struct wave *wave) {
 /* Runs up to the first instruction that needs the full way, and returns it. Once the wavefront's
  * work has passed `slice_end`, it also returns at the branch that closes a loop. */
 struct decoded_op *shortcut_run(struct wave *wave, struct decoded_op *op, uint64_t slice_end);
+/* Runs the wavefront's next instruction, unless shortcut_run() would return at it. */
+bool shortcut_step(struct wave *wave, uint64_t slice_end);
 
 #endif

@@ -103,6 +103,7 @@ struct device {
     pthread_cond_t turn_changed; /* see turn.h */
     ARRAY(struct site *) sites;
     struct block *spare_blocks;
+    struct superblock *superblocks;
     size_t undo_bytes; /* reserved for copies of what launches overwrite */
 };
 
@@ -137,7 +138,8 @@ struct wave_history {
     bool tainted; /* it holds, or has held, an undefined value */
     bool halted;  /* an access has found that it cannot go on */
     bool next_store_is_atomic;
-    bool polled; /* it has just looked at memory again and found no change */
+    bool has_clean_rows; /* it ran in one superblock, and so wrote no vector register */
+    bool polled;         /* it has just looked at memory again and found no change */
     uint64_t instructions;
     uint64_t work;    /* instructions, with a surcharge for costly ones */
     uint64_t effects; /* rises with every access that shows that it is not merely waiting */
@@ -165,7 +167,8 @@ struct wave {
     uint8_t *observer_states;
     struct decoded_op *op; /* the next to run. The quick way does not keep it up to date. */
     unsigned first_thread;
-    lane_mask present; /* the lanes that have a thread */
+    unsigned cleared_vgprs, cleared_agprs; /* when it last started */
+    lane_mask present;                     /* the lanes that have a thread */
     struct wave_history history;
     ARRAY(struct decoded_op *) calls; /* those that it is in, outermost first */
     ARRAY(uint32_t) caller_frames;    /* wave_frame() at each of them */
@@ -200,6 +203,7 @@ struct block {
     bool takes_shortcuts;
     struct block *next; /* among the device's spare ones */
     struct shared_memory shared;
+    struct superblock_registers *superblock_registers; /* NULL until it runs one */
     const struct listeners *listeners;
     struct listeners own_listeners; /* in use if they differ from block to block */
     bool has_listeners_on_request;  /* the next two are filled in: see wave_hear_instructions() */

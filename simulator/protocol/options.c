@@ -23,6 +23,7 @@ struct options options_usual(void) {
     return (struct options){.report = -1,
                             .checks = true,
                             .shortcuts = true,
+                            .warm_up = 32,
                             .budget = 1,
                             .devices = 1,
                             .memory = UINT64_MAX};

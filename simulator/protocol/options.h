@@ -33,6 +33,8 @@ SCHEMA_DECLARE(probe_options, PROBE_OPTIONS_FIELDS)
     X(flag, checks) \
     /* Without shortcuts every instruction takes the full way. Tests compare the two. */ \
     X(flag, shortcuts) \
+    /* How often wavefronts reach an instruction before a superblock is made there. */ \
+    X(unsigned, warm_up) \
     X(flag, skip_launches) /* launches succeed and do nothing */ \
     X(flag, counts)        /* write a record for each launch, copy, wait and allocation */ \
     X(flag, profile)       /* likewise, and count by line too */ \

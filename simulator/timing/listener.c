@@ -547,6 +547,7 @@ const struct observer_type timing_observer = {
     .block_starts = on_block_starts,
     .wave_ends = on_wave_ends,
     .instruction = on_instruction,
+    .wants_only_flops_if_strict = true,
     .access = {[GLOBAL_MEMORY] = on_global_access, [SHARED_MEMORY] = on_shared_access},
     .barrier_reached = on_barrier_reached,
     .barrier_opens = on_barrier_opens,
