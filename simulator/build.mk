@@ -23,7 +23,7 @@ LANE_SOURCES := $(wildcard simulator/isa/vector_*.c \
 		global_quick pattern region runs scalar_load scratch shared_memory shortcut shuffle superblock_run \
 		swap_loop touch_map undefined \
 		undo written) \
-	$(patsubst %,simulator/check/%.c,counts not_a_number race race_log race_shadow) simulator/timing/listener.c)
+	$(patsubst %,simulator/check/%.c,counts not_a_number race race_log race_owners race_shadow) simulator/timing/listener.c)
 # GCC clears small structures with `rep stos`, which takes longer to start than a wavefront does.
 LANE_TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && \
 	echo -mstringop-strategy=libcall)

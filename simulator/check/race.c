@@ -29,7 +29,8 @@ static void on_launch_ends(const struct observer *self, struct launch *launch) {
 }
 
 static void forget_shared_accesses(struct race_block *state, const struct launch *launch) {
-    if (++state->generation == 0) {
+    if (++state->generation << OWNER_GENERATION_SHIFT == 0) {
+        memset(state->owners, 0, sizeof state->owners);
         memset(state->shadow, 0, sizeof state->shadow);
         state->generation++;
     }
@@ -274,7 +275,7 @@ static inline void log_or_note(struct access_log *log, const struct logged_acces
                                const struct access_event *event) {
     if (race_log_admit(log))
         block_keep_pattern(event->wave->block, entry->pattern);
-    else if (event->touch < TOUCH_ATOMIC)
+    else if (event->touch < TOUCH_ATOMIC || speculation_may_forget(event->wave->launch))
         race_log_note_in_shadow(entry);
     else
         note_shared_change(entry, event);

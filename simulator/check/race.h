@@ -1,9 +1,10 @@
 /* The race checker's state. Two accesses race if they touch one byte, at least one changes it, and
  * nothing puts them in order. That is found whichever of them happened to run first.
  *
- *   race.c           the observer: turns the engine's events into calls of the three below
+ *   race.c           the observer: turns the engine's events into calls of the four below
  *   race_shadow.c    remembers who last touched each byte, and finds the conflicts
  *   race_log.c       spares the shadow most accesses to shared memory
+ *   race_owners.c    spares it the rest of them, while the launch speculates
  *   race_order.c     the block's clock, and the order that fences and atomics give
  *   race_verdict.c   tells the races that matter from those that are written on purpose
  *   race_footprint.c reads back from the shadow which bytes a launch touched */
@@ -157,6 +158,7 @@ struct race_block {
     struct race_wave *waves[MOST_WAVES];
     struct arena tables; /* of the expanded granules */
     struct access_log log;
+    uint32_t owners[GPU_LARGEST_SHARED / DWORD_BYTES];
     struct granule shadow[GPU_LARGEST_SHARED / GRANULE_BYTES];
 };
 
@@ -240,10 +242,18 @@ bool race_log_forget(struct access_log *log);
 bool race_log_needs_forgotten(const struct access_log *log);
 /* Notes every entry in the shadow, and logs no more until the next barrier. */
 void race_log_flush(struct access_log *log);
-/* Notes a read in the shadow, or a write as one that changed no value. */
+/* Notes a read in the shadow, or a write as one that changed no value. While the launch speculates,
+ * it takes any access, and notes it among the owners. */
 void race_log_note_in_shadow(const struct logged_access *access);
 /* What the shadow must be told of an access to shared memory. */
 struct race_access race_log_access(const struct logged_access *access);
+
+/* race_owners.c */
+
+enum { OWNER_GENERATION_SHIFT = 12 };
+
+/* In place of the shadow, for one part of an access. Only if speculation_may_forget(). */
+void race_owners_note(const struct logged_access *access, uint32_t bias);
 
 /* race_order.c */
 

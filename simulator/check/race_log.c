@@ -1,6 +1,8 @@
 /* The log of accesses to shared memory that cannot have raced. */
 #include "simulator/check/race.h"
 
+#include "simulator/device/speculation.h"
+
 struct race_access race_log_access(const struct logged_access *access) {
     struct race_block *block = access->wave->block;
     return (struct race_access){.by = access->wave,
@@ -27,16 +29,14 @@ static void note_part(const struct logged_access *access, uint32_t bias) {
     for (struct runs runs = pattern_runs(at, access->bytes, access->touch); runs.left;) {
         struct run run = runs_next(&runs);
         race_shadow_note_run(&race, run, at.pattern->offsets[run.lane] + at.bias);
-        /* The engine reads all lanes at once, and has charged for one run only. */
-        if (access->touch != TOUCH_WRITE)
-            wave_charge_runs(access->wave->wave, 1);
     }
 }
 
 void race_log_note_in_shadow(const struct logged_access *access) {
-    assert(access->touch != TOUCH_ATOMIC);
+    bool has_owners = speculation_may_forget(access->wave->wave->launch);
+    assert(has_owners || access->touch != TOUCH_ATOMIC);
     for (unsigned part = 0; part < parts_of(access); part++)
-        note_part(access, access->biases[part]);
+        (has_owners ? race_owners_note : note_part)(access, access->biases[part]);
 }
 
 void race_log_flush(struct access_log *log) {

@@ -226,8 +226,12 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
     if (access.data && wave->history.tainted)
         take_stored_taints(&access, data, at->global | at->shared);
 
+    uint64_t effects = wave->history.effects;
     if (at->global)
         global_memory_access(&access, at->global);
+    if (at->global && !at->is_unused && touch != TOUCH_READ && effects == wave->history.effects &&
+        !(swaps && site_is_in_atomic_add(wave_site(wave, op))))
+        wave->block->may_be_waiting = true;
     if (at->shared)
         shared_memory_access(&access, at->shared);
     if (at->scratch)
@@ -271,6 +275,7 @@ static lane_mask with_undefined_address(struct wave *wave, struct decoded_op *op
 /* Before an atomic or a coherent read in global memory. False if it must wait for an order that the
  * workers do not keep. */
 static bool may_communicate(struct wave *wave, struct decoded_op *op, struct addresses *at) {
+    enum { RUNS_FOR_TALK = 16 };
     struct block_schedule *schedule = &wave->launch->schedule;
     const struct instruction *instruction = &op->instruction;
     bool is_atomic = instruction->action == ACTION_ATOMIC,
@@ -284,8 +289,10 @@ static bool may_communicate(struct wave *wave, struct decoded_op *op, struct add
     if (!at->is_unused && !turn_take(wave->worker))
         return false;
     wave->worker->atomics++;
-    if (!at->is_unused)
+    if (!at->is_unused) {
         block_note_talk(wave->block);
+        wave_charge_runs(wave, RUNS_FOR_TALK);
+    }
     if (swaps)
         speculation_meet_swap(wave->launch);
     return true;

@@ -36,7 +36,6 @@ bool access_try_flat_quickly(struct wave *wave, struct decoded_op *op, lane_mask
     unsigned first = (unsigned)__builtin_ctzll(lanes);
     if (at.high[first] != APERTURE_PRIVATE)
         return access_try_quickly(wave, op, lanes, &at);
-    return op->instruction.memory.bytes >= DWORD_BYTES && lanes_are_alike(at.low, lanes) &&
-           lanes_are_alike(at.high, lanes) &&
+    return lanes_are_alike(at.low, lanes) && lanes_are_alike(at.high, lanes) &&
            scratch_try_quickly(wave, &op->instruction, at.low[first] + (uint32_t)at.base, lanes);
 }

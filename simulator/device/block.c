@@ -2,11 +2,12 @@
 #include "simulator/device/block.h"
 
 #include "simulator/device/execute.h"
+#include "simulator/device/headway.h"
 #include "simulator/device/progress.h"
 #include "simulator/device/superblock.h"
 #include "simulator/device/written.h"
 
-enum { TURN = 2000000, WAVE_TURN_WORK = 10 };
+enum { WAVE_TURN_WORK = 10 };
 
 /* The observers' states follow it. */
 static size_t block_bytes(const struct device *device) {
@@ -91,8 +92,9 @@ static void clear_rows(struct wave *wave, const struct launch *launch) {
         launch->agprs <= wave->cleared_agprs)
         return;
     uint32_t(*rows)[LANES] = wave->registers.vgpr;
+    unsigned unused = LESSER(launch->device->unused_agprs, launch->agprs);
     memset(rows[1], 0, (launch->vgprs - 1) * sizeof *rows);
-    memset(rows[FIRST_AGPR], 0, launch->agprs * sizeof *rows);
+    memset(rows[FIRST_AGPR + unused], 0, (launch->agprs - unused) * sizeof *rows);
     wave->cleared_vgprs = launch->vgprs;
     wave->cleared_agprs = launch->agprs;
 }
@@ -135,7 +137,8 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
     block->index[0] = (uint32_t)(number % grid[0]);
     block->index[1] = (uint32_t)(number / grid[0] % grid[1]);
     block->index[2] = (uint32_t)(number / grid[0] / grid[1]);
-    block->work = 0;
+    block->work = block->headway.last_work = 0;
+    block->headway.is_watched = block->headway.is_new = false;
     block->communicates = false;
     block->listeners = observers_of_block(block);
     /* The quick way to scratch gives no event. */
@@ -184,10 +187,10 @@ struct round {
     enum stop interruption;
 };
 
-static void take_turn(struct wave *wave, struct round *round) {
+static void take_turn(struct wave *wave, uint64_t slice, struct round *round) {
     struct wave_history *history = &wave->history;
     uint64_t work = history->work, effects = history->effects;
-    enum stop stop = execute_wave(wave);
+    enum stop stop = execute_wave(wave, slice);
     round->work += history->work - work + WAVE_TURN_WORK;
     round->advanced |= stop != STOP_POLLING || history->effects != effects;
     if (stop == STOP_NEEDS_ORDER || stop == STOP_HALTED)
@@ -196,7 +199,7 @@ static void take_turn(struct wave *wave, struct round *round) {
         end_wave(wave);
 }
 
-static struct round run_round(struct block *block, struct worker *worker) {
+static struct round run_round(struct block *block, struct worker *worker, uint64_t slice) {
     const struct launch *launch = worker->launch;
     struct round round = {0};
     for (unsigned i = 0; i < launch->waves_per_block && !round.interruption; i++) {
@@ -208,7 +211,7 @@ static struct round run_round(struct block *block, struct worker *worker) {
             NOTIFY(wave->listeners, grid_barrier_left, wave);
         }
         if (wave->history.state == WAVE_READY)
-            take_turn(wave, &round);
+            take_turn(wave, slice, &round);
         round.at_barrier += wave->history.state == WAVE_AT_BARRIER;
         round.ready +=
             wave->history.state == WAVE_READY || wave->history.state == WAVE_AT_GRID_BARRIER;
@@ -228,12 +231,13 @@ void block_give_up(struct block *block, enum incident_type type) {
     execute_halt(chosen, chosen->op, type, NULL);
 }
 
-enum block_outcome block_run(struct block *block, struct worker *worker) {
+enum block_outcome block_run(struct block *block, struct worker *worker, uint64_t turn) {
     struct launch *launch = worker->launch;
     assert(block->launch == launch);
-    uint64_t turn_end = block->work + TURN;
+    uint64_t turn_end = block->work + turn;
+    block->may_be_waiting = false;
     for (bool advanced = false;; advanced = true) {
-        struct round round = run_round(block, worker);
+        struct round round = run_round(block, worker, LESSER(turn, SLICE));
         worker->work += round.work;
         progress_look(worker);
         if (schedule_is_stopped(&launch->schedule))
@@ -245,7 +249,7 @@ enum block_outcome block_run(struct block *block, struct worker *worker) {
         if (!round.ready && !round.at_barrier)
             return BLOCK_DONE;
         block->work += round.work;
-        if (block->work > launch->budget) {
+        if (!headway_review(block)) {
             block_give_up(block, INCIDENT_ENDLESS);
             return BLOCK_HALTED;
         }

@@ -19,8 +19,12 @@ enum block_outcome {
     BLOCK_NEEDS_ORDER, /* it can go on once blocks run one at a time */
     BLOCK_HALTED,
 };
-/* Gives its wavefronts turns until it is done, or should let other blocks run. */
-enum block_outcome block_run(struct block *block, struct worker *worker);
+
+enum { BLOCK_TURN = 2000000 };
+
+/* Gives its wavefronts turns until it is done, or should let other blocks run. One that
+ * communicates should after `turn` work, which is usually BLOCK_TURN. */
+enum block_outcome block_run(struct block *block, struct worker *worker, uint64_t turn);
 
 /* Notes INCIDENT_ENDLESS or INCIDENT_DEADLOCK where the block stands, and halts the launch. */
 void block_give_up(struct block *block, enum incident_type type);

@@ -14,6 +14,7 @@ struct device *device_new(const struct gpu *gpu, const struct options *options,
     device->gpu = *gpu;
     device->options = *options;
     device->sink = sink;
+    device->unused_agprs = VECTOR_REGISTERS - FIRST_AGPR;
     pthread_mutex_init(&device->lock, NULL);
     pthread_cond_init(&device->turn_changed, NULL);
     return device;

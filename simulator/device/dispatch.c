@@ -79,17 +79,19 @@ static uint64_t hidden_argument(const struct launch *launch, const char *kind) {
     return strcmp(kind, "hidden_hostcall_buffer") == 0 ? hostcall_buffer(launch->device) : 0;
 }
 
-static void name_buffer(const struct device *device, const struct kernel_argument *argument,
+static void note_buffer(struct launch *launch, const struct kernel_argument *argument,
                         const uint8_t *value) {
     uint64_t address;
     memcpy(&address, value, sizeof address);
-    struct allocation *allocation = memory_near(device, address);
-    if (allocation && allocation->kind != MEMORY_IMAGE &&
-        (allocation->address == address || memory_holds(allocation, address, 1)))
-        allocation->name = allocation->address == address ? argument->name : NULL;
+    struct allocation *allocation = memory_near(launch->device, address);
+    if (!allocation || allocation->kind == MEMORY_IMAGE ||
+        (allocation->address != address && !memory_holds(allocation, address, 1)))
+        return;
+    allocation->name = allocation->address == address ? argument->name : NULL;
+    launch->dispatch.largest_buffer = GREATER(launch->dispatch.largest_buffer, allocation->size);
 }
 
-static void place_arguments(const struct launch *launch, uint8_t *arguments, size_t size) {
+static void place_arguments(struct launch *launch, uint8_t *arguments, size_t size) {
     const struct kernel *kernel = launch->request.kernel;
     memcpy(arguments, launch->request.arguments, size);
     /* Backwards, so that a buffer that is passed twice gets the first of its names. */
@@ -103,7 +105,7 @@ static void place_arguments(const struct launch *launch, uint8_t *arguments, siz
         } else if (argument->size == sizeof(uint64_t) &&
                    strcmp(argument->value_kind, "global_buffer") == 0 &&
                    !code_object_is_library(kernel->object)) {
-            name_buffer(launch->device, argument, arguments + argument->offset);
+            note_buffer(launch, argument, arguments + argument->offset);
         }
     }
 }

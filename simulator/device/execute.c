@@ -14,7 +14,7 @@
 
 #include <string.h>
 
-enum { SLICE = 100000, DEEPEST_CALLS = 16384 };
+enum { DEEPEST_CALLS = 16384 };
 
 enum stop execute_halt(struct wave *wave, struct decoded_op *op, enum incident_type type,
                        const char *text) {
@@ -286,6 +286,7 @@ __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_
         return stop;
     }
     wave_charge(wave, op->weight);
+    wave_charge_runs(wave, wave->history.tainted || wave->strays.count);
     if (!changes_stack && op->instruction.length)
         NOTIFY(wave->listeners, instruction, wave, op, exec);
     return stop;
@@ -336,9 +337,9 @@ static enum stop execute_with_superblocks(struct wave *wave, uint64_t slice_end)
     return stop;
 }
 
-enum stop execute_wave(struct wave *wave) {
+enum stop execute_wave(struct wave *wave, uint64_t slice) {
     assert(wave->history.state == WAVE_READY);
-    uint64_t slice_end = wave->history.work + SLICE;
+    uint64_t slice_end = wave->history.work + slice;
     enum stop stop = STOP_NONE;
     while (stop == STOP_NONE) {
         bool is_open = shortcut_is_open(wave);

@@ -13,7 +13,10 @@ enum stop {
     STOP_HALTED,      /* the launch cannot go on */
 };
 
-enum stop execute_wave(struct wave *wave);
+/* The work that a wavefront usually gets for a turn. */
+enum { SLICE = 100000 };
+
+enum stop execute_wave(struct wave *wave, uint64_t slice);
 
 /* Makes the wavefront wait at a barrier. */
 enum stop execute_barrier(struct wave *wave, struct decoded_op *op);

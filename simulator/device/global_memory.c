@@ -91,9 +91,11 @@ static inline bool plan_run(struct access_event *event, struct access *access, s
         access_internal(access, run, allocation, address);
         return true;
     }
-    if (worker->launch->schedule.speculates && access_may_await_host(access, allocation) &&
-        !speculation_allows_lasting_effect(access->wave))
-        return true;
+    if (access_may_await_host(access, allocation)) {
+        if (worker->launch->schedule.speculates && !speculation_allows_lasting_effect(access->wave))
+            return true;
+        worker->launch->schedule.may_await_host = true;
+    }
     if (access->tainted && access->touch == TOUCH_WRITE && !allocation->leftovers &&
         taint_whole(&access->taints[0]) & run_lanes(run))
         allocation->leftovers = access->taints[0].site;

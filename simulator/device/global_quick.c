@@ -188,10 +188,43 @@ ALWAYS_INLINE void mark_lanes(struct marking *marking, enum mark mark,
     }
     const unsigned shift = marking->map->cell_shift;
     const uint64_t cells = (UINT64_C(1) << (bytes >> shift)) - 1;
+    /* Lanes that lie close together are gathered, since marks of one entry wait for each other. */
+    uint64_t index = (base + plan->row.offsets[__builtin_ctzll(lanes)]) >> shift, gathered = 0,
+             twice = 0;
+    index /= TOUCH_CELLS;
     EACH_LANE_IN(lane, lanes) {
-        uint64_t cell = (base + plan->row.offsets[lane]) >> shift;
-        touch_map_mark_cells(marking, mark, cell / TOUCH_CELLS, cells << cell % TOUCH_CELLS);
+        uint64_t cell = (base + plan->row.offsets[lane]) >> shift,
+                 more = cells << cell % TOUCH_CELLS;
+        if (cell / TOUCH_CELLS != index) {
+            touch_map_mark_cells(marking, mark, index, gathered);
+            index = cell / TOUCH_CELLS;
+            gathered = 0;
+        }
+        twice |= gathered & more;
+        gathered |= more;
     }
+    touch_map_mark_cells(marking, mark, index, gathered);
+    marking->repeats |= twice;
+    marking->clashes |= mark == MARK_WRITE ? twice : 0;
+}
+
+/* Whether every cell between the lanes bears this mark, from this site or a lower one. A small
+ * table that all threads use soon does. */
+ALWAYS_INLINE bool is_marked_already(const struct marking *marking, enum mark mark,
+                                     const struct global_plan *plan) {
+    enum { FEW_ENTRIES = 16 };
+    const struct touch_map *map = marking->map;
+    uint64_t start = map->allocation->address,
+             first = ((plan->low - start) >> map->cell_shift) / TOUCH_CELLS,
+             last = ((plan->end - 1 - start) >> map->cell_shift) / TOUCH_CELLS;
+    if (last - first >= FEW_ENTRIES || map->allocation->habits.is_updated_in_place)
+        return false;
+    for (const struct touched_cells *entry = &map->table[first]; entry <= &map->table[last];
+         entry++)
+        if (entry->generation != map->generation || ~entry->marks[mark] ||
+            marking->site < entry->sites[mark != MARK_READ])
+            return false;
+    return true;
 }
 
 ALWAYS_INLINE void keep_lanes(struct launch *launch, const struct global_plan *plan,
@@ -280,7 +313,8 @@ ALWAYS_INLINE bool try_lanes(struct wave *wave, struct decoded_op *op, enum touc
     }
     if (plan_may_mark(wave->launch, buffer, touch, plan.bits)) {
         struct marking marking = touch_map_begin(buffer->touches, wave->launch, site);
-        mark_lanes(&marking, mark_of(touch), &plan, lanes, bytes);
+        if (touch == TOUCH_WRITE || !is_marked_already(&marking, MARK_READ, &plan))
+            mark_lanes(&marking, mark_of(touch), &plan, lanes, bytes);
         judge_marks(&marking, wave, elements_of(&plan, plan.row.offsets, lanes, bytes));
     }
     note_row(buffer, &plan, touch, lanes, bytes);
@@ -397,8 +431,9 @@ bool global_memory_try_atomic(struct access *access, lane_mask lanes) {
     event.updated = access->updated & lanes;
     if (plan_may_mark(wave->launch, buffer, TOUCH_ATOMIC, plan.bits)) {
         struct marking marking = touch_map_begin(buffer->touches, wave->launch, event.site);
-        mark_lanes(&marking, MARK_ATOMIC, &plan, plan.end - plan.low > access->bytes ? lanes : 1,
-                   access->bytes);
+        if (!is_marked_already(&marking, MARK_ATOMIC, &plan))
+            mark_lanes(&marking, MARK_ATOMIC, &plan,
+                       plan.end - plan.low > access->bytes ? lanes : 1, access->bytes);
         if (marking.clashes)
             speculation_fail(wave->launch, buffer->allocation, LESSON_SHARED);
     }

@@ -40,6 +40,9 @@ void incident_note(struct wave *wave, lane_mask lanes, const struct incident *de
     if (!lanes)
         return;
     struct incident incident = *details;
+    /* A launch that speculates does not note the harmless races inside atomicAdd(). */
+    wave_charge_runs(
+        wave, incident.touch == TOUCH_ATOMIC || incident.other_touch == TOUCH_ATOMIC ? 0 : 2);
     incident.block = wave->block->number;
     incident.thread = wave->first_thread + (unsigned)__builtin_ctzll(lanes);
     if (depends_on_order(&incident) &&

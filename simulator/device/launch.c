@@ -11,8 +11,8 @@
 #include <stdio.h>
 #include <xmmintrin.h>
 
-/* The work that one block may do: some seconds' worth. */
-static const double BUDGET = 4e8;
+/* The work that one block may do without headway: a few seconds' worth. */
+static const double BUDGET = 4e8, STRICT_BUDGET = 8e8;
 
 enum { LARGEST_SCRATCH = 128 << 10, ARCHITECTURAL_GRANULE = 4, GRANULES_MASK = 63 };
 
@@ -60,8 +60,8 @@ struct launch *launch_begin(const struct launch_request *request) {
     measure_kernel(launch);
     assert(launch->block_size <= device->gpu.max_block_size);
     launch->checks = options->checks;
-    launch->budget = BUDGET * options->budget < 0x1p62 ? (uint64_t)(BUDGET * options->budget)
-                                                       : UINT64_C(1) << 62;
+    double budget = (launch->strict ? STRICT_BUDGET : BUDGET) * options->budget;
+    launch->budget = budget < 0x1p62 ? (uint64_t)budget : UINT64_C(1) << 62;
 
     launch->image = module_image(request->module);
     launch->shortcuts = options->shortcuts;

@@ -163,6 +163,18 @@ static void give_role(struct decoded_op *op, const struct decoded_op *before) {
         op->shortcut = SHORTCUT_POINTER;
 }
 
+/* Unoptimised code leaves the first 32 alone, so they need no clearing for each wavefront. */
+static void note_agprs(struct device *device, const struct instruction *instruction) {
+    const struct operand *dst = &instruction->dst;
+    unsigned first = instruction->writes_mode ? 0
+                     : dst->kind == OPERAND_VECTOR && dst->index + dst->dwords > FIRST_AGPR
+                         ? GREATER(dst->index, FIRST_AGPR) - FIRST_AGPR
+                         : FIRST_AGPR;
+    for (unsigned unused = device->unused_agprs;
+         first < unused && !atomic_compare_exchange_weak(&device->unused_agprs, &unused, first);)
+        continue;
+}
+
 /* Decodes up to the first jump that is always taken, or up to code that is decoded already. */
 static void decode_run(struct module *module, uint64_t first) {
     ARRAY(struct decoded_op) run = {0};
@@ -183,6 +195,7 @@ static void decode_run(struct module *module, uint64_t first) {
         decode_at(module, offset, &op.instruction);
         offset += op.instruction.length;
         op.weight += weight_of(module, &op.instruction);
+        note_agprs(module_device(module), &op.instruction);
         op.narrows_exec = narrows_exec(&op.instruction);
         op.result_is_watched = watched && !routine && float_result_can_be_watched(&op.instruction);
         op.may_feed_swap = swap_loop_may_add_at(module, op.offset, &op.instruction);

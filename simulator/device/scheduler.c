@@ -65,7 +65,7 @@ static struct block_range run_share(struct worker *worker, struct block *block,
     worker->share = range.first;
     for (; range.first < range.end && may_go_on(launch); range.first++) {
         block_start(block, launch, range.first);
-        if (block_run(block, worker) != BLOCK_DONE) {
+        if (block_run(block, worker, BLOCK_TURN) != BLOCK_DONE) {
             range.begun = block;
             break;
         }
@@ -167,9 +167,24 @@ static struct block *start_next(struct launch *launch) {
     return block;
 }
 
+/* A block that shows no sign of waiting needs little from the others. So the oldest gets ever
+ * longer turns and they get short ones, or an endless loop would have to use up the budgets of them
+ * all. */
+static enum block_outcome run_resident(struct launch *launch, struct block *block, bool is_oldest) {
+    struct block_schedule *schedule = &launch->schedule;
+    uint64_t turn = !schedule->longer_turn ? BLOCK_TURN
+                    : is_oldest            ? schedule->longer_turn
+                                           : BLOCK_TURN / (schedule->resident.count + 1);
+    enum block_outcome outcome = block_run(block, &launch->workers[0], turn);
+    if (is_oldest)
+        schedule->longer_turn =
+            outcome == BLOCK_BUSY && !block->may_be_waiting ? LESSER(2 * turn, launch->budget) : 0;
+    return outcome;
+}
+
 /* Returns whether the block stays resident. */
-static bool give_turn(struct launch *launch, struct block *block, bool *advanced) {
-    enum block_outcome outcome = block_run(block, &launch->workers[0]);
+static bool give_turn(struct launch *launch, struct block *block, bool is_oldest, bool *advanced) {
+    enum block_outcome outcome = run_resident(launch, block, is_oldest);
     *advanced |= outcome != BLOCK_STUCK;
     struct block_schedule *schedule = &launch->schedule;
     schedule->communicates |= block->communicates || launch->workers[0].atomics;
@@ -190,14 +205,15 @@ static bool run_round(struct launch *launch, size_t most_resident) {
     size_t kept = 0;
     for (size_t i = 0; i < launch->schedule.resident.count; i++) {
         struct block *block = launch->schedule.resident.items[i];
-        if (schedule_is_stopped(&launch->schedule) || give_turn(launch, block, &advanced))
+        if (schedule_is_stopped(&launch->schedule) ||
+            give_turn(launch, block, kept == 0, &advanced))
             launch->schedule.resident.items[kept++] = block;
     }
     launch->schedule.resident.count = kept;
     while (!schedule_is_stopped(&launch->schedule) && launch->schedule.unstarted.count &&
            launch->schedule.resident.count < most_resident) {
         struct block *block = start_next(launch);
-        if (!give_turn(launch, block, &advanced))
+        if (!give_turn(launch, block, launch->schedule.resident.count == 0, &advanced))
             break;
         ARRAY_PUSH(launch->schedule.resident, block);
     }
@@ -243,6 +259,12 @@ void scheduler_release(struct launch *launch) {
     ARRAY_FREE(launch->schedule.unstarted);
 }
 
+/* The work that blocks may spend on waiting. The host may have much to do before it answers. */
+static uint64_t patience(const struct launch *launch) {
+    uint64_t work = launch->budget / (launch->strict ? 4 : 2);
+    return launch->schedule.may_await_host ? 4 * work : work;
+}
+
 /* Returns false if it should pause, because every block waits. */
 static bool run_in_order(struct launch *launch, size_t most_resident, uint64_t *pause_at) {
     if (!launch->schedule.ran_ahead && !launch->schedule.speculates &&
@@ -256,7 +278,7 @@ static bool run_in_order(struct launch *launch, size_t most_resident, uint64_t *
     }
     launch->schedule.idle_work +=
         launch->workers[0].work - work + launch->schedule.resident.count * launch->waves_per_block;
-    if (launch->schedule.idle_work > launch->budget / 2)
+    if (launch->schedule.idle_work > patience(launch))
         block_give_up(launch->schedule.resident.items[0], INCIDENT_DEADLOCK);
     return schedule_is_stopped(&launch->schedule) || launch->schedule.idle_work <= *pause_at;
 }

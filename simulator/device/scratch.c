@@ -2,6 +2,8 @@
  * stack. */
 #include "simulator/device/access.h"
 
+#include <limits.h>
+
 __attribute__((noinline)) void scratch_extend(struct scratch *scratch, uint32_t rows) {
     if (rows > scratch->capacity) {
         size_t capacity = scratch->capacity;
@@ -35,9 +37,41 @@ static inline void copy_row(uint32_t *to, const uint32_t *from, lane_mask lanes)
         lanes_merge(to, from, lanes);
 }
 
+/* A bool, a char or a short. */
+__attribute__((noinline)) static bool try_narrow(struct wave *wave,
+                                                 const struct instruction *instruction,
+                                                 uint32_t offset, lane_mask lanes) {
+    const unsigned bytes = instruction->memory.bytes, first = offset % DWORD_BYTES,
+                   shift = first * CHAR_BIT, width = bytes * CHAR_BIT;
+    if (offset % bytes || !make_room(wave, offset, bytes))
+        return false;
+    uint32_t *row = wave->scratch.rows[offset / DWORD_BYTES], result[LANES];
+    lane_mask *undefined = &wave->scratch.taints[offset / DWORD_BYTES].undefined[first];
+    if (instruction->action == ACTION_STORE) {
+        const uint32_t *data = wave->registers.vgpr[instruction->src[1].index],
+                       field = ((1u << width) - 1) << shift;
+        EACH_LANE(lane)
+            result[lane] = (row[lane] & ~field) | (data[lane] << shift & field);
+        lanes_merge(row, result, lanes);
+        undefined[0] &= ~lanes;
+        undefined[bytes - 1] &= ~lanes;
+        return true;
+    }
+    if ((undefined[0] | undefined[bytes - 1]) & lanes)
+        return false;
+    EACH_LANE(lane)
+        result[lane] = instruction->memory.sign_extend
+                           ? (uint32_t)bits_signed_field(row[lane], shift, width)
+                           : bits_field(row[lane], shift, width);
+    lanes_merge(wave->registers.vgpr[instruction->dst.index], result, lanes);
+    return true;
+}
+
 bool scratch_try_quickly(struct wave *wave, const struct instruction *instruction, uint32_t offset,
                          lane_mask lanes) {
     unsigned bytes = instruction->memory.bytes, dwords = bytes / DWORD_BYTES;
+    if (RARELY(bytes < DWORD_BYTES))
+        return try_narrow(wave, instruction, offset, lanes);
     if (offset % DWORD_BYTES || !make_room(wave, offset, bytes))
         return false;
     uint32_t(*rows)[LANES] = &wave->scratch.rows[offset / DWORD_BYTES];
@@ -172,14 +206,52 @@ __attribute__((cold)) static void refuse(struct access *access, uint32_t offset,
     access_deny(access, lanes);
 }
 
+/* For an array that each lane indexes in its own way. False, with nothing changed, if any value may
+ * be undefined or a stray pointer. */
+static bool try_lane_by_lane(struct access *access, lane_mask lanes) {
+    struct wave *wave = access->wave;
+    struct scratch *scratch = &wave->scratch;
+    const unsigned dwords = access->bytes / DWORD_BYTES;
+    uint32_t highest = 0, bits = access->bytes;
+    EACH_LANE_IN(lane, lanes) {
+        highest = GREATER(highest, access->low[lane]);
+        bits |= access->low[lane];
+    }
+    if (!wave->launch->shortcuts || wave->history.tainted || wave->strays.count ||
+        access->touch == TOUCH_ATOMIC || bits % DWORD_BYTES ||
+        !make_room(wave, highest, access->bytes))
+        return false;
+    for (unsigned i = 0; access->touch != TOUCH_WRITE && reads_a_variable(access) && i < dwords;
+         i++)
+        EACH_LANE_IN(lane, lanes)
+            if (taint_any(&scratch->taints[access->low[lane] / DWORD_BYTES + i]) >> lane & 1)
+                return false;
+    for (unsigned i = 0; i < dwords; i++)
+        EACH_LANE_IN(lane, lanes) {
+            uint32_t row = access->low[lane] / DWORD_BYTES + i;
+            if (access->touch != TOUCH_WRITE) {
+                access->result[i][lane] = scratch->rows[row][lane];
+                continue;
+            }
+            scratch->rows[row][lane] = access->data[i][lane];
+            for (unsigned byte = 0; byte < DWORD_BYTES; byte++)
+                scratch->taints[row].undefined[byte] &= ~((lane_mask)1 << lane);
+        }
+    return true;
+}
+
 void scratch_access(struct access *access, lane_mask lanes) {
     struct access_event event = access_event_of(access);
     event.scratch.offsets = access->low;
+    if (!lanes_are_alike(access->low, lanes)) {
+        wave_charge_access(access->wave, lanes);
+        event.lanes = try_lane_by_lane(access, lanes) ? lanes : 0;
+        lanes &= ~event.lanes;
+    }
     while (lanes) {
         uint32_t offset = access->low[__builtin_ctzll(lanes)];
         lane_mask together = lanes & lanes_holding(access->low, offset);
         lanes &= ~together;
-        wave_charge_runs(access->wave, lanes != 0);
         /* The hardware has no atomics on scratch. */
         if (access->touch != TOUCH_ATOMIC && make_room(access->wave, offset, access->bytes)) {
             move(access, offset, together);

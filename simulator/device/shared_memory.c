@@ -137,10 +137,8 @@ ALWAYS_INLINE void finish(struct decoded_op *op, struct access_event *event,
     if (event->touch >= TOUCH_ATOMIC)
         wave->block->shared.was_stored_to = true;
     if (at.lanes) {
-        if (event->touch >= TOUCH_ATOMIC)
-            wave_charge_access(wave, at.lanes);
-        else
-            wave_charge_runs(wave, 1);
+        bool is_simple = event->touch < TOUCH_ATOMIC && at.pattern->grouping != GROUPS_SCATTERED;
+        wave_charge_runs(wave, event->shared.parts * (is_simple ? 1 : runs_charged_for(at.lanes)));
         wave->history.effects += event->touch == TOUCH_READ || event->touch == TOUCH_WRITE;
     }
     event->lanes = at.lanes;
@@ -217,7 +215,18 @@ bool shared_memory_try_quick_load(struct wave *wave, struct decoded_op *op, lane
 __attribute__((noinline)) static void store_runs(struct wave *wave, struct placed_pattern at,
                                                  unsigned bytes, uint32_t (*rows)[LANES],
                                                  uint8_t *previous) {
-    change_runs(wave, at, TOUCH_WRITE, bytes, rows, previous, NULL);
+    enum { MANY_RUNS = 16 };
+    struct shared_memory *shared = &wave->block->shared;
+    if (bytes != DWORD_BYTES || !is_written(wave, at, bytes) || !wave->launch->checks ||
+        __builtin_popcountll(at.lanes & ~pattern_continuing(at.pattern, bytes)) < MANY_RUNS) {
+        change_runs(wave, at, TOUCH_WRITE, bytes, rows, previous, NULL);
+        return;
+    }
+    EACH_LANE_IN(lane, at.lanes) {
+        uint8_t *cell = shared->bytes + at.pattern->offsets[lane] + at.bias;
+        memcpy(previous + lane * DWORD_BYTES, cell, DWORD_BYTES);
+        memcpy(cell, &rows[0][lane], DWORD_BYTES);
+    }
 }
 
 bool shared_memory_try_quick_store(struct wave *wave, struct decoded_op *op, lane_mask lanes,

@@ -3,11 +3,14 @@
 
 #include "simulator/device/touch_map.h"
 
-/* A failure in the first block costs next to nothing. Later ones may each cost a whole launch. */
-enum { LEAST_BLOCKS = 4, MOST_LATE_FAILURES = 2, MOST_FAILURES = 16 };
+/* An early failure costs next to nothing. Later ones may each cost a whole launch. */
+enum { EARLY_WORK = 1000000, MOST_LATE_FAILURES = 2, MOST_FAILURES = 16 };
+/* A launch that has neither is soon over. */
+enum { SEVERAL_BLOCKS = 4, LARGE_BUFFER = 256 << 10 };
 
 bool speculation_is_worthwhile(const struct launch *launch) {
-    return launch->checks && launch->shortcuts && launch->blocks >= LEAST_BLOCKS &&
+    return launch->checks && launch->shortcuts &&
+           (launch->blocks >= SEVERAL_BLOCKS || launch->dispatch.largest_buffer >= LARGE_BUFFER) &&
            !launch->request.cooperative && launch->entry && !launch->entry->defeats_speculation;
 }
 
@@ -86,9 +89,14 @@ static void learn(struct launch *launch, struct failure failure, bool is_late) {
 }
 
 void speculation_learn(struct launch *launch) {
-    bool is_late = launch->schedule.blocks_done > 0;
+    bool is_late = launch->schedule.blocks_done > 0 || launch->workers[0].work > EARLY_WORK;
+    /* The read that begins a swap's loop looks like a clash until swaps are expected. */
+    bool meets_swaps = false;
     ARRAY_EACH(failure, launch->schedule.failures)
-        learn(launch, *failure, is_late);
+        meets_swaps |= failure->lesson == LESSON_SWAPS;
+    ARRAY_EACH(failure, launch->schedule.failures)
+        if (!meets_swaps || failure->lesson == LESSON_SWAPS)
+            learn(launch, *failure, is_late);
     launch->late_failures += is_late;
     if (++launch->failures >= MOST_FAILURES || launch->late_failures > MOST_LATE_FAILURES)
         launch->entry->defeats_speculation = true;

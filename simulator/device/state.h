@@ -96,6 +96,8 @@ struct device {
     uint64_t launches;
     uint32_t last_generation;
     struct progress progress;
+    _Atomic unsigned
+        unused_agprs; /* so many of the first have no decoded instruction to write them */
     bool has_swapped; /* a launch that speculated has met a compare-and-swap */
 
     /* Workers share what follows, under this lock. */
@@ -192,13 +194,29 @@ struct shared_memory {
     struct arena spare_patterns;
 };
 
+/* Between which addresses the instruction at this offset has accessed global memory. */
+struct reach {
+    uint64_t offset, low, end;
+};
+
+enum { WATCHED_INSTRUCTIONS = 127 };
+
+/* See headway.h. */
+struct headway {
+    bool is_watched, is_new;
+    uint64_t last_work; /* the block's, when it last made any */
+    struct reach reaches[WATCHED_INSTRUCTIONS];
+};
+
 struct block {
     struct launch *launch;
     uint64_t number;
     uint32_t index[3];
     struct wave *waves[MOST_WAVES];
     uint64_t work;
-    bool communicates; /* it has used a fence, a coherent read or the result of a global atomic */
+    bool communicates;   /* it has used a fence, a coherent read or the result of a global atomic */
+    bool may_be_waiting; /* in this turn it has used a fence, or looked at memory and not changed it
+                          */
     uint64_t work_before_talk; /* of its wavefronts, when it first did */
     bool takes_shortcuts;
     struct block *next; /* among the device's spare ones */
@@ -209,6 +227,7 @@ struct block {
     bool has_listeners_on_request;  /* the next two are filled in: see wave_hear_instructions() */
     struct listeners listeners_on_request;
     struct observer observer_on_request;
+    struct headway headway;
     uint8_t *observer_states; /* the block's, and then those of each wavefront */
     alignas(64) uint8_t observer_tables[];
 };
@@ -265,6 +284,7 @@ struct dispatch {
     uint64_t address;
     uint8_t *bytes;
     uint32_t size;
+    uint64_t largest_buffer; /* the size of that among its arguments */
     uint32_t user_sgprs[MOST_USER_SGPRS];
     uint32_t thread_ids[MOST_WAVES][LANES]; /* v0, for each wavefront of a block */
 };
@@ -308,9 +328,12 @@ struct block_schedule {
     ARRAY(struct block_range) unstarted; /* the next is last */
     ARRAY(struct block *) resident;      /* started, and waiting for their next turn */
     _Atomic uint64_t blocks_done;
+    uint64_t
+        longer_turn;    /* of the oldest resident block, if it is busy with its own work; else 0 */
     uint64_t idle_work; /* since any block last did more than wait */
     uint64_t grid_round, grid_arrivals;
     bool released_to_host;
+    bool may_await_host;     /* it has polled memory that the host can write */
     bool communicates;       /* as one of its blocks does */
     atomic_bool clears_bits; /* it has run an atomicAnd */
     /* turn.c owns these. `turn` is the first block that has not finished. */
@@ -396,7 +419,7 @@ static inline void block_note_talk(struct block *block) {
 /* For what can only be done while blocks run one at a time, as they will from now on. */
 static inline void block_note_need_of_order(struct block *block) {
     assert(!block->launch->schedule.parallel);
-    block->launch->schedule.needs_order = true;
+    block->launch->schedule.needs_order = block->may_be_waiting = true;
     block_note_talk(block);
 }
 
@@ -411,11 +434,15 @@ static inline void wave_charge_runs(struct wave *wave, unsigned runs) {
     wave->history.work += runs * RUN_WORK;
 }
 
-/* An access to global memory, or a change to shared memory. It costs the same whichever way it is
- * carried out, so that the turns of the wavefronts do not depend on that. */
-static inline void wave_charge_access(struct wave *wave, lane_mask lanes) {
+/* An access costs the same whichever way it is carried out, so that the turns of the wavefronts do
+ * not depend on that. */
+static inline unsigned runs_charged_for(lane_mask lanes) {
     enum { LANES_IN_A_RUN = 8 };
-    wave_charge_runs(wave, 1 + (unsigned)__builtin_popcountll(lanes) / LANES_IN_A_RUN);
+    return 1 + (unsigned)__builtin_popcountll(lanes) / LANES_IN_A_RUN;
+}
+
+static inline void wave_charge_access(struct wave *wave, lane_mask lanes) {
+    wave_charge_runs(wave, runs_charged_for(lanes));
 }
 
 /* The pattern of a shared access stays as it is until the block's next barrier, or until

@@ -58,8 +58,11 @@ enum __attribute__((packed)) move_kind {
     MOVE_TO_SCC,
 };
 
+enum { ALL_BYTES = (1 << DWORD_BYTES) - 1 };
+
 struct move {
     enum move_kind kind;
+    uint8_t defines; /* a bit for each byte of scratch */
     struct slot_at to, from;
 };
 
@@ -92,7 +95,7 @@ enum __attribute__((packed)) step_kind {
     STEP_SOME_LANES,
     STEP_ACTIVE_LANES,
     STEP_FINITE,   /* the exponent in[0] lacks a bit of `number` */
-    STEP_DEFINED,  /* row `number` of scratch */
+    STEP_DEFINED,  /* the `bytes` of row `number` of scratch are */
     STEP_LOOP,     /* the wavefront's turn is not over */
     STEP_SUM,      /* see `enum sum_slot` */
     STEP_ARGUMENT, /* from the address in[0], in[1] */
@@ -110,7 +113,10 @@ struct step {
     enum step_kind kind;
     bool sets_needed_mask;
     uint16_t exit;
-    uint32_t number, stack;
+    uint32_t number;
+    union {
+        uint32_t stack, bytes;
+    };
     union {
         struct decoded_op *op;
         struct instruction *instruction; /* a copy, which the superblock owns */

@@ -4,6 +4,8 @@
 #include "simulator/device/access.h"
 #include "simulator/device/dispatch.h"
 
+#include <limits.h>
+
 /* In instructions. A loop is unrolled until the cost of coming and going is small beside it. */
 enum { ENOUGH_FOR_A_LOOP = 500, ENOUGH = 1200, LONGEST = 2000 };
 enum { MOST_ACCESSES = 100, MOST_FOR_AN_INSTRUCTION = 16 };
@@ -55,25 +57,52 @@ static bool read_rows(struct recorder *recorder, unsigned first, unsigned count,
 }
 
 /* Only a flat load is known to read a variable, which must have been given a value. */
-static bool require_defined(struct recorder *recorder, unsigned first, unsigned count) {
+static bool require_defined(struct recorder *recorder, unsigned first, unsigned count,
+                            uint8_t bytes) {
     for (unsigned place = first; place < first + count; place++) {
         struct row *row = row_at(recorder, place);
-        if (row->active || row->is_known_defined || row->origin == ROW_REPLACED)
+        if (!(bytes & ~row->defined_bytes))
             continue;
         if (row->origin == ROW_FRESH)
             return false;
         value_slot(recorder, row->whole);
-        values_add_guard(recorder, (struct step){STEP_DEFINED, .number = place - ROW_SCRATCH});
-        row->is_known_defined = true;
+        values_add_guard(recorder, (struct step){STEP_DEFINED, .number = place - ROW_SCRATCH,
+                                                 .bytes = bytes & ~row->defined_bytes});
+        row->defined_bytes |= bytes;
     }
+    return true;
+}
+
+static bool record_narrow(struct recorder *recorder, uint32_t offset) {
+    const struct instruction *instruction = &recorder->before.op->instruction;
+    const unsigned place = ROW_SCRATCH + offset / DWORD_BYTES,
+                   shift = offset % DWORD_BYTES * CHAR_BIT,
+                   width = instruction->memory.bytes * CHAR_BIT;
+    const uint8_t bytes =
+        (uint8_t)(((1u << instruction->memory.bytes) - 1) << offset % DWORD_BYTES);
+    value_id dword = row_read(recorder, place);
+    if (instruction->action == ACTION_STORE) {
+        value_id data = row_read(recorder, instruction->src[1].index);
+        if (dword && data)
+            row_write_bytes(recorder, place, record_with_field(recorder, dword, shift, width, data),
+                            bytes);
+        return dword && data;
+    }
+    if (!dword || !rows_can_be_written(recorder, instruction->dst.index, 1) ||
+        !require_defined(recorder, place, 1, bytes))
+        return false;
+    row_write(recorder, instruction->dst.index,
+              record_field(recorder, dword, shift, width, instruction->memory.sign_extend));
     return true;
 }
 
 static bool record_scratch(struct recorder *recorder, uint32_t offset, enum lanes_on lanes) {
     const struct instruction *instruction = &recorder->before.op->instruction;
     unsigned count = instruction->memory.bytes / DWORD_BYTES;
-    if (offset / DWORD_BYTES + count > RECORDED_SCRATCH_ROWS)
+    if (offset / DWORD_BYTES + count >= RECORDED_SCRATCH_ROWS)
         return false;
+    if (!count)
+        return record_narrow(recorder, offset);
     bool stores = instruction->action == ACTION_STORE;
     unsigned scratch = ROW_SCRATCH + offset / DWORD_BYTES,
              from = stores ? instruction->src[1].index : scratch,
@@ -82,7 +111,7 @@ static bool record_scratch(struct recorder *recorder, uint32_t offset, enum lane
     if (lanes == LANES_ACTIVE &&
         (!read_rows(recorder, from, count, ids) || !rows_can_be_written(recorder, to, count) ||
          (!stores && instruction->memory.space == SPACE_FLAT &&
-          !require_defined(recorder, from, count))))
+          !require_defined(recorder, from, count, ALL_BYTES))))
         return false;
     for (unsigned i = 0; i < count; i++)
         if (lanes == LANES_ACTIVE)

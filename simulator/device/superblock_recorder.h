@@ -45,7 +45,10 @@ enum __attribute__((packed)) row_origin { ROW_UNTOUCHED, ROW_AS_FOUND, ROW_FRESH
 /* A row is `whole`, with `active` over it in the active lanes, and single lanes over both. */
 struct row {
     enum row_origin origin;
-    bool is_listed, is_known_defined;
+    bool is_listed;
+    /* Of scratch, a bit for each byte: those that `active` defines, and those known to be defined.
+     */
+    uint8_t stored_bytes, defined_bytes;
     value_id whole, active;
     uint16_t lanes; /* one more than an index into the recorder's `lanes`, or 0 */
 };
@@ -149,6 +152,8 @@ struct row *row_at(struct recorder *recorder, unsigned place);
 value_id row_read(struct recorder *recorder, unsigned place);
 bool rows_can_be_written(struct recorder *recorder, unsigned first, unsigned count);
 void row_write(struct recorder *recorder, unsigned place, value_id id);
+/* Likewise, where only these bytes are new. */
+void row_write_bytes(struct recorder *recorder, unsigned place, value_id id, uint8_t bytes);
 /* With every lane on. */
 void row_copy_whole(struct recorder *recorder, unsigned to, unsigned from);
 /* 0 if the value is not known. */
@@ -183,6 +188,11 @@ enum lanes_on record_lanes_in(struct recorder *recorder, struct value_pair mask)
 void record_condition(struct recorder *recorder, enum condition condition);
 bool record_scalar(struct recorder *recorder);
 bool record_vector(struct recorder *recorder);
+/* Steps of the recorder's own, for a variable that is a part of a dword. */
+value_id record_field(struct recorder *recorder, value_id dword, unsigned shift, unsigned width,
+                      bool is_signed);
+value_id record_with_field(struct recorder *recorder, value_id dword, unsigned shift,
+                           unsigned width, value_id field);
 
 /* superblock_pointer.c */
 

@@ -91,8 +91,9 @@ ALWAYS_INLINE void make_move(const struct machine *machine, const struct move *m
         copy_row(machine, to, move->from);
     else
         lanes_merge(to, as_row(machine, move->from, spare), lanes);
-    for (unsigned byte = 0; move->to.base == BASE_SCRATCH && byte < DWORD_BYTES; byte++)
-        machine->wave->scratch.taints[move->to.offset / LANES].undefined[byte] &= ~lanes;
+    for (unsigned byte = 0; move->defines && byte < DWORD_BYTES; byte++)
+        machine->wave->scratch.taints[move->to.offset / LANES].undefined[byte] &=
+            ~(lanes & -(lane_mask)(move->defines >> byte & 1));
 }
 
 static void leave(struct machine *machine, const struct superblock *superblock,
@@ -122,6 +123,14 @@ static void leave(struct machine *machine, const struct superblock *superblock,
 ALWAYS_INLINE bool equals(const struct machine *machine, struct slot_at slot, uint32_t value) {
     return first_lane(machine, slot) == value &&
            (!slot.is_row || lanes_are_alike(at(machine, slot), machine->active));
+}
+
+ALWAYS_INLINE bool is_defined(const struct machine *machine, const struct step *step) {
+    const struct taint *taint = &machine->wave->scratch.taints[step->number];
+    lane_mask undefined = 0;
+    for (unsigned byte = 0; byte < DWORD_BYTES; byte++)
+        undefined |= taint->undefined[byte] & -(lane_mask)(step->bytes >> byte & 1);
+    return !(undefined & machine->active);
 }
 
 ALWAYS_INLINE bool is_finite(const struct machine *machine, const struct step *step) {
@@ -190,8 +199,7 @@ ALWAYS_INLINE bool passes(const struct machine *machine, const struct step *step
     case STEP_SOME_LANES: return pair_in(machine, step) != 0;
     case STEP_ACTIVE_LANES: return pair_in(machine, step) == machine->active;
     case STEP_FINITE: return is_finite(machine, step);
-    case STEP_DEFINED:
-        return !(taint_any(&machine->wave->scratch.taints[step->number]) & machine->active);
+    case STEP_DEFINED: return is_defined(machine, step);
     case STEP_LOOP: return machine->wave->history.work + step->number <= slice_end;
     case STEP_SUM: return sum_stays_inside(machine, step);
     case STEP_ARGUMENT: return load_argument(machine, step);

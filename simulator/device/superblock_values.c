@@ -183,9 +183,16 @@ bool rows_can_be_written(struct recorder *recorder, unsigned first, unsigned cou
     return true;
 }
 
+void row_write_bytes(struct recorder *recorder, unsigned place, value_id id, uint8_t bytes) {
+    struct row *row = row_to_write(recorder, place);
+    assert(id && !row->lanes);
+    row->active = id;
+    row->stored_bytes |= bytes;
+    row->defined_bytes |= bytes;
+}
+
 void row_write(struct recorder *recorder, unsigned place, value_id id) {
-    assert(id && !recorder->rows[place].lanes);
-    row_to_write(recorder, place)->active = id;
+    row_write_bytes(recorder, place, id, ALL_BYTES);
 }
 
 static uint16_t copy_lanes(struct recorder *recorder, uint16_t lanes) {
@@ -198,6 +205,7 @@ static uint16_t copy_lanes(struct recorder *recorder, uint16_t lanes) {
 void row_copy_whole(struct recorder *recorder, unsigned to, unsigned from) {
     struct row source = *row_at(recorder, from), *row = row_to_write(recorder, to);
     row->origin = ROW_REPLACED;
+    row->stored_bytes = row->defined_bytes = ALL_BYTES;
     row->whole = source.whole;
     row->active = source.active;
     row->lanes = source.lanes ? copy_lanes(recorder, source.lanes) : 0;
@@ -271,13 +279,10 @@ static bool is_overwritten(const struct recorder *recorder, const struct value *
 }
 
 /* Both passes give out the same staging slots. The first rows of them take the dwords. */
-static void store(struct exit_maker *maker, enum move_kind kind, struct slot_at to, value_id id) {
+static void store(struct exit_maker *maker, struct move move, value_id id) {
     enum { DWORD_ROWS = 16, FIRST = offsetof(struct superblock_registers, staged) / DWORD_BYTES };
     struct recorder *recorder = maker->recorder;
     struct slot_at from = value_slot(recorder, id);
-    if (kind == MOVE_DWORD && from.base == to.base && from.offset == to.offset &&
-        !is_overwritten(recorder, value_at(recorder, id)))
-        return;
     if (is_overwritten(recorder, value_at(recorder, id))) {
         struct slot_at staged = {BASE_OWN, from.is_row, 0,
                                  FIRST + (from.is_row ? (DWORD_ROWS + maker->staged_rows++) * LANES
@@ -286,25 +291,29 @@ static void store(struct exit_maker *maker, enum move_kind kind, struct slot_at 
                                   maker->staged_dwords > DWORD_ROWS * LANES;
         if (maker->is_staging)
             ARRAY_PUSH(recorder->superblock->moves,
-                       (struct move){from.is_row ? MOVE_ROW : MOVE_DWORD, staged, from});
+                       (struct move){from.is_row ? MOVE_ROW : MOVE_DWORD, 0, staged, from});
         from = staged;
     }
+    move.from = from;
     if (!maker->is_staging)
-        ARRAY_PUSH(recorder->superblock->moves, (struct move){kind, to, from});
+        ARRAY_PUSH(recorder->superblock->moves, move);
 }
 
 static void store_row(struct exit_maker *maker, unsigned place) {
     struct recorder *recorder = maker->recorder;
     const struct row *row = &recorder->rows[place];
     struct slot_at to = slot_of_row(place);
+    uint8_t defines = to.base == BASE_SCRATCH ? row->stored_bytes : 0;
     if (!keeps_whole(recorder, place))
-        store(maker, MOVE_ROW, to, row->whole);
+        store(maker, (struct move){MOVE_ROW, defines, .to = to}, row->whole);
     if (row->active)
-        store(maker, MOVE_ACTIVE_LANES, to, resolved(recorder, row->active));
+        store(maker, (struct move){MOVE_ACTIVE_LANES, defines, .to = to},
+              resolved(recorder, row->active));
     for (unsigned lane = 0; row->lanes && lane < LANES; lane++) {
         value_id id = recorder->lanes.items[row->lanes - 1].values[lane];
         if (id)
-            store(maker, MOVE_DWORD, lane_of(to, lane), resolved(recorder, id));
+            store(maker, (struct move){MOVE_DWORD, .to = lane_of(to, lane)},
+                  resolved(recorder, id));
     }
 }
 
@@ -314,7 +323,9 @@ static void store_all(struct recorder *recorder, bool is_staging) {
         value_id id = resolved(recorder, recorder->scalars[*place]);
         const struct value *value = value_at(recorder, id);
         if (value->kind != VALUE_FOUND_SCALAR || value->number != *place)
-            store(&maker, *place == SCALAR_SCC ? MOVE_TO_SCC : MOVE_DWORD, slot_of_scalar(*place),
+            store(&maker,
+                  (struct move){*place == SCALAR_SCC ? MOVE_TO_SCC : MOVE_DWORD,
+                                .to = slot_of_scalar(*place)},
                   id);
     }
     ARRAY_EACH(place, recorder->written_rows)

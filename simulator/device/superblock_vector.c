@@ -183,3 +183,42 @@ bool record_vector(struct recorder *recorder) {
         return true;
     }
 }
+
+/* Fields */
+
+enum { OPCODE_SHIFT_LEFT = VOP2(18), OPCODE_FIELD = VOP3(456), OPCODE_SIGNED_FIELD, OPCODE_INSERT };
+
+static value_id add_own_step(struct recorder *recorder, unsigned number, value_id a, value_id b,
+                             value_id c) {
+    const struct opcode *opcode = opcode_find(ENCODING_VOP3, number);
+    const struct operand row = {.kind = OPERAND_VECTOR, .dwords = 1}, none = {.kind = OPERAND_NONE};
+    const struct instruction instruction = {.action = ACTION_VECTOR,
+                                            .dst = row,
+                                            .src = {row, row, c ? row : none},
+                                            .modifiers = {.opcode = opcode},
+                                            .name = opcode->name};
+    return add_step(recorder, &instruction, (struct value_pair[]){{a, 0}, {b, 0}, {c, 0}, {0, 0}})
+        .result.low;
+}
+
+value_id record_field(struct recorder *recorder, value_id dword, unsigned shift, unsigned width,
+                      bool is_signed) {
+    uint32_t bits = value_at(recorder, dword)->number;
+    if (value_is_constant(recorder, dword))
+        return value_constant(recorder, is_signed ? (uint32_t)bits_signed_field(bits, shift, width)
+                                                  : bits_field(bits, shift, width));
+    return add_own_step(recorder, is_signed ? OPCODE_SIGNED_FIELD : OPCODE_FIELD, dword,
+                        value_constant(recorder, shift), value_constant(recorder, width));
+}
+
+value_id record_with_field(struct recorder *recorder, value_id dword, unsigned shift,
+                           unsigned width, value_id field) {
+    uint32_t mask = ((1u << width) - 1) << shift;
+    if (record_is_constant(recorder, (struct value_pair){dword, field}))
+        return value_constant(recorder, (value_at(recorder, dword)->number & ~mask) |
+                                            (value_at(recorder, field)->number << shift & mask));
+    if (shift)
+        field =
+            add_own_step(recorder, OPCODE_SHIFT_LEFT, value_constant(recorder, shift), field, 0);
+    return add_own_step(recorder, OPCODE_INSERT, value_constant(recorder, mask), field, dword);
+}

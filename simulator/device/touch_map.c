@@ -89,37 +89,58 @@ void touch_map_forget_owners(struct touch_map *map) {
         map->rows[i].lanes = 0;
 }
 
-static bool owns(const struct owned_row *row, const struct wave *wave,
-                 const struct elements *elements) {
+/* Where each lane's element begins in its part of the row, if that is the same for all. */
+static bool find_in_row(const struct owned_row *row, const struct wave *wave,
+                        const struct elements *elements, int64_t *at) {
     unsigned first = (unsigned)__builtin_ctzll(elements->lanes);
-    if (row->offsets[first] != elements->offsets[first] || row->base != elements->base ||
-        elements->lanes & ~row->lanes || elements->bytes > row->bytes || row->wave != wave ||
-        row->block != wave->block->number)
+    *at = (int64_t)(elements->base + elements->offsets[first] - row->base - row->offsets[first]);
+    if (*at < -(int64_t)elements->bytes || *at > (int64_t)row->bytes ||
+        elements->lanes & ~row->lanes || row->wave != wave || row->block != wave->block->number)
         return false;
-    uint32_t differs[LANES];
+    uint32_t differs[LANES], distance = elements->offsets[first] - row->offsets[first];
     EACH_LANE(lane)
-        differs[lane] = -(uint32_t)(row->offsets[lane] != elements->offsets[lane]);
+        differs[lane] = -(uint32_t)(elements->offsets[lane] - row->offsets[lane] != distance);
     return !(lanes_to_mask(differs) & elements->lanes);
+}
+
+/* The members of a struct make one row, however they are loaded and stored. */
+static void take_ownership(struct touch_map *map, const struct wave *wave,
+                           const struct elements *elements) {
+    struct owned_row *row = &map->rows[(map->next_row - 1) % OWNED_ROWS];
+    int64_t at;
+    if (row->lanes == elements->lanes && find_in_row(row, wave, elements, &at) &&
+        (at == -(int64_t)elements->bytes || at == (int64_t)row->bytes)) {
+        row->base += (uint64_t)LESSER(at, 0);
+        row->bytes += elements->bytes;
+        row->low = LESSER(row->low, elements->low);
+        row->end = GREATER(row->end, elements->end);
+        return;
+    }
+    row = &map->rows[map->next_row++ % OWNED_ROWS];
+    row->wave = wave;
+    row->block = wave->block->number;
+    row->base = elements->base;
+    row->low = elements->low;
+    row->end = elements->end;
+    row->lanes = elements->lanes;
+    row->bytes = elements->bytes;
+    memcpy(row->offsets, elements->offsets, sizeof row->offsets);
 }
 
 bool touch_map_follow_owners(const struct marking *marking, const struct wave *wave,
                              const struct elements *elements) {
     struct touch_map *map = marking->map;
     if (!marking->clashes && !marking->repeats) {
-        struct owned_row *row = &map->rows[map->next_row++ % OWNED_ROWS];
-        row->wave = wave;
-        row->block = wave->block->number;
-        row->base = elements->base;
-        row->low = elements->low;
-        row->end = elements->end;
-        row->lanes = elements->lanes;
-        row->bytes = elements->bytes;
-        memcpy(row->offsets, elements->offsets, sizeof row->offsets);
+        take_ownership(map, wave, elements);
         return true;
     }
-    for (unsigned age = 1; age <= OWNED_ROWS; age++)
-        if (owns(&map->rows[(map->next_row - age) % OWNED_ROWS], wave, elements))
+    for (unsigned age = 1; age <= OWNED_ROWS; age++) {
+        const struct owned_row *row = &map->rows[(map->next_row - age) % OWNED_ROWS];
+        int64_t at;
+        if (find_in_row(row, wave, elements, &at) && at >= 0 &&
+            (uint64_t)at + elements->bytes <= row->bytes)
             return true;
+    }
     for (struct owned_row *row = map->rows; row < map->rows + OWNED_ROWS; row++)
         if (row->low < elements->end && elements->low < row->end)
             row->lanes = 0;

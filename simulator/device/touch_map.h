@@ -19,12 +19,12 @@ struct touched_cells {
     uint16_t sites[2]; /* the lowest number among the sites that read, and those that changed */
 };
 
-/* The elements of one access, which nothing but its own threads has touched. */
+/* What the lanes of one wavefront have touched, and no other thread has. */
 struct owned_row {
     const struct wave *wave;
     uint64_t block, base, low, end;
     lane_mask lanes; /* none if the row is unused */
-    unsigned bytes;
+    uint64_t bytes;  /* lane i has these, from base + offsets[i] on */
     alignas(64) uint32_t offsets[LANES];
 };
 

@@ -17,6 +17,12 @@ ALWAYS_INLINE uint32_t subtract(uint32_t a, uint32_t b, uint32_t borrow_in, uint
     return difference & ~(-*borrow & -clamp);
 }
 
+/* The strict build makes one of these for each signed sum, so it keeps to 32 bits. */
+ALWAYS_INLINE uint32_t add_signed(uint32_t a, uint32_t b, uint32_t clamp) {
+    uint32_t sum = a + b, overflows = -(((a ^ sum) & (b ^ sum)) >> 31) & -clamp;
+    return (sum & ~overflows) | ((INT32_MAX + (a >> 31)) & overflows);
+}
+
 ALWAYS_INLINE uint32_t u24(uint32_t value) {
     return value & 0xffffff;
 }

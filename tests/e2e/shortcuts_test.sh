@@ -8,35 +8,74 @@ source "$ROOT/tests/lib/simulator.sh"
 # play_seeds OPTIONS: the records and the output of every seed.
 play_seeds() {
     local seed
-    for ((seed = 1; seed <= ${SEEDS:-250}; seed++)); do
+    for ((seed = 1; seed <= ${SEEDS:-$seeds}; seed++)); do
         echo "{\"seed\": $seed}"
-        LD_LIBRARY_PATH=$SIMULATOR HIPTUTOR_SIM="{\"report\":1,$1}" ./accesses $seed
-    done
+        LD_LIBRARY_PATH=$SIMULATOR HIPTUTOR_SIM="{\"report\":1,$1}" ./program $seed
+    done | grep -v '^{"record":"\(cpu\|progress\)"'
 }
 
-# agree BUILD FLAG...
-agree() {
-    local build=$1 kind counts
-    shift
-    hip_compile -gline-tables-only "$@" "$ROOT/tests/simulator/programs/random_accesses.cpp" -o accesses
-    for counts in false true; do
-        play_seeds "\"build\":\"$build\",\"counts\":$counts" >quick &
-        play_seeds "\"build\":\"$build\",\"counts\":$counts,\"shortcuts\":false" >full
-        wait $!
-        diff full quick | head -n 20 >differences
-        [[ ! -s differences ]] || fail "$(<differences)"
-    done
-    for kind in race wave-synchronous out-of-bounds uninitialized; do
+expect_same() {
+    diff "$1" "$2" | head -n 20 >differences
+    [[ ! -s differences ]] || fail "$(<differences)"
+}
+
+# expect_variety KIND...: ./full has findings of these kinds, and a tenth of its seeds have none.
+expect_variety() {
+    local kind
+    for kind in "$@"; do
         expect_text full "\"kind\":\"$kind\""
     done
-    awk '/"seed"/ { clean += NR > 1 && !found; found = 0 } /"finding"/ { found = 1 } END { exit clean < 25 }' full ||
-        fail "too few seeds have no finding"
+    awk '/"seed"/ { clean += NR > 1 && !found; found = 0; seeds++ } /"finding"/ { found = 1 }
+        END { exit clean * 10 < seeds }' full || fail "too few seeds have no finding"
 }
 
-test_optimised_code() { agree plain -O2; }
+# compile PROGRAM FLAG...
+compile() { hip_compile -w -gline-tables-only "${@:2}" "$ROOT/tests/simulator/programs/$1.cpp" -o program; }
 
-test_unoptimised_code() { agree strict -O0; }
+compile_strictly() {
+    local checks=array-bounds,signed-integer-overflow,shift-exponent,integer-divide-by-zero
+    compile "$1" -O0 -Xarch_device -g -include "$ROOT/grader/harness/marks.h" \
+        -Xclang -fsanitize=$checks -Xclang -fsanitize-recover=$checks
+}
 
-test_the_portable_build() { HIPTUTOR_CPU_LEVEL=x86-64 agree plain -O2; }
+# accesses_agree BUILD
+accesses_agree() {
+    local seeds=250 counts
+    for counts in false true; do
+        play_seeds "\"build\":\"$1\",\"counts\":$counts,\"warm_up\":1,\"threads\":2" >quick &
+        play_seeds "\"build\":\"$1\",\"counts\":$counts,\"shortcuts\":false,\"threads\":1" >full
+        wait $!
+        expect_same full quick
+    done
+    expect_variety race wave-synchronous out-of-bounds uninitialized
+}
+
+test_optimised_code() {
+    compile random_accesses -O2
+    accesses_agree plain
+}
+
+test_the_strict_build() {
+    compile_strictly random_accesses
+    accesses_agree strict
+}
+
+test_the_portable_build() {
+    compile random_accesses -O2
+    HIPTUTOR_CPU_LEVEL=x86-64 accesses_agree plain
+}
+
+# The clocks count the simulator's own work, which sets the turns of the wavefronts.
+test_superblocks() {
+    local seeds=100 timed
+    compile_strictly random_paths
+    for timed in false true; do
+        play_seeds "\"build\":\"strict\",\"timed\":$timed,\"shortcuts\":false,\"threads\":1" >full &
+        play_seeds "\"build\":\"strict\",\"timed\":$timed,\"warm_up\":1,\"threads\":3" >quick
+        wait $!
+        expect_same full quick
+    done
+    expect_variety out-of-bounds uninitialized bad-arithmetic
+}
 
 run_tests "$@"
