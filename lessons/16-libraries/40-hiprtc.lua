@@ -82,7 +82,7 @@ return lesson {
     task = [[
       `formula` is a C string with an expression in the float `x`, such as
       `2 * x + sinf(x)`. Replace each of the `n` values by the formula's result for it,
-      on the GPU and with many blocks, and return 0.
+      on the GPU and with many blocks. Then unload the module, and return 0.
 
       Users make mistakes. If the formula does not compile, leave the values alone
       and return 1. A failed check lists the formula as character codes, so print it
@@ -103,7 +103,18 @@ return lesson {
       return { formula = c_string(shape[1]:format(a, b)), values = values, n = n },
         { values = values:map(function(x) return shape[2](x, a, b) end), returns = 0 }
     end,
-    rules = { many_blocks(4), checks_calls() },
+    rules = {
+      many_blocks(4),
+      rule {
+        "Every module that is loaded must be unloaded.",
+        check = function(run)
+          local loaded = run.calls.hipModuleLoadData + run.calls.hipModuleLoadDataEx + run.calls.hipModuleLoad
+          local unloaded = run.calls.hipModuleUnload
+          return unloaded >= loaded, ("It loaded %d, and unloaded %d."):format(loaded, unloaded)
+        end,
+      },
+      checks_calls(),
+    },
     hints = {
       "Write the kernel for one fixed formula first, on paper. Which part of its text changes from call to call?",
       "Join three strings: the kernel up to `float x = values[i]; values[i] =`, the formula, and the rest. "
@@ -121,6 +132,10 @@ return lesson {
       mistake_not_reported = {
         "wrong-result", edit { "return 1;", "return 0;" },
         ask = "This formula is not valid C++. How does your caller get to know?",
+      },
+      module_kept = {
+        "rule", edit { "CHECK(hipModuleUnload(module));", "" },
+        ask = "A user tries a thousand formulas. What becomes of the code of the first 999?",
       },
       one_block = {
         "rule",
