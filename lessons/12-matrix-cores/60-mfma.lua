@@ -98,10 +98,12 @@ return lesson {
        Each lane loads its element of both, and all call the builtin.
     2. After the loop, each lane stores its four sums.
 
-    **All 64 lanes must reach every call.** The instruction reads every lane's
-    registers, even those of a lane that has returned or taken another branch. So
-    at the edges, guard the *loads*, and bring 0 for what is outside a matrix.
-    Guard the stores too, but never the call.
+    **The instruction reads the registers of all 64 lanes**, even of one that has
+    returned or taken another branch. Such a lane brings whatever they last held,
+    and that spoils row `line` and column `line` of the sums. So the usual early
+    return is a trap: a lane with nothing to store may still have something to bring.
+    At the edges, guard the *loads*, and bring 0 for what is outside a matrix. Guard
+    the stores too, and let every lane reach the call.
   ]],
   exercise {
     id = "mfma_product",
@@ -173,6 +175,11 @@ return lesson {
         "wrong-result", "uninitialized", "inactive-lane",
         edit { "int col = left + line;", "int col = left + line; if (col >= cols) return;" },
         ask = "A lane's column is outside `c`. Which element of `a` do the other lanes still need from it?",
+      },
+      spare_rows_return = {
+        "wrong-result", "uninitialized", "inactive-lane",
+        edit { "int col = left + line;", "int col = left + line; if (top + 4 * group >= rows) return;" },
+        ask = "A lane's four sums are all below the last row of `c`. Which `k` does it bring for the others?",
       },
       sums_forgotten = {
         "wrong-result", edit { "from_b, sums, 0", "from_b, floats4{0, 0, 0, 0}, 0" },
