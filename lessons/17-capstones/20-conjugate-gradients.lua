@@ -94,8 +94,8 @@ return lesson {
 
     The factors need not visit the host. Each block stores its part in an array. In the
     next launch, *every* block adds up those few hundred parts for itself. That needs
-    no atomics and nothing to clear. It saves waits on hardware, but gains
-    no speed level, since the estimate leaves copies out.
+    no atomics and nothing to clear. It is also faster than `atomicAdd`, for which
+    the blocks queue at one cell.
 
     The product is the long launch. With a thread for each row, neighbouring lanes read
     a whole row apart, and each waits for one load after another. Let a team of lanes
@@ -132,8 +132,9 @@ return lesson {
       `double`. `A` has `n` rows and `row_start[n]` entries, at most 31 in a row. No
       case goes on until a divisor is 0.
 
-      The vectors must stay on the device until `x` comes back. Single numbers and the
-      blocks' parts may visit the host. Check your HIP calls.
+      The vectors must stay on the device until `x` comes back. Kernels must do all the
+      adding: a finished dot product may visit the host, but not the blocks' parts of it.
+      Check your HIP calls.
 
       The speed levels are for 12,007 rows of about 26 entries, and 4 steps:
 
@@ -162,10 +163,10 @@ return lesson {
     rules = {
       many_blocks(2),
       budget {
-        "Bytes for each row that are copied to the host",
-        measure = function(run, input) return run:copied("d2h") / input.n end,
-        at_most = 24,
-        advice = "`x` comes back once, with 8 bytes a row. Do the dot products and the updates in kernels.",
+        "Doubles that are copied to the host in each step, apart from x",
+        measure = function(run, input) return math.max(run:copied("d2h") / 8 - input.n, 0) / input.steps end,
+        at_most = 8,
+        advice = "`x` comes back once. Do the updates in kernels, and finish each dot product there too.",
       },
       checks_calls(),
     },
@@ -188,6 +189,20 @@ return lesson {
     right = { "plain", "teams_only", level_2 = edit { "TEAM = 8;", "TEAM = 2;" } },
     wrong = {
       one_block = { "rule", ask = "While your one block works, what do the other 103 compute units do?" },
+      parts_added_on_the_host = {
+        "rule",
+        edit { "const double *pq, int pq_count,", "double pq," }, edit { "total(pq, pq_count)", "pq" },
+        edit { "rr, pq, row_blocks,", "rr, host_total(pq, row_blocks)," },
+        edit { "#include <utility>", "#include <numeric>\n#include <utility>\n#include <vector>" },
+        edit { "constexpr int BLOCK", [[
+          double host_total(const double *d_parts, int count) {
+              std::vector<double> parts(count);
+              CHECK(hipMemcpy(parts.data(), d_parts, count * sizeof(double), hipMemcpyDeviceToHost));
+              return std::accumulate(parts.begin(), parts.end(), 0.0);
+          }
+          constexpr int BLOCK]] },
+        ask = "The GPU is idle while the host adds the parts. Which kernel could add them for itself?",
+      },
       first_rr_kept = {
         "wrong-result", edit { "std::swap(rr, new_rr);", "" },
         ask = "One step is right, and two are not. Which `r·r` does your second step divide?",
