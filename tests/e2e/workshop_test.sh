@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../lib/test.sh"
 source "$ROOT/tests/lib/class.sh"
 source "$ROOT/tests/lib/terminal.sh"
+source "$ROOT/tests/lib/workspace.sh"
 
 # attempt STATUS WORKSPACE FILE
 attempt() {
@@ -62,6 +63,15 @@ test_sixty_students_and_some_junk() {
     wait_for '60 students'
     press G && wait_for s69
     expect_text screen '60 students'
+}
+
+test_a_folder_that_may_not_be_listed_is_not_an_empty_class() {
+    hiptutor workshop room
+    hiptutor -C ada join room
+    chmod 1333 room/class
+    expect_status 2 without_privilege hiptutor review room
+    chmod 1733 room/class
+    expect_text stderr 'Only the account that prepared the workshop'
 }
 
 test_workspaces_can_be_watched_without_a_workshop() {

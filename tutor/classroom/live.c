@@ -110,6 +110,19 @@ static presence_list sorted(presence_list class) {
     return class;
 }
 
+bool live_may_follow(const char *folder, struct error *error) {
+    char *inner = text_format("%s/" WORKSHOP_CLASS, folder);
+    struct words names = {0};
+    bool may =
+        listing_read(inner, &names) ||
+        error_refuse(
+            error, "Cannot list %s: %m. Only the account that prepared the workshop can follow it.",
+            inner);
+    words_free(&names);
+    free(inner);
+    return may;
+}
+
 presence_list live_read_workshop(const char *folder) {
     char *inner = text_format("%s/" WORKSHOP_CLASS, folder);
     time_t now = now_in(inner);

@@ -23,6 +23,8 @@ typedef ARRAY(struct presence) presence_list;
 
 /* Makes the folder of a workshop, or completes it. */
 bool live_prepare(const char *folder, struct error *error);
+/* Whether this user may list the students of that workshop. */
+bool live_may_follow(const char *folder, struct error *error);
 presence_list live_read_workshop(const char *folder);
 /* For a class without a workshop, which says only what has been checked. */
 presence_list live_from_review(const struct review *review);

@@ -69,7 +69,8 @@ bool review_live(const struct invocation *invocation, struct error *error) {
     struct live_source source = {is_workshop ? read_workshop : read_records, invocation,
                                  is_workshop ? WORKSHOP_SECONDS : RECORDS_SECONDS};
     struct class class = {0};
-    bool sound = is_workshop || class_read(&class, invocation, error);
+    bool sound = is_workshop ? live_may_follow(invocation->operands.items[0], error)
+                             : class_read(&class, invocation, error);
     class_free(&class);
     if (sound && !invocation_has(invocation, FLAG_JSON) && !invocation_has(invocation, FLAG_TEXT) &&
         isatty(STDIN_FILENO) && isatty(STDOUT_FILENO))
