@@ -74,6 +74,16 @@ test_a_folder_that_may_not_be_listed_is_not_an_empty_class() {
     expect_text stderr 'Only the account that prepared the workshop'
 }
 
+# The watcher's own write is what makes a network file system list the folder afresh.
+test_a_name_that_is_taken_does_not_stop_the_watchers_write() {
+    hiptutor workshop room
+    mkdir room/class/.clock
+    touch -d 2001-01-01 room/class
+    expect_status 0 hiptutor review room
+    [[ $(date -r room/class +%Y) != 2001 ]]
+    expect_equal "$(ls -A room/class)" .clock
+}
+
 test_workspaces_can_be_watched_without_a_workshop() {
     hiptutor init class/ada
     terminal_open 80 24 hiptutor review --watch class

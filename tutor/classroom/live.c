@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "grader/base/json.h"
+#include "grader/base/random.h"
 #include "tutor/classroom/listing.h"
 #include "tutor/classroom/name.h"
 #include "tutor/study/sharing.h"
@@ -32,9 +33,9 @@ bool live_prepare(const char *folder, struct error *error) {
 }
 
 /* By the file server's clock, which dates the students' files. Writing in the folder also makes
- * a network file system list it afresh. */
+ * a network file system list it afresh. No student or other watcher can take the name. */
 static time_t now_in(const char *class) {
-    char *path = text_format("%s/.clock", class);
+    char *path = text_format("%s/.clock-%08x", class, random_bits());
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     struct stat status;
     time_t now = fd >= 0 && fstat(fd, &status) == 0 ? status.st_mtime : time(NULL);
