@@ -84,6 +84,16 @@ test_a_name_that_is_taken_does_not_stop_the_watchers_write() {
     expect_equal "$(ls -A room/class)" .clock
 }
 
+test_one_accounts_files_do_not_crowd_out_the_others() {
+    ((EUID == 0)) || return 0
+    hiptutor workshop room
+    hiptutor -C ada join room --name Ada
+    touch room/class/+{1..1100}
+    chown nobody room/class/+*
+    expect_status 0 hiptutor review room --json
+    expect_json stdout 'map(.name) == ["Ada"]'
+}
+
 test_workspaces_can_be_watched_without_a_workshop() {
     hiptutor init class/ada
     terminal_open 80 24 hiptutor review --watch class

@@ -14,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 1 << 20, MOST_STUDENTS = 1000, LONGEST_NAME = 40 };
+enum { LARGEST_FILE = 1 << 20, MOST_OF_AN_ACCOUNT = 1000, LONGEST_NAME = 40 };
 
 bool live_prepare(const char *folder, struct error *error) {
     /* Anyone may put a file there, and nobody may list it, or touch another's. */
@@ -111,6 +111,21 @@ static presence_list sorted(presence_list class) {
     return class;
 }
 
+typedef ARRAY(struct account {
+    uid_t owner;
+    size_t files;
+}) account_list;
+
+/* Gives how many the owner has so far. The limit is for each account, so that the files of one
+ * cannot hide the rest of the class. */
+static size_t count_file(account_list *accounts, uid_t owner) {
+    ARRAY_EACH(account, *accounts)
+        if (account->owner == owner)
+            return ++account->files;
+    ARRAY_PUSH(*accounts, (struct account){owner, 1});
+    return 1;
+}
+
 bool live_may_follow(const char *folder, struct error *error) {
     char *inner = text_format("%s/" WORKSHOP_CLASS, folder);
     struct words names = {0};
@@ -129,12 +144,16 @@ presence_list live_read_workshop(const char *folder) {
     time_t now = now_in(inner);
     struct words names = {0};
     presence_list class = {0};
+    account_list accounts = {0};
     listing_read(inner, &names);
-    for (size_t i = 0; i < names.count && i < MOST_STUDENTS; i++) {
-        char *path = text_format("%s/%s", inner, names.items[i]);
-        add_student(&class, path, now);
+    ARRAY_EACH(name, names) {
+        char *path = text_format("%s/%s", inner, *name);
+        struct stat status;
+        if (lstat(path, &status) == 0 && count_file(&accounts, status.st_uid) <= MOST_OF_AN_ACCOUNT)
+            add_student(&class, path, now);
         free(path);
     }
+    ARRAY_FREE(accounts);
     words_free(&names);
     free(inner);
     return sorted(class);
