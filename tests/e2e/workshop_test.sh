@@ -94,6 +94,13 @@ test_one_accounts_files_do_not_crowd_out_the_others() {
     expect_json stdout 'map(.name) == ["Ada"]'
 }
 
+test_a_long_name_is_cut_between_letters() {
+    hiptutor workshop room
+    hiptutor -C ada join room --name "A$(printf 'é%.0s' {1..50})"
+    expect_status 0 hiptutor review room --json
+    expect_json stdout '.[0].name == "A" + "é" * 39'
+}
+
 test_workspaces_can_be_watched_without_a_workshop() {
     hiptutor init class/ada
     terminal_open 80 24 hiptutor review --watch class

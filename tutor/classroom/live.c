@@ -47,8 +47,12 @@ static time_t now_in(const char *class) {
 }
 
 static char *short_line(const char *text) {
-    char *cut = text_format("%.*s", LONGEST_NAME, text), *shown = name_shown(cut);
-    free(cut);
+    char *shown = name_shown(text);
+    size_t end = 0, length = strlen(shown);
+    uint32_t code;
+    for (int letters = 0; letters < LONGEST_NAME && end < length; letters++)
+        end += text_decode(shown + end, length - end, &code);
+    shown[end] = '\0';
     return shown;
 }
 
