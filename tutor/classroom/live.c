@@ -24,10 +24,12 @@ bool live_prepare(const char *folder, struct error *error) {
         return error_refuse(error, "%s is not empty. Name a new folder.", folder);
     char *class = text_format("%s/" WORKSHOP_CLASS, folder),
          *mark = text_format("%s/" WORKSHOP_MARK, folder);
+    mode_t own_mask = umask(S_IWGRP | S_IWOTH); /* for any folders above it that are new */
     bool done =
         file_make_folder(class, error) && file_write(mark, contents, strlen(contents), error) &&
         ((chmod(folder, 0755) == 0 && chmod(mark, 0644) == 0 && chmod(class, drop_box) == 0) ||
          error_trouble(error, "Cannot open %s to the class: %m.", folder));
+    umask(own_mask);
     free(class), free(mark);
     return done;
 }
