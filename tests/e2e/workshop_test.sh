@@ -104,6 +104,8 @@ test_a_long_name_is_cut_between_letters() {
 test_the_modes_do_not_depend_on_the_umask() {
     (umask 077 && hiptutor workshop term/room && hiptutor -C ada join term/room)
     expect_equal "$(stat -c %a term term/room term/room/{workshop.json,class,class/*} | xargs)" '755 755 644 1733 644'
+    (umask 002 && hiptutor -C bo join term/room)
+    expect_equal "$(stat -c %a bo/.git/hiptutor/workshop)" 600
 }
 
 test_workspaces_can_be_watched_without_a_workshop() {

@@ -67,6 +67,15 @@ static json_t *progress_keys(struct study *study) {
     return json_pack("{si}", "passed", passed);
 }
 
+/* Whoever knows the name of the file can read it. file_write() keeps the mode that a file has. */
+static bool write_note(const char *note, const char *path, struct error *error) {
+    mode_t own_mask = umask(S_IRWXG | S_IRWXO);
+    chmod(note, S_IRUSR | S_IWUSR);
+    bool done = file_write(note, path, strlen(path), error);
+    umask(own_mask);
+    return done;
+}
+
 bool sharing_join(struct study *study, const char *folder, const char *name, struct error *error) {
     char *real = sharing_is_workshop(folder) ? realpath(folder, NULL) : NULL;
     if (!real)
@@ -83,7 +92,7 @@ bool sharing_join(struct study *study, const char *folder, const char *name, str
                         json_printable(name   ? name
                                        : user ? user->pw_name
                                               : "unnamed"));
-    bool done = update_file(path, keys, error) && file_write(note, path, strlen(path), error);
+    bool done = update_file(path, keys, error) && write_note(note, path, error);
     if (!done || earlier)
         unlink(done ? earlier : path);
     free(real), free(path), free(note), free(earlier);
