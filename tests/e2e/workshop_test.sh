@@ -108,6 +108,18 @@ test_the_modes_do_not_depend_on_the_umask() {
     expect_equal "$(stat -c %a bo/.git/hiptutor/workshop)" 600
 }
 
+test_sharing_ends_when_the_instructor_clears_the_folder() {
+    hiptutor workshop room
+    hiptutor -C ada join room
+    rm room/class/*
+    attempt 1 ada "$WRONG"
+    expect_no_text stdout Shared
+    expect_status 2 hiptutor -C ada ask
+    expect_text stderr 'hiptutor join'
+    expect_equal "$(ls -A room/class)" ''
+    expect_status 0 hiptutor -C ada leave
+}
+
 test_workspaces_can_be_watched_without_a_workshop() {
     hiptutor init class/ada
     terminal_open 80 24 hiptutor review --watch class

@@ -52,10 +52,14 @@ static bool update_file(const char *path, json_t *keys, struct error *error) {
 
 static bool update(const struct study *study, json_t *keys, struct error *error) {
     char *path = own_file(study);
-    bool done =
-        path
-            ? update_file(path, json_incref(keys), error)
-            : error_refuse(error, "You have not joined a workshop. `hiptutor join DIR` does that.");
+    bool done = false;
+    if (!path)
+        error_refuse(error, "You have not joined a workshop. `hiptutor join DIR` does that.");
+    else if (!file_exists(path))
+        error_refuse(error, "The workshop that you joined is over, or out of reach. `hiptutor join "
+                            "DIR` joins one.");
+    else
+        done = update_file(path, json_incref(keys), error);
     json_decref(keys);
     free(path);
     return done;
@@ -115,7 +119,7 @@ bool sharing_ask_for_help(const struct study *study, bool asks, struct error *er
 enum sharing sharing_state(const struct study *study) {
     char *path = own_file(study);
     json_t *state = path ? json_load_file(path, 0, NULL) : NULL;
-    enum sharing sharing = !path                              ? SHARING_OFF
+    enum sharing sharing = !path || !file_exists(path)        ? SHARING_OFF
                            : json_key_integer(state, "asked") ? SHARING_ASKS
                                                               : SHARING_ON;
     json_decref(state);
