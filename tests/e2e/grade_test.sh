@@ -275,6 +275,17 @@ test_a_blackboard_download_goes_by_its_last_attempt_on_time() {
     expect_text stdout "A later version is late by the time of its attempt"
 }
 
+test_blackboard_names_an_attempt_in_the_sites_language() {
+    local time=2026-03-01-10-15-00
+    hand_in "$WRONG" "down/Lab 3_ada@example.org_poging_${time}_vector_scale.cpp"
+    hand_in "$RIGHT" "down/Lab_3_1155_尝试_${time}_e4bd9ce4b89a.cpp"
+    hand_in "$RIGHT" "down/Lab 3_cy_unknown_${time}_vector_scale.cpp"
+    (cd down && zip -q ../gradebook.zip ./*)
+    printf '%s\n' Username,vector_scale ada@example.org, 1155, cy, >roster.csv
+    expect_status 0 grade_scale gradebook.zip --roster roster.csv --zero-missing
+    expect_equal "$(tail -n +2 out/gradebook.csv | xargs)" 'ada@example.org,0 1155,1 cy,'
+}
+
 test_no_zero_is_entered_while_work_is_unmatched() {
     local grade=(hiptutor grade class --out out --exercises 'vector_scale,matvec' --roster roster.csv --zero-missing)
     printf 'login,matvec\nada,\nbo,\ncy,\n' >roster.csv

@@ -25,7 +25,7 @@ static bool matches(enum pattern pattern, const char *name, regmatch_t groups[MO
         [PATTERN_MOODLE] = "(_([0-9]+))?_assignsubmission_[a-z]+_?(.*)$",
         [PATTERN_CANVAS] = "^(_late)?_([0-9]+)_" CANVAS_FILE,
         [PATTERN_CANVAS_ANONYMOUS] = "^(late_)?anon_([a-z0-9]+)_" CANVAS_FILE,
-        [PATTERN_BLACKBOARD] = "_attempt_([0-9]{4}(-[0-9]{2}){5})(\\.txt|_(.+))$",
+        [PATTERN_BLACKBOARD] = "_(attempt|poging|尝试)_([0-9]{4}(-[0-9]{2}){5})(\\.txt|_(.+))$",
         [PATTERN_DATE] = "^_20[0-9]{2}_(0?[1-9]|1[0-2])_",
         [PATTERN_COPY] = "(-([0-9]{1,3})| ?\\(([0-9]{1,3})\\))(\\.[^.]+)?$",
         [PATTERN_SOURCE] = "\\.(cpp|hip|cc|cxx|c\\+\\+|cu|c)$",
@@ -81,15 +81,16 @@ static void add_canvas_readings(const char *name, download_list *readings) {
         }
 }
 
-/* Beside an attempt's files lies a text that Blackboard writes, which is no answer. */
+/* The word for "attempt" is in the site's language. Beside an attempt's files lies a text that
+ * Blackboard writes, which is no answer. */
 static struct download blackboard_download(const char *name, const regmatch_t *groups) {
     struct tm parts = {.tm_isdst = -1};
     time_t attempted =
-        strptime(name + groups[1].rm_so, "%Y-%m-%d-%H-%M-%S", &parts) ? mktime(&parts) : 0;
+        strptime(name + groups[2].rm_so, "%Y-%m-%d-%H-%M-%S", &parts) ? mktime(&parts) : 0;
     return (struct download){.platform = PLATFORM_BLACKBOARD,
                              .person = text_format("%.*s", (int)groups[0].rm_so, name),
                              .id = text_copy(""),
-                             .file = groups[4].rm_so >= 0 ? group_of(name, groups[4])
+                             .file = groups[5].rm_so >= 0 ? group_of(name, groups[5])
                                                           : text_copy("receipt"),
                              .serial = attempted,
                              .attempted = attempted};
