@@ -220,6 +220,7 @@ static void dates_are_read_as_spreadsheets_save_them(void **state) {
 static void a_mark_for_no_grade_is_no_grade(void **state) {
     (void)state;
     assert_true(gradebook_same("Needs\u00a0Grading", "-") && gradebook_same("10", "10,00"));
+    assert_true(gradebook_same("Needs Marking", ""));
     assert_false(gradebook_same("Needs Grading(7.00)", "") || gradebook_same("0", ""));
 }
 

@@ -134,7 +134,7 @@ char *gradebook_value(const struct roster *roster, const struct member *member, 
 /* Moodle writes a dash for no grade, and Blackboard a phrase. */
 static bool is_ungraded(const char *cell) {
     return !*cell || strcmp(cell, "-") == 0 || name_same(cell, "Needs Grading") ||
-           name_same(cell, "In Progress");
+           name_same(cell, "Needs Marking") || name_same(cell, "In Progress");
 }
 
 const char *gradebook_filled(const struct roster *roster, const struct member *member, int column) {
