@@ -286,6 +286,19 @@ test_blackboard_names_an_attempt_in_the_sites_language() {
     expect_equal "$(tail -n +2 out/gradebook.csv | xargs)" 'ada@example.org,0 1155,1 cy,'
 }
 
+test_a_blackboard_receipt_from_another_zone_gets_a_warning() {
+    local attempt='down/Lab 3_ada_attempt_2026-03-01-16-15-07'
+    hand_in "$RIGHT" "${attempt}_vector_scale.cpp"
+    printf '%s\r\n' 'Name: Ada (ada)' 'Assignment: Lab 3' 'Date Submitted: Sunday, March 1, 2026 4:15:07 PM CST' >"$attempt.txt"
+    TZ=UTC expect_status 0 grade_scale down
+    expect_no_text stdout CST
+    TZ=UTC expect_status 0 grade_scale down --due '2026-03-01 17:00Z'
+    expect_text stdout "Blackboard's times are in CST"
+    TZ=CST6 expect_status 0 grade_scale down
+    expect_no_text stdout "Blackboard's times"
+    expect_text stdout 'Late (1)'
+}
+
 test_no_zero_is_entered_while_work_is_unmatched() {
     local grade=(hiptutor grade class --out out --exercises 'vector_scale,matvec' --roster roster.csv --zero-missing)
     printf 'login,matvec\nada,\nbo,\ncy,\n' >roster.csv

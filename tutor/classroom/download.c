@@ -91,7 +91,7 @@ static struct download blackboard_download(const char *name, const regmatch_t *g
                              .person = text_format("%.*s", (int)groups[0].rm_so, name),
                              .id = text_copy(""),
                              .file = groups[5].rm_so >= 0 ? group_of(name, groups[5])
-                                                          : text_copy("receipt"),
+                                                          : text_copy(DOWNLOAD_RECEIPT),
                              .serial = attempted,
                              .attempted = attempted};
 }

@@ -10,6 +10,9 @@
 
 enum platform { PLATFORM_NONE, PLATFORM_CANVAS, PLATFORM_MOODLE, PLATFORM_BLACKBOARD };
 
+/* The `file` of the text that Blackboard writes about an attempt. */
+#define DOWNLOAD_RECEIPT "receipt"
+
 struct download {
     enum platform platform;
     char *person, *id; /* the id is Canvas's user, or Moodle's participant or group; or "" */

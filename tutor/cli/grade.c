@@ -6,6 +6,7 @@
 #include "tutor/classroom/adjustments.h"
 #include "tutor/classroom/batch.h"
 #include "tutor/classroom/gradebook_plan.h"
+#include "tutor/classroom/receipt.h"
 #include "tutor/classroom/reports.h"
 #include "tutor/classroom/summary.h"
 #include "tutor/cli/class.h"
@@ -197,6 +198,8 @@ static bool run_checks(struct session *session, struct error *error) {
 static bool conclude(struct session *session, struct error *error) {
     struct grading *grading = &session->grading;
     grading_conclude(grading);
+    if (grading->due)
+        receipt_compare_zones(grading->intake, &session->warnings);
     changes_compare(&session->changes, grading, &session->warnings);
     return reports_write(grading, error) &&
            gradebook_plan_write(&session->gradebook, grading, &session->changes, &session->warnings,
