@@ -37,6 +37,14 @@ test_other_right_answers_pass() {
         FETCH 'for (int at = 0; at < N; at += 1000) hipMemcpy(&level[at], d_level + at, 4000, hipMemcpyDeviceToHost);'
 }
 
+test_a_size_that_the_source_overrides_gets_a_warning() {
+    edited template.cpp FIRST '// TODO'
+    sed -i '/^#ifndef N/d; /^#endif/d; s/^#define N/ # define N/' template.cpp
+    expect_status 0 hiptutor course add course lab --template template.cpp --solution "$LAB" -DN=2000 -DN=2500
+    expect_equal "$(grep -c 'defines N itself' stderr)" 1
+    expect_text stderr 'template.cpp:9 defines N itself'
+}
+
 test_its_own_passed_decides_nothing() {
     add_lab
     expect_verdict 1 'level[0] is 0, but should be 1' FIRST 'if (i < n) level[i] = gain * raw[i];'

@@ -68,6 +68,43 @@ static bool copy_data(struct import *self, const char *path) {
     return done;
 }
 
+/* The line that defines the macro, if no earlier #if or #ifndef asks about it; or 0. */
+static int find_definition(const char *source, const char *macro) {
+    char *copy = text_copy(source), *rest = copy;
+    int number = 0, found = 0;
+    bool asked = false;
+    for (const char *line; !found && !asked && (line = strsep(&rest, "\n"));) {
+        struct words words = {0};
+        number++;
+        if (line[strspn(line, " \t")] == '#')
+            words_split(&words, line, "# \t\r!()");
+        if (words.count > 1 && strcmp(words.items[0], "define") == 0)
+            found = strcmp(words.items[1], macro) == 0 ? number : 0;
+        else if (words.count > 1 && text_starts_with(words.items[0], "if"))
+            asked = words_has(&words, macro);
+        words_free(&words);
+    }
+    free(copy);
+    return found;
+}
+
+/* The compiler lets a #define replace what -D gave, and only warns. */
+static void warn_of_own_defines(struct import *self, const char *path, const char *source) {
+    struct words seen = {0};
+    ARRAY_EACH(define, self->wanted->defines) {
+        char *macro = text_format("%.*s", (int)strcspn(*define, "="), *define);
+        int line = words_has(&seen, macro) ? 0 : find_definition(source, macro);
+        if (line)
+            words_add_format(&self->imported->warnings,
+                             "%s:%d defines %s itself, so -D%s does not change it. Put that line "
+                             "between `#ifndef %s` and `#endif`.",
+                             path, line, macro, macro, macro);
+        words_add(&seen, macro);
+        free(macro);
+    }
+    words_free(&seen);
+}
+
 /* The headers beside the template go to the students too. */
 static bool copy_source(struct import *self, const char *path, const char *folder) {
     struct snapshot source = {0};
@@ -78,6 +115,8 @@ static bool copy_source(struct import *self, const char *path, const char *folde
         snapshot_read(&source, path, self->error) &&
         put(self, text_format("%s/%s/%s.cpp", self->wanted->course, folder, self->wanted->id),
             &source.files.items[0].contents);
+    if (done)
+        warn_of_own_defines(self, path, text_string(&source.files.items[0].contents));
     for (size_t i = 1; done && path == self->wanted->template && i < source.files.count; i++)
         done = self->has_headers =
             put_given(self, source.files.items[i].name, &source.files.items[i].contents);
@@ -308,4 +347,5 @@ bool lab_import(const struct lab_import *wanted, struct lab_imported *imported,
 void lab_imported_free(struct lab_imported *imported) {
     free(imported->lesson), free(imported->compared);
     result_free(&imported->solution);
+    words_free(&imported->warnings);
 }

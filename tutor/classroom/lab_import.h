@@ -17,6 +17,7 @@ struct lab_imported {
     char *lesson;           /* its path */
     char *compared;         /* what the check will compare, in words */
     struct result solution; /* of its check */
+    struct words warnings;
 };
 
 /* The course is made if its folder is empty or missing. Unless the solution passes and the template

@@ -54,6 +54,8 @@ static enum status run(const struct invocation *invocation, struct error *error)
             "Added %s. Its solution passes, and its template fails. An answer must produce:\n%s"
             "Its title, task and hints go in %s.",
             wanted.id, imported.compared, imported.lesson);
+    ARRAY_EACH(warning, imported.warnings)
+        output_complain(*warning);
     lab_imported_free(&imported);
     words_free(&wanted.files), words_free(&wanted.arguments), words_free(&wanted.defines);
     return done ? STATUS_SUCCESS : error->status;
