@@ -136,8 +136,9 @@ static bool shares_a_token(const char *own, const char *other, const char *named
     struct member members[] = {{.label = "own", .remote = (char *)own},
                                {.label = "other", .remote = (char *)other}};
     struct roster roster = {.members = {members, COUNT_OF(members), 0}};
-    struct words hosts = {0};
-    assert_true(!named || token_add_host(&hosts, named, &(struct error){0}));
+    struct words hosts = {0}, given_hosts = {0};
+    WORDS_ADD(&given_hosts, named);
+    assert_true(token_add_hosts(&hosts, given_hosts, &(struct error){0}));
     char *withheld = token_withheld(&hosts, &roster, members);
     bool given = !withheld;
     free(withheld);

@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-bool token_add_host(struct words *hosts, const char *given, struct error *error) {
+static bool add_host(struct words *hosts, const char *given, struct error *error) {
     char *url = text_format("%s%s", strstr(given, "://") ? "" : "https://", given);
     char *host = address_is_https(url) ? address_host(url) : NULL;
     bool valid = host != NULL;
@@ -15,6 +15,14 @@ bool token_add_host(struct words *hosts, const char *given, struct error *error)
     return valid ||
            error_refuse(error, "--token-host takes a host such as git.example.org, not '%s'.",
                         given);
+}
+
+bool token_add_hosts(struct words *hosts, struct words given, struct error *error) {
+    bool done = true;
+    ARRAY_EACH(host, given)
+        done = done && add_host(hosts, *host, error);
+    words_free(&given);
+    return done;
 }
 
 /* SSH reaches the same host on a port of its own. */

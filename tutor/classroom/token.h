@@ -6,8 +6,9 @@
 #include "grader/base/words.h"
 #include "tutor/classroom/roster.h"
 
-/* Adds the host that the instructor names as "HOST", "HOST:PORT" or "https://HOST/". */
-bool token_add_host(struct words *hosts, const char *given, struct error *error);
+/* Adds the hosts that the instructor names, each as "HOST", "HOST:PORT" or "https://HOST/". Takes
+ * `given` over. */
+bool token_add_hosts(struct words *hosts, struct words given, struct error *error);
 /* NULL if the member's remote is on one of the `hosts` or, where none is named, if the whole roster
  * is on one host. Otherwise why not, and what to do, for the caller to free. */
 char *token_withheld(const struct words *hosts, const struct roster *roster,

@@ -45,19 +45,18 @@ static enum status run(const struct invocation *invocation, struct error *error)
     const char *path = invocation_value(invocation, FLAG_ROSTER);
     char *folder = realpath(invocation->operands.items[0], NULL),
          *inner = text_format("%s/feedback", invocation->operands.items[0]);
-    struct words given = invocation_values(invocation, FLAG_TOKEN_HOST), hosts = {0};
+    struct words hosts = {0};
     struct roster roster = {0};
     bool done =
         (file_is_folder(inner) ||
          error_refuse(error, "There is no %s. Name the folder that `grade --out` wrote.", inner)) &&
         (!path || roster_read(&roster, path, error)) &&
         (roster_has(&roster, FIELD_REMOTE) ||
-         error_refuse(error, "Give a --roster with a column named remote, repository or url."));
-    ARRAY_EACH(host, given)
-        done = done && token_add_host(&hosts, *host, error);
+         error_refuse(error, "Give a --roster with a column named remote, repository or url.")) &&
+        token_add_hosts(&hosts, invocation_values(invocation, FLAG_TOKEN_HOST), error);
     enum status status = done ? send_all(folder, &roster, &hosts) : error->status;
     roster_free(&roster);
-    words_free(&given), words_free(&hosts);
+    words_free(&hosts);
     free(folder), free(inner);
     return status;
 }

@@ -39,11 +39,9 @@ static bool fetch_all(const struct invocation *invocation, struct class *class, 
     if (!roster_has(&class->roster, FIELD_REMOTE))
         return error_refuse(
             error, "--fetch needs a --roster with a column named remote, repository or url.");
-    struct words given = invocation_values(invocation, FLAG_TOKEN_HOST), hosts = {0};
-    bool done = true;
-    ARRAY_EACH(host, given)
-        done = done && token_add_host(&hosts, *host, error);
-    done = done && file_make_folder(folder, error);
+    struct words hosts = {0};
+    bool done = token_add_hosts(&hosts, invocation_values(invocation, FLAG_TOKEN_HOST), error) &&
+                file_make_folder(folder, error);
     struct watcher watcher = output_watcher();
     for (size_t i = 0; done && i < class->roster.members.count; i++) {
         watcher_tell(&watcher, WATCHER_RUNNING, "Fetching %zu of %zu", i + 1,
@@ -51,7 +49,7 @@ static bool fetch_all(const struct invocation *invocation, struct class *class, 
         failures[i] = fetch_one(class, &class->roster.members.items[i], folder, &hosts);
     }
     output_watcher_end();
-    words_free(&given), words_free(&hosts);
+    words_free(&hosts);
     return done;
 }
 
