@@ -18,19 +18,16 @@ static void run_and_show(struct staged_answer *answer, const struct rerun *rerun
 }
 
 struct trouble rerun_case(const struct check_request *request, const struct rerun *rerun) {
-    struct target simulator = target_simulator();
     struct build_plan plan = {.variant = rerun->variant,
                               .flavours = {rerun->plain ? FLAVOUR_PLAIN : FLAVOUR_STRICT},
                               .flavour_count = 1};
     struct staged_answer answer;
     struct result result = {0};
-    if (staged_answer_open(&answer, &function_kind, request, &simulator, &result) &&
-        function_kind.build(&answer, &plan, &result))
+    if (staged_answer_start(&answer, &function_kind, request, &plan, &result))
         run_and_show(&answer, rerun, &result);
     struct trouble trouble = {.reason = text_copy(result.reason),
                               .cancelled = result.cancelled || cancel_requested()};
     result_free(&result);
     staged_answer_close(&answer);
-    target_free(&simulator);
     return trouble;
 }

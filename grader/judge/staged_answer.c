@@ -104,15 +104,23 @@ struct built_program staged_answer_program(const struct staged_answer *answer, b
     return (struct built_program){path, build_flavour(answer->build, index)};
 }
 
+bool staged_answer_start(struct staged_answer *answer, const struct answer_kind *kind,
+                         const struct check_request *request, const struct build_plan *plan,
+                         struct result *result) {
+    struct target simulator = target_simulator();
+    bool started = staged_answer_open(answer, kind, request, &simulator, result) &&
+                   kind->build(answer, plan, result);
+    target_free(&simulator);
+    return started;
+}
+
 struct built_program staged_answer_simulate(struct staged_answer *answer,
                                             const struct answer_kind *kind,
                                             const struct check_request *request,
                                             const struct build_plan *plan, struct error *error) {
-    struct target simulator = target_simulator();
     struct result result = {0};
     struct built_program program = {0};
-    if (staged_answer_open(answer, kind, request, &simulator, &result) &&
-        kind->build(answer, plan, &result))
+    if (staged_answer_start(answer, kind, request, plan, &result))
         program = staged_answer_program(answer, false, &result);
     if (!program.path)
         error_trouble(error, "Its solution cannot be built. %s",
@@ -120,6 +128,5 @@ struct built_program staged_answer_simulate(struct staged_answer *answer,
                       : result.findings.count ? result.findings.items[0].message
                                               : "");
     result_free(&result);
-    target_free(&simulator);
     return program;
 }

@@ -56,6 +56,10 @@ void staged_answer_compile(struct staged_answer *answer, const struct build_plan
  * compiler had to say. The path lasts until the next build. */
 struct built_program staged_answer_program(const struct staged_answer *answer, bool large,
                                            struct result *result);
+/* Opens it for the simulator, and starts to build it. Close it either way. */
+bool staged_answer_start(struct staged_answer *answer, const struct answer_kind *kind,
+                         const struct check_request *request, const struct build_plan *plan,
+                         struct result *result);
 /* Opens a solution for the simulator, and builds it in one flavour. Close it either way. */
 struct built_program staged_answer_simulate(struct staged_answer *answer,
                                             const struct answer_kind *kind,
