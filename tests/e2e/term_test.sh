@@ -148,6 +148,15 @@ test_a_faulty_assignment_is_named() {
     done
 }
 
+test_an_overridden_verdict_is_not_shown_as_a_checked_one() {
+    hand_in "$WRONG" class/ada/vector_scale.cpp
+    expect_status 0 grade_scale class --override 'ada,vector_scale,pass,Shown <here>'
+    expect_json out/verdicts.json '.[0] | .verdict == "pass" and .overridden_from == "fail"'
+    expect_text out/verdicts.html 'set by the instructor; checked as fail'
+    expect_status 0 hiptutor review out
+    expect_text stdout 'pass (override)'
+}
+
 test_graders_browse_verdicts_and_see_answers_that_are_alike() {
     hand_in "$RIGHT" class/ada/vector_scale.cpp
     mkdir class/bo

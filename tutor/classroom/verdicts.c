@@ -71,6 +71,7 @@ static bool add_exercise(const struct grading *grading, size_t index, json_t *li
         json_t *item = json_pack("{so ss ss so}", "student", json_printable(students[i].label),
                                  "exercise", exercise->id, "verdict", mark_name(grade->mark),
                                  "feedback", json_printable(feedback));
+        json_put_text(item, "overridden_from", grade->override ? mark_name(grade->checked) : NULL);
         json_array_append_new(list, item);
         any |= grade->task.exercise != NULL;
         done = done && (!grade->task.exercise ||
@@ -151,6 +152,14 @@ static void add_listing(struct text *out, const struct snapshot_file *file) {
     free(source);
 }
 
+static void add_remark(struct text *out, const char *words, const char *value) {
+    if (!*value)
+        return;
+    text_add_format(out, " <small>%s ", words);
+    escape_markup(out, value);
+    text_add(out, "</small>");
+}
+
 static void add_item(struct text *out, const char *folder, const json_t *item) {
     struct snapshot files = {0};
     const char *verdict = json_key_string(item, "verdict");
@@ -161,11 +170,9 @@ static void add_item(struct text *out, const char *folder, const json_t *item) {
     escape_markup(out, verdict);
     text_add(out, "</span> ");
     escape_markup(out, json_key_string(item, "student"));
-    text_add(out, json_object_get(item, "same_as")
-                      ? " <small>the same, but for names and layout, as "
-                      : "<small>");
-    escape_markup(out, json_key_string(item, "same_as"));
-    text_add(out, "</small></summary><div class=\"pair\"><div>");
+    add_remark(out, "set by the instructor; checked as", json_key_string(item, "overridden_from"));
+    add_remark(out, "the same, but for names and layout, as", json_key_string(item, "same_as"));
+    text_add(out, "</summary><div class=\"pair\"><div>");
     verdicts_source(folder, item, &files);
     ARRAY_EACH(file, files.files)
         add_listing(out, file);

@@ -26,9 +26,10 @@ void verdicts_add_table(struct sheet *sheet, const json_t *list) {
         first->item = (int)index + 1;
         line_add(first, ROLE_CODE, json_key_string(item, "exercise"));
         line_add(table_cell(&table), ROLE_TEXT, json_key_string(item, "student"));
-        line_add(table_cell(&table),
-                 json_key_is(item, "verdict", "pass") ? ROLE_ADDED : ROLE_WARNING,
-                 json_key_string(item, "verdict"));
+        line_add_format(table_cell(&table),
+                        json_key_is(item, "verdict", "pass") ? ROLE_ADDED : ROLE_WARNING, "%s%s",
+                        json_key_string(item, "verdict"),
+                        json_object_get(item, "overridden_from") ? " (override)" : "");
         line_add(table_cell(&table), ROLE_QUIET, json_key_string(item, "same_as"));
     }
     table_finish(&table, sheet);
