@@ -169,6 +169,7 @@ test_graders_browse_verdicts_and_see_answers_that_are_alike() {
     cmp class/di/vector_scale.cpp out/sources/vector_scale/students/di/vector_scale.cpp
     cmp "$ROOT/templates/vector_scale.cpp" out/sources/vector_scale/template/vector_scale.cpp
     expect_text out/verdicts.html '&#60;script&#62;mine'
+    expect_equal "$(grep -c '</li>$' out/verdicts.html)" "$(cat class/*/vector_scale.cpp | wc -l)"
     terminal_open 160 40 hiptutor review out
     wait_for 'the solution'
     press Enter && wait_for 'The same, but for names and layout, as bo.'

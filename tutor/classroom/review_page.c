@@ -30,10 +30,20 @@ static const char head[] =
     ".key { padding: .1rem .4rem }\n"
     ".verdict { display: inline-block; text-align: center; width: 4rem }\n"
     "summary { cursor: pointer; padding: .15rem 0 }\n"
-    ".pair { display: grid; gap: 1rem; grid-template-columns: repeat(auto-fit, minmax(min(30rem, "
-    "100%), 1fr)) }\n"
+    "summary small { margin-left: 1rem; opacity: .75 }\n"
+    "body:has(.pair) { max-width: 100rem }\n"
+    /* The feedback is wrapped to 80 columns already. It stays in view beside a long source. */
+    ".pair { align-items: start; border-left: 3px solid #8884; display: grid; "
+    "font: 13px/1.45 ui-monospace, monospace; gap: 1rem; margin: .5rem 0 1rem; padding-left: 1rem "
+    "}\n"
     ".pair > * { min-width: 0 }\n"
-    "pre { font-size: 13px; overflow: auto }\n.feedback { white-space: pre-wrap }\n"
+    ".pair pre, .pair h3, .source { font: inherit; margin: 0; overflow-wrap: anywhere }\n"
+    ".pair h3 { font-weight: bold }\n"
+    ".pair pre, .source li { white-space: pre-wrap }\n"
+    ".source { margin-bottom: 1rem; padding-left: 6ch; tab-size: 4 }\n"
+    ".source ::marker { color: GrayText }\n"
+    "@media (min-width: 72rem) { .pair { grid-template-columns: 81ch 1fr } "
+    ".pair pre { max-height: 100vh; overflow: auto; position: sticky; top: 0 } }\n"
     "</style>\n";
 
 void review_page_begin(struct text *out, const char *title) {

@@ -139,16 +139,15 @@ void verdicts_source(const char *folder, const json_t *item, struct snapshot *fi
 static void add_listing(struct text *out, const struct snapshot_file *file) {
     char *source = text_printable(text_string(&file->contents), file->contents.length),
          *rest = source;
-    text_add(out, "<pre><b>");
+    text_add(out, "<h3>");
     escape_markup(out, file->name);
-    text_add(out, "</b>\n");
-    int number = 0;
+    text_add(out, "</h3><ol class=\"source\">\n");
     for (const char *line; (line = strsep(&rest, "\n")) && (rest || *line);) {
-        text_add_format(out, "%4d  ", ++number);
+        text_add(out, "<li>");
         escape_markup(out, line);
-        text_add(out, "\n");
+        text_add(out, "</li>\n");
     }
-    text_add(out, "</pre>");
+    text_add(out, "</ol>");
     free(source);
 }
 
@@ -172,13 +171,13 @@ static void add_item(struct text *out, const char *folder, const json_t *item) {
     escape_markup(out, json_key_string(item, "student"));
     add_remark(out, "set by the instructor; checked as", json_key_string(item, "overridden_from"));
     add_remark(out, "the same, but for names and layout, as", json_key_string(item, "same_as"));
-    text_add(out, "</summary><div class=\"pair\"><div>");
+    text_add(out, "</summary><div class=\"pair\"><pre>");
+    escape_markup(out, json_key_string(item, "feedback"));
+    text_add(out, "</pre><div>");
     verdicts_source(folder, item, &files);
     ARRAY_EACH(file, files.files)
         add_listing(out, file);
-    text_add(out, "</div><pre class=\"feedback\">");
-    escape_markup(out, json_key_string(item, "feedback"));
-    text_add(out, "</pre></div></details>\n");
+    text_add(out, "</div></div></details>\n");
     snapshot_free(&files);
 }
 
