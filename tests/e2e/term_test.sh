@@ -148,6 +148,15 @@ test_a_faulty_assignment_is_named() {
     done
 }
 
+test_an_overridden_verdict_is_not_shown_as_a_checked_one() {
+    hand_in "$WRONG" class/ada/vector_scale.cpp
+    expect_status 0 grade_scale class --override 'ada,vector_scale,pass,Shown <here>'
+    expect_json out/verdicts.json '.[0] | .verdict == "pass" and .overridden_from == "fail"'
+    expect_text out/verdicts.html 'set by the instructor; checked as fail'
+    expect_status 0 hiptutor review out
+    expect_text stdout 'pass (override)'
+}
+
 test_graders_browse_verdicts_and_see_answers_that_are_alike() {
     hand_in "$RIGHT" class/ada/vector_scale.cpp
     mkdir class/bo
@@ -160,6 +169,7 @@ test_graders_browse_verdicts_and_see_answers_that_are_alike() {
     cmp class/di/vector_scale.cpp out/sources/vector_scale/students/di/vector_scale.cpp
     cmp "$ROOT/templates/vector_scale.cpp" out/sources/vector_scale/template/vector_scale.cpp
     expect_text out/verdicts.html '&#60;script&#62;mine'
+    expect_equal "$(grep -c '</li>$' out/verdicts.html)" "$(cat class/*/vector_scale.cpp | wc -l)"
     terminal_open 160 40 hiptutor review out
     wait_for 'the solution'
     press Enter && wait_for 'The same, but for names and layout, as bo.'

@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../lib/test.sh"
 source "$ROOT/tests/lib/class.sh"
 source "$ROOT/tests/lib/terminal.sh"
+source "$ROOT/tests/lib/workspace.sh"
 
 # attempt STATUS WORKSPACE FILE
 attempt() {
@@ -62,6 +63,61 @@ test_sixty_students_and_some_junk() {
     wait_for '60 students'
     press G && wait_for s69
     expect_text screen '60 students'
+}
+
+test_a_folder_that_may_not_be_listed_is_not_an_empty_class() {
+    hiptutor workshop room
+    hiptutor -C ada join room
+    chmod 1333 room/class
+    expect_status 2 without_privilege hiptutor review room
+    chmod 1733 room/class
+    expect_text stderr 'Only the account that prepared the workshop'
+}
+
+# The watcher's own write is what makes a network file system list the folder afresh.
+test_a_name_that_is_taken_does_not_stop_the_watchers_write() {
+    hiptutor workshop room
+    mkdir room/class/.clock
+    touch -d 2001-01-01 room/class
+    expect_status 0 hiptutor review room
+    [[ $(date -r room/class +%Y) != 2001 ]]
+    expect_equal "$(ls -A room/class)" .clock
+}
+
+test_one_accounts_files_do_not_crowd_out_the_others() {
+    ((EUID == 0)) || return 0
+    hiptutor workshop room
+    hiptutor -C ada join room --name Ada
+    touch room/class/+{1..1100}
+    chown nobody room/class/+*
+    expect_status 0 hiptutor review room --json
+    expect_json stdout 'map(.name) == ["Ada"]'
+}
+
+test_a_long_name_is_cut_between_letters() {
+    hiptutor workshop room
+    hiptutor -C ada join room --name "A$(printf 'é%.0s' {1..50})"
+    expect_status 0 hiptutor review room --json
+    expect_json stdout '.[0].name == "A" + "é" * 39'
+}
+
+test_the_modes_do_not_depend_on_the_umask() {
+    (umask 077 && hiptutor workshop term/room && hiptutor -C ada join term/room)
+    expect_equal "$(stat -c %a term term/room term/room/{workshop.json,class,class/*} | xargs)" '755 755 644 1733 644'
+    (umask 002 && hiptutor -C bo join term/room)
+    expect_equal "$(stat -c %a bo/.git/hiptutor/workshop)" 600
+}
+
+test_sharing_ends_when_the_instructor_clears_the_folder() {
+    hiptutor workshop room
+    hiptutor -C ada join room
+    rm room/class/*
+    attempt 1 ada "$WRONG"
+    expect_no_text stdout Shared
+    expect_status 2 hiptutor -C ada ask
+    expect_text stderr 'hiptutor join'
+    expect_equal "$(ls -A room/class)" ''
+    expect_status 0 hiptutor -C ada leave
 }
 
 test_workspaces_can_be_watched_without_a_workshop() {

@@ -136,8 +136,9 @@ static bool shares_a_token(const char *own, const char *other, const char *named
     struct member members[] = {{.label = "own", .remote = (char *)own},
                                {.label = "other", .remote = (char *)other}};
     struct roster roster = {.members = {members, COUNT_OF(members), 0}};
-    struct words hosts = {0};
-    assert_true(!named || token_add_host(&hosts, named, &(struct error){0}));
+    struct words hosts = {0}, given_hosts = {0};
+    WORDS_ADD(&given_hosts, named);
+    assert_true(token_add_hosts(&hosts, given_hosts, &(struct error){0}));
     char *withheld = token_withheld(&hosts, &roster, members);
     bool given = !withheld;
     free(withheld);
@@ -220,6 +221,7 @@ static void dates_are_read_as_spreadsheets_save_them(void **state) {
 static void a_mark_for_no_grade_is_no_grade(void **state) {
     (void)state;
     assert_true(gradebook_same("Needs\u00a0Grading", "-") && gradebook_same("10", "10,00"));
+    assert_true(gradebook_same("Needs Marking", ""));
     assert_false(gradebook_same("Needs Grading(7.00)", "") || gradebook_same("0", ""));
 }
 

@@ -3,6 +3,7 @@
 
 #include "grader/base/file.h"
 #include "grader/base/json.h"
+#include "grader/base/random.h"
 #include "tutor/classroom/listing.h"
 #include "tutor/classroom/name.h"
 #include "tutor/study/sharing.h"
@@ -13,7 +14,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { LARGEST_FILE = 1 << 20, MOST_STUDENTS = 1000, LONGEST_NAME = 40 };
+enum { LARGEST_FILE = 1 << 20, MOST_OF_AN_ACCOUNT = 1000, LONGEST_NAME = 40 };
 
 bool live_prepare(const char *folder, struct error *error) {
     /* Anyone may put a file there, and nobody may list it, or touch another's. */
@@ -23,18 +24,20 @@ bool live_prepare(const char *folder, struct error *error) {
         return error_refuse(error, "%s is not empty. Name a new folder.", folder);
     char *class = text_format("%s/" WORKSHOP_CLASS, folder),
          *mark = text_format("%s/" WORKSHOP_MARK, folder);
+    mode_t own_mask = umask(S_IWGRP | S_IWOTH); /* for any folders above it that are new */
     bool done =
         file_make_folder(class, error) && file_write(mark, contents, strlen(contents), error) &&
         ((chmod(folder, 0755) == 0 && chmod(mark, 0644) == 0 && chmod(class, drop_box) == 0) ||
          error_trouble(error, "Cannot open %s to the class: %m.", folder));
+    umask(own_mask);
     free(class), free(mark);
     return done;
 }
 
 /* By the file server's clock, which dates the students' files. Writing in the folder also makes
- * a network file system list it afresh. */
+ * a network file system list it afresh. No student or other watcher can take the name. */
 static time_t now_in(const char *class) {
-    char *path = text_format("%s/.clock", class);
+    char *path = text_format("%s/.clock-%08x", class, random_bits());
     int fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     struct stat status;
     time_t now = fd >= 0 && fstat(fd, &status) == 0 ? status.st_mtime : time(NULL);
@@ -46,8 +49,12 @@ static time_t now_in(const char *class) {
 }
 
 static char *short_line(const char *text) {
-    char *cut = text_format("%.*s", LONGEST_NAME, text), *shown = name_shown(cut);
-    free(cut);
+    char *shown = name_shown(text);
+    size_t end = 0, length = strlen(shown);
+    uint32_t code;
+    for (int letters = 0; letters < LONGEST_NAME && end < length; letters++)
+        end += text_decode(shown + end, length - end, &code);
+    shown[end] = '\0';
     return shown;
 }
 
@@ -110,17 +117,49 @@ static presence_list sorted(presence_list class) {
     return class;
 }
 
+typedef ARRAY(struct account {
+    uid_t owner;
+    size_t files;
+}) account_list;
+
+/* Gives how many the owner has so far. The limit is for each account, so that the files of one
+ * cannot hide the rest of the class. */
+static size_t count_file(account_list *accounts, uid_t owner) {
+    ARRAY_EACH(account, *accounts)
+        if (account->owner == owner)
+            return ++account->files;
+    ARRAY_PUSH(*accounts, (struct account){owner, 1});
+    return 1;
+}
+
+bool live_may_follow(const char *folder, struct error *error) {
+    char *inner = text_format("%s/" WORKSHOP_CLASS, folder);
+    struct words names = {0};
+    bool may =
+        listing_read(inner, &names) ||
+        error_refuse(
+            error, "Cannot list %s: %m. Only the account that prepared the workshop can follow it.",
+            inner);
+    words_free(&names);
+    free(inner);
+    return may;
+}
+
 presence_list live_read_workshop(const char *folder) {
     char *inner = text_format("%s/" WORKSHOP_CLASS, folder);
     time_t now = now_in(inner);
     struct words names = {0};
     presence_list class = {0};
+    account_list accounts = {0};
     listing_read(inner, &names);
-    for (size_t i = 0; i < names.count && i < MOST_STUDENTS; i++) {
-        char *path = text_format("%s/%s", inner, names.items[i]);
-        add_student(&class, path, now);
+    ARRAY_EACH(name, names) {
+        char *path = text_format("%s/%s", inner, *name);
+        struct stat status;
+        if (lstat(path, &status) == 0 && count_file(&accounts, status.st_uid) <= MOST_OF_AN_ACCOUNT)
+            add_student(&class, path, now);
         free(path);
     }
+    ARRAY_FREE(accounts);
     words_free(&names);
     free(inner);
     return sorted(class);

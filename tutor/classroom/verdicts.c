@@ -71,6 +71,7 @@ static bool add_exercise(const struct grading *grading, size_t index, json_t *li
         json_t *item = json_pack("{so ss ss so}", "student", json_printable(students[i].label),
                                  "exercise", exercise->id, "verdict", mark_name(grade->mark),
                                  "feedback", json_printable(feedback));
+        json_put_text(item, "overridden_from", grade->override ? mark_name(grade->checked) : NULL);
         json_array_append_new(list, item);
         any |= grade->task.exercise != NULL;
         done = done && (!grade->task.exercise ||
@@ -138,17 +139,24 @@ void verdicts_source(const char *folder, const json_t *item, struct snapshot *fi
 static void add_listing(struct text *out, const struct snapshot_file *file) {
     char *source = text_printable(text_string(&file->contents), file->contents.length),
          *rest = source;
-    text_add(out, "<pre><b>");
+    text_add(out, "<h3>");
     escape_markup(out, file->name);
-    text_add(out, "</b>\n");
-    int number = 0;
+    text_add(out, "</h3><ol class=\"source\">\n");
     for (const char *line; (line = strsep(&rest, "\n")) && (rest || *line);) {
-        text_add_format(out, "%4d  ", ++number);
+        text_add(out, "<li>");
         escape_markup(out, line);
-        text_add(out, "\n");
+        text_add(out, "</li>\n");
     }
-    text_add(out, "</pre>");
+    text_add(out, "</ol>");
     free(source);
+}
+
+static void add_remark(struct text *out, const char *words, const char *value) {
+    if (!*value)
+        return;
+    text_add_format(out, " <small>%s ", words);
+    escape_markup(out, value);
+    text_add(out, "</small>");
 }
 
 static void add_item(struct text *out, const char *folder, const json_t *item) {
@@ -161,17 +169,15 @@ static void add_item(struct text *out, const char *folder, const json_t *item) {
     escape_markup(out, verdict);
     text_add(out, "</span> ");
     escape_markup(out, json_key_string(item, "student"));
-    text_add(out, json_object_get(item, "same_as")
-                      ? " <small>the same, but for names and layout, as "
-                      : "<small>");
-    escape_markup(out, json_key_string(item, "same_as"));
-    text_add(out, "</small></summary><div class=\"pair\"><div>");
+    add_remark(out, "set by the instructor; checked as", json_key_string(item, "overridden_from"));
+    add_remark(out, "the same, but for names and layout, as", json_key_string(item, "same_as"));
+    text_add(out, "</summary><div class=\"pair\"><pre>");
+    escape_markup(out, json_key_string(item, "feedback"));
+    text_add(out, "</pre><div>");
     verdicts_source(folder, item, &files);
     ARRAY_EACH(file, files.files)
         add_listing(out, file);
-    text_add(out, "</div><pre class=\"feedback\">");
-    escape_markup(out, json_key_string(item, "feedback"));
-    text_add(out, "</pre></div></details>\n");
+    text_add(out, "</div></div></details>\n");
     snapshot_free(&files);
 }
 
