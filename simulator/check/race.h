@@ -12,8 +12,8 @@
 #define SIMULATOR_CHECK_RACE_H
 
 #include "simulator/check/result_fate.h"
-#include "simulator/check/vector_clock.h"
 #include "simulator/device/state.h"
+#include "simulator/support/vector_clock.h"
 
 /* Who made an access, and when. It is never zero.
  *

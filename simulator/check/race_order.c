@@ -56,8 +56,7 @@ static uint64_t wave_key(const struct race_launch *launch, uint64_t block, unsig
 }
 
 static void release_until(struct race_wave *wave, uint64_t key, stamp time) {
-    const struct race_launch *launch = wave->block->launch;
-    vector_clock_raise(&wave->released, block_key(launch, launch->blocks), key, time);
+    vector_clock_raise(&wave->released, key, time);
 }
 
 static bool covers(const struct race_wave *wave, const struct vector_clock *clock, stamp access) {

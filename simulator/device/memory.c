@@ -70,6 +70,12 @@ static uint8_t *make_backing(struct allocation *allocation) {
     uint64_t size = backing_size(allocation);
     if (is_host_visible(allocation))
         return map_shared(allocation);
+    struct address_space *space = &allocation->device->memory;
+    uint8_t *spare = space->spare_backing;
+    if (spare && space->spare_size == size && allocation->kind == MEMORY_DEVICE) {
+        space->spare_backing = NULL;
+        return spare;
+    }
     return size < MAPPED_FROM ? calloc(allocation->size + 1, 1) : heap_try_map(size);
 }
 
@@ -167,6 +173,11 @@ static void release_backing(struct allocation *allocation) {
     }
     if (is_host_visible(allocation)) {
         munmap(allocation->bytes - slack(allocation), backing_size(allocation));
+    } else if (backing_size(allocation) >= MAPPED_FROM && memory_fresh_byte(allocation)) {
+        struct address_space *space = &allocation->device->memory;
+        heap_unmap(space->spare_backing, space->spare_size);
+        space->spare_backing = allocation->bytes;
+        space->spare_size = backing_size(allocation);
     } else if (backing_size(allocation) >= MAPPED_FROM) {
         heap_unmap(allocation->bytes - slack(allocation), backing_size(allocation));
     } else {
@@ -219,6 +230,7 @@ void memory_free_all(struct device *device) {
             memory_free(space->table[i], NO_HOST_CALL);
         free(space->table[i]);
     }
+    heap_unmap(space->spare_backing, space->spare_size);
     heap_unmap(space->table, MOST_ALLOCATIONS * sizeof *space->table);
     ARRAY_FREE(space->registered);
     ARRAY_FREE(space->unregistered);

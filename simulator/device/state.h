@@ -67,6 +67,10 @@ struct address_space {
     _Atomic size_t count;
     ARRAY(struct allocation *) registered, unregistered;
     uint32_t last_number;
+    /* The pages of the last freed buffer, if the next of its size will be filled with poison
+     * anyway. */
+    uint8_t *spare_backing;
+    size_t spare_size;
     size_t prefaulted; /* how many of the table have been made ready for their first launch */
 };
 

@@ -6,8 +6,8 @@
 #include "simulator/runtime/finding.h"
 #include "simulator/runtime/guard.h"
 #include "simulator/runtime/host_marks.h"
-#include "simulator/runtime/in_flight.h"
 #include "simulator/runtime/pool.h"
+#include "simulator/runtime/track.h"
 #include "simulator/support/heap.h"
 
 #include <inttypes.h>
@@ -180,7 +180,7 @@ bool buffer_expose(struct buffer *buffer) {
 }
 
 void buffer_free(struct buffer *buffer, const struct host_site *site) {
-    in_flight_forget(buffer);
+    tracks_forget(buffer);
     guard_forget(buffer);
     pool_leave(buffer);
     host_visible_count -= buffer_is_host_visible(buffer);

@@ -4,20 +4,29 @@
 #ifndef SIMULATOR_RUNTIME_CLOCK_H
 #define SIMULATOR_RUNTIME_CLOCK_H
 
+#include "simulator/support/vector_clock.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
 /* Empty when zeroed. */
 struct clock {
-    uint64_t *serials; /* the last operation of each stream that is over */
-    size_t count;
-    double seconds; /* the estimated time of that point */
+    struct vector_clock *serials; /* the last operation of each stream that is over */
+    double seconds;               /* the estimated time of that point */
 };
 
 static inline uint64_t clock_at(const struct clock *clock, size_t index) {
-    return index < clock->count ? clock->serials[index] : 0;
+    return vector_clock_at(clock->serials, index);
 }
+
+/* Each stream's index at which `clock` is later than `other`. The loop may change neither. */
+#define EACH_STREAM_AHEAD(index, clock, other)                                                    \
+    for (uint64_t index = 0; (index = vector_clock_next_ahead((clock)->serials, (other)->serials, \
+                                                              index)) != VECTOR_CLOCK_NO_KEY;     \
+         index++)
+
+/* Serial numbers only rise. */
 void clock_set(struct clock *clock, size_t index, uint64_t serial);
 /* Moves `clock` to the later of the two. */
 void clock_join(struct clock *clock, const struct clock *other);

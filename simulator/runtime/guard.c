@@ -102,6 +102,15 @@ void guard_lower(struct buffer *buffer) {
     guard->first_raised = guard->end_raised = 0;
 }
 
+void guard_lower_pages(struct buffer *buffer, uint64_t *offset, uint64_t *end) {
+    struct guard *guard = buffer->guard;
+    size_t first, last;
+    find_pages(guard, buffer->address + *offset, *end - *offset, &first, &last);
+    lower(guard, first, last);
+    *offset = guard->start - buffer->address + first * PAGE;
+    *end = *offset + (last - first) * PAGE;
+}
+
 static void protect(struct guard *guard, size_t first, size_t end, enum level level) {
     static const int access[] = {PROT_READ | PROT_WRITE, PROT_READ, PROT_NONE};
     if (mprotect((void *)(guard->start + first * PAGE), (end - first) * PAGE, access[level]) == 0)

@@ -4,10 +4,12 @@
 
 #include "simulator/runtime/buffer.h"
 
-/* These two say what should be protected, and guard_apply() makes it so. Memory that the host
+/* These three say what should be protected, and guard_apply() makes it so. Memory that the host
  * cannot reach is ignored. */
 void guard_raise(struct buffer *buffer, uint64_t offset, uint64_t size, bool written);
 void guard_lower(struct buffer *buffer);
+/* Only the pages of a range of a guarded buffer, which it widens to them. */
+void guard_lower_pages(struct buffer *buffer, uint64_t *offset, uint64_t *end);
 void guard_apply(void);
 void guard_forget(struct buffer *buffer);
 

@@ -1,112 +1,16 @@
-/* Each buffer keeps, for each stream and kind of access, the last operation to touch each byte.
- * That is enough, as whatever waits for it has waited for the stream's earlier ones too. */
+/* Holding an access against the tracks of other work, and the words of `missing-sync`. */
 #include "simulator/runtime/in_flight.h"
 
 #include "simulator/loader/name.h"
 #include "simulator/runtime/finding.h"
-#include "simulator/runtime/guard.h"
+#include "simulator/runtime/track.h"
 #include "simulator/runtime/value.h"
 #include "simulator/support/heap.h"
 
 #include <inttypes.h>
-#include <search.h>
-#include <string.h>
 
 /* Bounds the memory that a kernel with scattered accesses can take here. */
 enum { MOST_RANGES_OF_AN_OPERATION = 1 << 20 };
-
-/* Who made an access. */
-struct actor {
-    const struct host_site *site;
-    const struct kernel *kernel; /* or NULL, and then `call` says what it was */
-    const char *call;
-    uint64_t stream_number;
-    unsigned ordinal;
-    struct place place; /* in the kernel */
-    enum work_kind kind;
-    uint64_t graph_launch;
-    bool cooperates; /* the kernel shares an atomic cell with work in another stream */
-};
-
-struct access {
-    uint64_t offset, end, serial;
-    uint64_t value; /* what a kernel left there, if it is no longer than this */
-    struct actor actor;
-};
-
-struct track {
-    size_t stream_index;
-    bool written, atomic;
-    bool signalled; /* its kernels can tell the host that they are done, without a HIP call */
-    uint64_t newest, retired; /* the last serial added, and the last that was swept away */
-    void *accesses;           /* a tree; they do not overlap */
-};
-
-struct in_flight {
-    ARRAY(struct track) tracks;
-};
-
-static ARRAY(struct buffer *) busy;
-
-static int compare(const void *left, const void *right) {
-    const struct access *a = left, *b = right;
-    return a->end <= b->offset ? -1 : b->end <= a->offset;
-}
-
-static struct access *find_any(const struct track *track, uint64_t offset, uint64_t end) {
-    struct access key = {.offset = offset, .end = end};
-    struct access **found = offset < end ? tfind(&key, &track->accesses, compare) : NULL;
-    return found ? *found : NULL;
-}
-
-/* The first access in the range that the clock does not cover. */
-static const struct access *find_open(const struct track *track, uint64_t offset, uint64_t end,
-                                      const struct clock *clock) {
-    uint64_t over = clock_at(clock, track->stream_index);
-    for (const struct access *access;
-         track->newest > over && (access = find_any(track, offset, end)); offset = access->end) {
-        const struct access *earlier = find_open(track, offset, access->offset, clock);
-        if (earlier || access->serial > over)
-            return earlier ? earlier : access;
-    }
-    return NULL;
-}
-
-static void insert(struct track *track, struct access access) {
-    struct access *kept = HEAP_NEW(struct access);
-    *kept = access;
-    tsearch(kept, &track->accesses, compare);
-}
-
-static void overwrite(struct track *track, struct access access) {
-    for (struct access *old; (old = find_any(track, access.offset, access.end));) {
-        struct access before = *old, after = *old;
-        tdelete(old, &track->accesses, compare);
-        free(old);
-        before.end = access.offset;
-        after.offset = access.end;
-        if (before.offset < before.end)
-            insert(track, before);
-        if (after.offset < after.end)
-            insert(track, after);
-    }
-    insert(track, access);
-    track->newest = access.serial;
-}
-
-static struct track *track_for(struct buffer *buffer, struct track wanted) {
-    if (!buffer->in_flight) {
-        buffer->in_flight = HEAP_NEW(struct in_flight);
-        ARRAY_PUSH(busy, buffer);
-    }
-    for (size_t i = 0; i < buffer->in_flight->tracks.count; i++) {
-        struct track *track = &buffer->in_flight->tracks.items[i];
-        if (track->stream_index == wanted.stream_index && track->written == wanted.written &&
-            track->atomic == wanted.atomic && track->signalled == wanted.signalled)
-            return track;
-    }
-    return ARRAY_PUSH(buffer->in_flight->tracks, wanted);
-}
 
 static struct actor actor_of(const struct operation *operation, const struct footprint *range) {
     const struct work *work = &operation->work;
@@ -128,19 +32,12 @@ void in_flight_add(const struct operation *operation, const struct footprint *ra
         const struct footprint *range = &ranges[i];
         if (!range->size || range->buffer->freed || is_poll(range))
             continue;
-        struct buffer *buffer = range->buffer;
-        struct track *track =
-            track_for(buffer, (struct track){.stream_index = operation->stream_index,
-                                             .written = range->written,
-                                             .atomic = range->atomic,
-                                             .signalled = operation->signals});
-        overwrite(track,
+        track_add(&(struct track){range->buffer, operation->stream_index, range->written,
+                                  range->atomic, .signalled = operation->signals},
                   (struct access){range->offset, range->offset + range->size, operation->serial,
                                   range->value, actor_of(operation, range)});
-        if (!track->signalled)
-            guard_raise(buffer, range->offset, range->size, range->written);
     }
-    guard_apply();
+    tracks_finish_adding();
 }
 
 static struct phrase describe(const struct actor *actor) {
@@ -232,14 +129,15 @@ static bool stores_same_value(const struct actor *actor, const struct footprint 
 
 static bool report_clash(const struct actor *actor, const struct footprint *range,
                          const struct clock *clock) {
-    const struct in_flight *state = range->buffer->in_flight;
-    for (size_t i = 0; state && i < state->tracks.count; i++) {
-        const struct track *track = &state->tracks.items[i];
+    struct track_list near =
+        tracks_at(range->buffer, range->offset, range->offset + range->size, !range->written);
+    for (size_t i = 0; i < near.count; i++) {
+        const struct track *track = near.items[i];
         if ((!range->written && !track->written) || (range->atomic && track->atomic) ||
             (!actor && track->signalled))
             continue;
         const struct access *other =
-            find_open(track, range->offset, range->offset + range->size, clock);
+            track_find_open(track, range->offset, range->offset + range->size, clock);
         if (other && !stores_same_value(actor, range, track, other)) {
             report(actor, range, track, other);
             return true;
@@ -251,11 +149,12 @@ static bool report_clash(const struct actor *actor, const struct footprint *rang
 /* Whether work that may still be running in another stream writes to the range. */
 static bool is_written_meanwhile(const struct footprint *range, const struct clock *clock,
                                  bool atomically) {
-    const struct in_flight *state = range->buffer->freed ? NULL : range->buffer->in_flight;
-    for (size_t i = 0; state && i < state->tracks.count; i++) {
-        const struct track *track = &state->tracks.items[i];
+    struct track_list near =
+        tracks_at(range->buffer, range->offset, range->offset + range->size, true);
+    for (size_t i = 0; !range->buffer->freed && i < near.count; i++) {
+        const struct track *track = near.items[i];
         if (track->written && (!atomically || track->atomic) &&
-            find_open(track, range->offset, range->offset + range->size, clock))
+            track_find_open(track, range->offset, range->offset + range->size, clock))
             return true;
     }
     return false;
@@ -269,7 +168,7 @@ static bool is_signal(const struct footprint *range, const struct clock *clock) 
 
 void in_flight_check(const struct operation *operation, const struct footprint *ranges,
                      size_t count) {
-    if (!busy.count || operation->polled)
+    if (tracks_are_empty() || operation->polled)
         return;
     bool cooperates = false;
     for (size_t i = 0; i < count; i++) {
@@ -299,79 +198,4 @@ void in_flight_check_host_free(struct buffer *buffer) {
     struct footprint all = {
         .buffer = buffer, .size = buffer->size, .written = true, .freed_by_host = true};
     report_clash(NULL, &all, clock_of_host());
-}
-
-struct sweep {
-    struct buffer *buffer;
-    const struct track *track;
-    ARRAY(struct access *) over;
-};
-
-static void sweep_access(const void *node, VISIT visit, void *data) {
-    struct sweep *sweep = data;
-    struct access *access = *(struct access *const *)node;
-    if (visit != postorder && visit != leaf)
-        return;
-    if (access->serial <= clock_at(clock_of_host(), sweep->track->stream_index))
-        ARRAY_PUSH(sweep->over, access);
-    else if (!sweep->track->signalled)
-        guard_raise(sweep->buffer, access->offset, access->end - access->offset,
-                    sweep->track->written);
-}
-
-/* Guards only what is still in flight. */
-static void guard_again(struct buffer *buffer) {
-    guard_lower(buffer);
-    for (size_t i = 0; i < buffer->in_flight->tracks.count; i++) {
-        struct track *track = &buffer->in_flight->tracks.items[i];
-        struct sweep sweep = {.buffer = buffer, .track = track};
-        twalk_r(track->accesses, sweep_access, &sweep);
-        for (size_t j = 0; j < sweep.over.count; j++) {
-            tdelete(sweep.over.items[j], &track->accesses, compare);
-            free(sweep.over.items[j]);
-        }
-        free(sweep.over.items);
-    }
-}
-
-static void retire(struct buffer *buffer) {
-    struct in_flight *state = buffer->in_flight;
-    bool changed = false;
-    for (size_t i = state->tracks.count; i--;) {
-        struct track *track = &state->tracks.items[i];
-        uint64_t over = clock_at(clock_of_host(), track->stream_index);
-        changed |= over > track->retired;
-        track->retired = over;
-        if (track->newest <= over) {
-            tdestroy(track->accesses, free);
-            *track = state->tracks.items[--state->tracks.count];
-        }
-    }
-    if (changed && buffer->guard)
-        guard_again(buffer);
-}
-
-static void drop_busy(size_t index) {
-    struct buffer *buffer = busy.items[index];
-    for (size_t i = 0; i < buffer->in_flight->tracks.count; i++)
-        tdestroy(buffer->in_flight->tracks.items[i].accesses, free);
-    free(buffer->in_flight->tracks.items);
-    free(buffer->in_flight);
-    buffer->in_flight = NULL;
-    busy.items[index] = busy.items[--busy.count];
-}
-
-void in_flight_retire(void) {
-    for (size_t i = busy.count; i--;) {
-        retire(busy.items[i]);
-        if (!busy.items[i]->in_flight->tracks.count)
-            drop_busy(i);
-    }
-    guard_apply();
-}
-
-void in_flight_forget(struct buffer *buffer) {
-    for (size_t i = busy.count; buffer->in_flight && i--;)
-        if (busy.items[i] == buffer)
-            drop_busy(i);
 }

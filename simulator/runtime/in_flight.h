@@ -29,8 +29,4 @@ bool in_flight_check_host(struct buffer *buffer, uint64_t offset, uint64_t size,
 /* The same, for a registered buffer whose memory the host gives to free() or delete. */
 void in_flight_check_host_free(struct buffer *buffer);
 
-/* Forgets what the host has now waited for. */
-void in_flight_retire(void);
-void in_flight_forget(struct buffer *buffer);
-
 #endif

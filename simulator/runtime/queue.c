@@ -2,8 +2,8 @@
 #include "simulator/runtime/queue.h"
 
 #include "simulator/runtime/call.h"
-#include "simulator/runtime/in_flight.h"
 #include "simulator/runtime/link.h"
+#include "simulator/runtime/track.h"
 #include "simulator/runtime/value.h"
 #include "simulator/support/heap.h"
 
@@ -173,7 +173,7 @@ void queue_host_knows(const struct clock *clock) {
         return;
     value_follow_waits(clock_of_host());
     work_retire();
-    in_flight_retire();
+    tracks_retire();
 }
 
 void queue_wait(const struct clock *clock) {

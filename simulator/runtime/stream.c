@@ -17,10 +17,15 @@ static const double SECONDS_TO_QUEUE = 2e-6;
 static struct stream *null_streams[MOST_DEVICES]; /* each is made when it is first needed */
 /* All streams, by index. A destroyed one leaves NULL, and its index is reused. */
 static ARRAY(struct stream *) streams;
-static size_t non_blocking_count;
+static size_t first_free_index, non_blocking_count;
+
+/* For each device, the points after all its streams, and after its blocking ones. They lag behind
+ * the streams at the indices in `with_news`. */
+static struct clock after_all[MOST_DEVICES], after_blocking[MOST_DEVICES];
+static ARRAY(size_t) with_news;
 
 static struct stream *new_stream(struct stream model) {
-    size_t index = 0;
+    size_t index = first_free_index;
     while (index < streams.count && streams.items[index])
         index++;
     if (index == streams.count)
@@ -28,6 +33,7 @@ static struct stream *new_stream(struct stream model) {
     struct stream *stream = streams.items[index] = HEAP_NEW(struct stream);
     *stream = model;
     stream->index = index;
+    first_free_index = index + 1;
     return stream;
 }
 
@@ -35,6 +41,8 @@ static void free_stream(struct stream *stream) {
     ARRAY_EACH(branch, stream->branches)
         free_stream(*branch);
     streams.items[stream->index] = NULL;
+    if (stream->index < first_free_index)
+        first_free_index = stream->index;
     clock_clear(&stream->clock);
     clock_clear(&stream->reported);
     ARRAY_FREE(stream->captured);
@@ -93,22 +101,34 @@ enum hip_error stream_invalid(void) {
     return hip_generation < 7 ? hipErrorContextIsDestroyed : hipErrorInvalidHandle;
 }
 
+static void note_news(struct stream *stream) {
+    if (!stream->has_news)
+        ARRAY_PUSH(with_news, stream->index);
+    stream->has_news = true;
+}
+
+static void gather_news(void) {
+    ARRAY_EACH(index, with_news) {
+        struct stream *stream = streams.items[*index];
+        if (!stream)
+            continue;
+        stream->has_news = false;
+        clock_join(&after_all[stream->ordinal], &stream->clock);
+        if (!(stream->flags & STREAM_NON_BLOCKING))
+            clock_join(&after_blocking[stream->ordinal], &stream->clock);
+    }
+    with_news.count = 0;
+}
+
 const struct clock *stream_point(struct stream *stream) {
     clock_join(&stream->clock, clock_of_host());
-    if (stream->flags & STREAM_NON_BLOCKING)
-        return &stream->clock;
-    if (stream != stream_null(stream->ordinal)) {
+    if (stream == null_streams[stream->ordinal]) {
+        gather_news();
+        clock_join(&stream->clock, &after_blocking[stream->ordinal]);
+    } else if (!(stream->flags & STREAM_NON_BLOCKING)) {
         clock_join(&stream->clock, &stream_null(stream->ordinal)->clock);
-        stream->has_news = true;
-        return &stream->clock;
     }
-    for (size_t i = 0; i < streams.count; i++) {
-        struct stream *other = streams.items[i];
-        if (other && other->has_news && other->ordinal == stream->ordinal) {
-            clock_join(&stream->clock, &other->clock);
-            other->has_news = false;
-        }
-    }
+    note_news(stream);
     return &stream->clock;
 }
 
@@ -142,9 +162,8 @@ static void add_awaited(struct number_array *after, uint64_t serial) {
 /* The stream's last operation, and those that it has come to wait for since. */
 static struct number_array newly_awaited(struct stream *stream) {
     struct number_array after = {0};
-    for (size_t index = 0; index < stream->clock.count; index++)
-        if (stream->clock.serials[index] > clock_at(&stream->reported, index))
-            add_awaited(&after, stream->clock.serials[index]);
+    EACH_STREAM_AHEAD(index, &stream->clock, &stream->reported)
+        add_awaited(&after, clock_at(&stream->clock, index));
     clock_join(&stream->reported, &stream->clock);
     return after;
 }
@@ -183,9 +202,10 @@ void stream_add(struct stream *stream, struct work work) {
 
 static struct clock point_after(ordinal_set devices) {
     struct clock all = {0};
-    ARRAY_EACH(stream, streams)
-        if (*stream && devices >> (*stream)->ordinal & 1)
-            clock_join(&all, &(*stream)->clock);
+    gather_news();
+    for (unsigned ordinal = 0; ordinal < MOST_DEVICES; ordinal++)
+        if (devices >> ordinal & 1)
+            clock_join(&all, &after_all[ordinal]);
     return all;
 }
 

@@ -15,7 +15,7 @@ struct stream {
     int priority;
     struct clock clock;       /* what its next operation waits for */
     struct clock reported;    /* the same at its last operation, with `counts` */
-    bool has_news;            /* the null stream has not caught up with its clock */
+    bool has_news;            /* its device's points have not caught up with its clock */
     struct graph *capture;    /* where its work goes instead of running, or NULL */
     struct node_set captured; /* what its next node in that graph comes after */
     bool began_capture;
@@ -32,7 +32,8 @@ hip_handle stream_create(unsigned flags, int priority);
 /* Waits for its work. */
 void stream_destroy(struct stream *stream);
 
-/* The point after all that the stream's next operation would wait for. */
+/* The point after all that the stream's next operation would wait for. Call it before any other
+ * change to the stream's clock. */
 const struct clock *stream_point(struct stream *stream);
 /* Takes the work. */
 void stream_add(struct stream *stream, struct work work);

@@ -97,7 +97,7 @@ __global__ void play(const int *in, unsigned char *bytes, int *out, float *sums,
         STEP(14, atomicAdd(&sums[value % plan.bins], value * 0.37f));
         STEP(15, value += atomicAdd(&out[THREADS + 100], 1));
         STEP(16, value += __shfl_xor(value, 1) + __popcll(__ballot(value & 1)));
-        STEP(17, late = value * (plan.reach == 7 ? 9000000 : 3));
+        STEP(17, late = value * (plan.spread == 2 ? 9000000 : 3));
         STEP(18, value += plan.reach == 6 ? late & 15 : 1);
         value = value & 1023;
         if (plan.to[STEPS - 1])

@@ -3,17 +3,20 @@
  *
  * NULL is the clock in which every time is 0. A pointer that a function below takes the address of
  * owns its clock. For one thread at a time. */
-#ifndef SIMULATOR_CHECK_VECTOR_CLOCK_H
-#define SIMULATOR_CHECK_VECTOR_CLOCK_H
+#ifndef SIMULATOR_SUPPORT_VECTOR_CLOCK_H
+#define SIMULATOR_SUPPORT_VECTOR_CLOCK_H
 
 #include <stdint.h>
 
 struct vector_clock;
 
 uint64_t vector_clock_at(const struct vector_clock *clock, uint64_t key);
-/* Makes the key's time at least `time`. Clocks that are joined must agree on the number of `keys`.
- */
-void vector_clock_raise(struct vector_clock **clock, uint64_t keys, uint64_t key, uint64_t time);
+#define VECTOR_CLOCK_NO_KEY UINT64_MAX
+/* The first key from `from` on whose time is later than in `other`, or VECTOR_CLOCK_NO_KEY. */
+uint64_t vector_clock_next_ahead(const struct vector_clock *clock, const struct vector_clock *other,
+                                 uint64_t from);
+/* Makes the key's time at least `time`. */
+void vector_clock_raise(struct vector_clock **clock, uint64_t key, uint64_t time);
 /* Makes each time at least that of `other`. */
 void vector_clock_join(struct vector_clock **clock, struct vector_clock *other);
 /* Assign NULL to free a clock. */

@@ -1,5 +1,5 @@
 /* Vector clocks as radix trees, whose nodes count their references and never change once shared. */
-#include "simulator/check/vector_clock.h"
+#include "simulator/support/vector_clock.h"
 
 #include "simulator/support/heap.h"
 
@@ -40,18 +40,34 @@ static struct vector_clock *copy_of(const struct vector_clock *node) {
     return copy;
 }
 
+static bool reaches(const struct vector_clock *node, uint64_t key) {
+    return key >> node->shift < BRANCHES;
+}
+
 uint64_t vector_clock_at(const struct vector_clock *clock, uint64_t key) {
+    if (clock && !reaches(clock, key))
+        return 0;
     while (clock && clock->shift)
         clock = clock->children[(key >> clock->shift) % BRANCHES];
     return clock ? clock->times[key % BRANCHES] : 0;
 }
 
-void vector_clock_raise(struct vector_clock **clock, uint64_t keys, uint64_t key, uint64_t time) {
+/* Puts the clock under a new root, until that has this shift. */
+static void grow(struct vector_clock **clock, unsigned shift) {
+    while (*clock && (*clock)->shift < shift) {
+        struct vector_clock *root = HEAP_NEW(struct vector_clock);
+        *root = (struct vector_clock){1, (uint8_t)((*clock)->shift + DIGIT_BITS), {{*clock}}};
+        *clock = root;
+    }
+}
+
+void vector_clock_raise(struct vector_clock **clock, uint64_t key, uint64_t time) {
     if (vector_clock_at(*clock, key) >= time)
         return;
-    unsigned shift = 0;
-    while (keys >> shift > BRANCHES - 1)
+    unsigned shift = *clock ? (*clock)->shift : 0;
+    while (key >> shift >= BRANCHES)
         shift += DIGIT_BITS;
+    grow(clock, shift);
     for (;; shift -= DIGIT_BITS) {
         struct vector_clock *old = *clock;
         if (!old || old->references > 1) {
@@ -89,9 +105,40 @@ static struct vector_clock *joined(struct vector_clock *mine, struct vector_cloc
 }
 
 void vector_clock_join(struct vector_clock **clock, struct vector_clock *other) {
-    struct vector_clock *old = *clock;
-    *clock = joined(old, other);
+    struct vector_clock *old = *clock, *theirs = share(other);
+    if (old && theirs) {
+        grow(&old, theirs->shift);
+        grow(&theirs, old->shift);
+    }
+    *clock = joined(old, theirs);
     drop(old);
+    drop(theirs);
+}
+
+/* `first` is the node's first key, and `other` is no taller than the node. */
+static uint64_t find_ahead(const struct vector_clock *node, const struct vector_clock *other,
+                           uint64_t first, uint64_t from) {
+    for (unsigned i = 0; node && node != other && i < BRANCHES; i++) {
+        uint64_t key = first + ((uint64_t)i << node->shift), found = VECTOR_CLOCK_NO_KEY;
+        if (key + (UINT64_C(1) << node->shift) <= from)
+            continue;
+        if (!node->shift)
+            found = node->times[i] > (other ? other->times[i] : 0) ? key : found;
+        else if (other && other->shift == node->shift)
+            found = find_ahead(node->children[i], other->children[i], key, from);
+        else
+            found = find_ahead(node->children[i], i == 0 ? other : NULL, key, from);
+        if (found != VECTOR_CLOCK_NO_KEY)
+            return found;
+    }
+    return VECTOR_CLOCK_NO_KEY;
+}
+
+uint64_t vector_clock_next_ahead(const struct vector_clock *clock, const struct vector_clock *other,
+                                 uint64_t from) {
+    while (clock && other && other->shift > clock->shift)
+        other = other->children[0];
+    return find_ahead(clock, other, 0, from);
 }
 
 void vector_clock_assign(struct vector_clock **clock, struct vector_clock *other) {
