@@ -84,8 +84,8 @@ struct execution execution_run(const struct execution_request *request) {
     process.mounts = &mounts;
     process.on_record = listener_take_programs;
     process.context = &listener;
-    if (simulated && request->device_in_process)
-        process.excused_seconds = &listener.device_seconds;
+    if (simulated)
+        process.excused_seconds = &listener.excused_seconds;
     /* The monitor looks for its file in the second place, so the first may not be empty. */
     if (!simulated && request->dumps) {
         process.files[0] = process.files[0] ? process.files[0] : request->dumps;

@@ -68,7 +68,10 @@ static void show_progress(const struct listener *listener, const json_t *record)
 static void note_device_time(struct listener *listener, const json_t *record) {
     struct cpu_record cpu = {0};
     cpu_record_read(record, &cpu);
-    listener->device_seconds = cpu.device_seconds;
+    if (listener->request->device_in_process)
+        listener->device_seconds = fmax(listener->device_seconds, cpu.device_seconds);
+    listener->library_seconds = fmax(listener->library_seconds, cpu.library_seconds);
+    listener->excused_seconds = listener->device_seconds + listener->library_seconds;
 }
 
 /* The few records that come only once must get through a flood of operations. */

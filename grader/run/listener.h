@@ -8,7 +8,9 @@
 struct listener {
     const struct execution_request *request;
     struct execution *execution;
-    double device_seconds; /* of CPU time, that a device inside the program's process has used */
+    /* CPU time in the program's process that was the simulator's, as in a `cpu` record, and its
+     * sum. */
+    double device_seconds, library_seconds, excused_seconds;
     /* The host's word is counted apart from the device's, so that a flood of it hides nothing. */
     size_t findings[2];
     bool past_unsupported[2];

@@ -255,8 +255,8 @@ static void on_global_access(const struct observer *self, const struct access_ev
 }
 
 static void on_shared_access(const struct observer *self, const struct access_event *event) {
-    /* A block whose scratch is watched goes the full way, which puts the bias into the offsets. */
-    assert(event->shared.parts == 1 && event->shared.biases[0] == 0);
+    /* A block whose scratch is watched goes the full way, which gives each part its own event. */
+    assert(event->shared.parts == 1);
     struct trace *trace = trace_of(self, event->wave);
     if (!trace)
         return;
@@ -265,7 +265,8 @@ static void on_shared_access(const struct observer *self, const struct access_ev
     access.kind = names_kind_in(event->site, access.name, 0, event->bytes);
     /* An offset below the start of shared memory shows as a negative one. */
     EACH_LANE_IN(lane, event->lanes | event->outside)
-        add_lane(&access, (unsigned)lane, (int32_t)event->shared.offsets[lane],
+        add_lane(&access, (unsigned)lane,
+                 (int32_t)(event->shared.offsets[lane] + event->shared.biases[0]),
                  value_of(event, (unsigned)lane));
     add_access(trace, event, access);
 }

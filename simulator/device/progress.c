@@ -19,7 +19,8 @@ static void tell_cpu(struct device *device) {
     if (progress->device_seconds - progress->told_seconds < INTERVAL)
         return;
     progress->told_seconds = progress->device_seconds;
-    device_send(device, cpu_record_json(&(struct cpu_record){progress->device_seconds}));
+    device_send(device,
+                cpu_record_json(&(struct cpu_record){.device_seconds = progress->device_seconds}));
 }
 
 void progress_resume(struct device *device) {

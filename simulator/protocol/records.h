@@ -52,9 +52,10 @@ RECORD_DECLARE(finding_record, FINDING_FIELDS)
 #define PROGRESS_FIELDS(X) X(string, kernel) X(number, blocks_done) X(number, blocks)
 RECORD_DECLARE(progress_record, PROGRESS_FIELDS)
 
-/* The CPU time spent simulating so far, about twice a second while kernels run. It matters only for
- * a device inside the program's process, where the rest of the CPU time is the host code's. */
-#define CPU_FIELDS(X) X(real, device_seconds)
+/* The simulator's own CPU time so far, which is not held against the host code. A record has one of
+ * the two. The first has gone on kernels, and matters only for a device inside the program's process.
+ * The second is the device's estimate of what the library has spent on the requests that it served. */
+#define CPU_FIELDS(X) X(real, device_seconds) X(real, library_seconds)
 RECORD_DECLARE(cpu_record, CPU_FIELDS)
 
 /* Where a launch, a copy or a fill stands among the others. The host decides the order of its work,

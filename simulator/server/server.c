@@ -1,5 +1,6 @@
 /* Making a server, and handing each request to the part that serves it. */
 #include "simulator/check/observers.h"
+#include "simulator/server/allowance.h"
 #include "simulator/server/mirror.h"
 #include "simulator/server/probe.h"
 
@@ -118,6 +119,8 @@ struct response server_serve(struct server *server, const struct request *reques
     if (server->refusing || (size_t)request->kind >= sizeof handlers / sizeof *handlers ||
         !handlers[request->kind](server, request, payload, &response))
         server_refuse(server);
+    if (!server->refusing)
+        allowance_add(server, request, &response);
     response.reply.refused = server->refusing;
     return response;
 }

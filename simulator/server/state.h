@@ -20,6 +20,12 @@ struct mirror {
     bool in_use;     /* a launch that is not over has touched it */
 };
 
+/* See allowance.h. */
+struct allowance {
+    double seconds, told_seconds, for_watching;
+    bool may_watch; /* there has been memory that the host can see */
+};
+
 struct server {
     struct device_sink sink; /* first, so that the device's calls can find the rest */
     struct device *device;
@@ -38,6 +44,7 @@ struct server {
     ARRAY(struct mirror) mirrors;
     pthread_mutex_t mirror_lock; /* any worker may be the first to touch one */
     bool is_launching;
+    struct allowance allowance;
 
     ARRAY(struct allocation *) probed; /* with a probe: the live buffers, oldest first */
     uint64_t probed_launches, dumped_bytes;

@@ -75,7 +75,7 @@ test_superblocks() {
         wait $!
         expect_same full quick
     done
-    expect_variety out-of-bounds uninitialized bad-arithmetic
+    expect_variety out-of-bounds uninitialized index-overflow
 }
 
 run_tests "$@"

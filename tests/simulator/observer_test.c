@@ -145,6 +145,7 @@ static void starts_afresh_when_the_engine_undoes_a_launch(void **state) {
     for (unsigned threads = 1; threads <= 2; threads++) {
         struct options options = test_options();
         options.threads = threads;
+        options.shortcuts = false; /* or it would also start again after speculating */
         /* Undoing is the engine's own, so it works with no race checker on the device. */
         struct test_device test;
         test_device_make_bare(&test, &gpu_mi210, options);
@@ -162,11 +163,32 @@ static void starts_afresh_when_the_engine_undoes_a_launch(void **state) {
     assert_int_equal(results[0], results[1]);
 }
 
+/* All blocks square the same elements. */
+static void starts_afresh_when_a_speculation_fails(void **state) {
+    (void)state;
+    struct test_device test;
+    test_device_make_bare(&test, &gpu_mi210, test_options());
+    const struct totals *totals = device_add_observer(test.device, &toy_cache)->device_state;
+    test_device_load(&test);
+    struct allocation *values = test_buffer(&test, 2, 64, 1);
+    assert_int_equal(test_square(&test, values->address, 4, 64), LAUNCH_DONE);
+    uint64_t starts = totals->starts;
+    assert_true(starts > 1);
+    assert_int_equal(totals->finishes, 1);
+    assert_int_equal(totals->waves, 4);
+    assert_int_equal(totals->first_overwritten, 2 * 2 + 3);
+    /* The buffer remembers. */
+    assert_int_equal(test_square(&test, values->address, 4, 64), LAUNCH_DONE);
+    assert_int_equal(totals->starts, starts + 1);
+    test_device_close(&test);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(hears_the_same_on_the_quick_and_the_full_way),
         cmocka_unit_test(sees_what_a_store_overwrote),
         cmocka_unit_test(may_watch_one_block),
+        cmocka_unit_test(starts_afresh_when_a_speculation_fails),
         cmocka_unit_test(starts_afresh_when_the_engine_undoes_a_launch),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
