@@ -14,7 +14,7 @@ SHARE := $(BUILD)/share/hiptutor
 $(BUILD)/obj/%.o: %.c Makefile
 	@mkdir -p $(@D)
 	@echo "  CC    $<"
-	$(QUIET)$(CC) $(PROGRAM_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(QUIET)$(CC) $(PROGRAM_CFLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(PROGRAM_TUNING) -MMD -MP -c $< -o $@
 
 # The Lua side of the lesson API is built into the program.
 $(BUILD)/obj/grader/course/lua/library.o: $(wildcard grader/course/api/*.lua)

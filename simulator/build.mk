@@ -11,6 +11,9 @@ SIMULATOR_FOLDER := $(BUILD)/lib/hiptutor/sim
 HIP_GENERATIONS := 5 6 7
 # Naming only this machine's kind makes a developer's build quicker.
 CPU_LEVELS ?= x86-64 x86-64-v3 x86-64-v4
+# One that this machine can run, and any that was built before, which must not go stale.
+LEVELS_IN_USE = $(sort $(shell grep -w avx2 /proc/cpuinfo | grep -w fma | grep -qw bmi2 && echo x86-64-v3 || echo x86-64) \
+	$(patsubst $(SIMULATOR_FOLDER)/device-%.so,%,$(wildcard $(SIMULATOR_FOLDER)/device-*.so)))
 FIRST_LEVEL := $(firstword $(CPU_LEVELS))
 # Spelled out, since -march knows these levels only from gcc 11.
 LEVEL_FLAGS_x86-64 := -march=x86-64

@@ -2,8 +2,6 @@
  * whole wavefront at once. Whatever they cannot settle is judged cell by cell. */
 #include "simulator/check/race.h"
 
-#include <immintrin.h>
-
 /* A shift with which the thread never changes. */
 enum { ONE_THREAD = GRANULE_SHIFT, DWORD_SHIFT = 2 };
 

@@ -4,7 +4,12 @@
 
 #include "simulator/isa/registers.h"
 
+/* The whole header takes longer to compile than most of the files that include this one. */
+#ifdef __AVX2__
 #include <immintrin.h>
+#else
+#include <emmintrin.h>
+#endif
 
 /* The lanes whose top bit is set. */
 static inline lane_mask lanes_to_mask(const uint32_t values[LANES]) {
