@@ -1,6 +1,6 @@
 #!/bin/bash
 # Each figure of docs/performance.md beside its peer, from the same run. Use a quiet machine.
-#   tests/bench/speed_bench.sh [check|launches|oclgrind|cores|memory|record]...
+#   tests/bench/speed_bench.sh [PART]...    The last lines name the parts.
 set -euo pipefail
 ROOT=$(cd "$(dirname "$0")/../.." && pwd)
 BUILT=$(cd "$ROOT" && realpath "${BUILD:-build}")
@@ -174,7 +174,10 @@ bench_record() {
         "$(RUNS=21 seconds "$BUILT/tests/tools/make_attempts new 1 fail hello")" s
 }
 
-(($#)) || set -- check launches oclgrind cores memory record
+# shellcheck source=tests/bench/ordinary/parts.sh
+source "$ROOT/tests/bench/ordinary/parts.sh"
+
+(($#)) || set -- check launches oclgrind cores memory record ordinary atomics scaling scattered endless files
 echo "$(sed -n 's/^model name.*: //p' /proc/cpuinfo | head -n 1), $(nproc) cores"
 for part in "$@"; do
     "bench_$part"
