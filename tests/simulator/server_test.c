@@ -196,6 +196,19 @@ static void the_hosts_finding_is_marked_and_cannot_pose_as_a_kernels(void **stat
     assert_false(finding.doubtful || finding.launch.present);
 }
 
+static void many_requests_excuse_some_of_the_hosts_time(void **state) {
+    enum { REQUESTS = 30000 };
+    for (int i = 0; i < REQUESTS; i++)
+        ask_memory(*state, REQUEST_FREE, allocate(*state, 1), 0);
+    double excused = 0;
+    size_t index = 0;
+    const json_t *record = NULL;
+    json_array_foreach(records, index, record) {
+        excused = fmax(excused, json_number_value(json_object_get(record, "library_seconds")));
+    }
+    assert_in_range((long)excused, 1, 3);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void) {
@@ -209,6 +222,7 @@ int main(void) {
         TEST(a_buffer_is_exposed_after_the_finding),
         TEST(a_block_may_not_be_too_large),
         TEST(a_time_must_be_a_number),
+        TEST(many_requests_excuse_some_of_the_hosts_time),
         TEST(the_host_may_not_tell_of_a_launch),
         TEST(the_hosts_finding_is_marked_and_cannot_pose_as_a_kernels),
     };

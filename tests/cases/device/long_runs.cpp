@@ -1,0 +1,76 @@
+// Long and wide programs, where the simulator works in other ways than for small ones.
+#include "frame.h"
+
+enum { N = 1 << 18, BLOCK = 256, STREAMS = 100 };
+#define I (blockIdx.x * BLOCK + threadIdx.x)
+
+__global__ void sum(const int *x, int *total, int mask) {
+    int own = 0;
+    for (int i = 0; i < N; i = (i + 1) & mask) own += x[i]; // <- sum
+    *total = own;
+}
+
+static bool sums_with(int mask) {
+    Buffer<int> x(N, one), total(1, zero);
+    sum<<<1, 1>>>(x.p, total.p, mask);
+    return total[0] == N;
+}
+
+CASE(serial_sum) { return sums_with(-1); }
+CASE(round_and_round) { return sums_with(N / 2 - 1); }
+
+// Each output depends on the order of the atomics, and each thread has other work to do.
+__global__ void take_tickets(const int *x, int *next, int *order, float *total, int *last) {
+    int value = 0;
+    for (int i = 0; i < 8; i++) value += x[(I + i * 999) % N];
+    if (I % 5 == 0) order[atomicAdd(next, 1)] = I;
+    if (I % 3 == 0) atomicAdd(total + I % 2, 1.0f / (1 + value % 1000));
+    atomicExch(last + I % 7, value);
+}
+
+CASE(ordered_atomics) {
+    Buffer<int> x(N, counting), next(1, zero), order(N, zero), last(7, zero);
+    Buffer<float> total(2, zero);
+    take_tickets<<<N / BLOCK, BLOCK>>>(x.p, next.p, order.p, total.p, last.p);
+    unsigned digest = 0;
+    for (int i = 0; i < N / 5; i += 97) digest = digest * 31 + order[i];
+    printf("%x %a %a %d\n", digest, total[0], total[1], last[3]);
+    return next[0] == (N + 4) / 5;
+}
+
+__global__ void count(const int *x, int *bins, int *copy, int peeker) {
+    atomicAdd(bins + x[I] % 100, 1);
+    if (I == peeker) *copy = bins[7]; // <- count
+}
+
+static bool counts_with(int peeker) {
+    Buffer<int> x(N, counting), bins(100, zero), copy(1, zero);
+    count<<<N / BLOCK, BLOCK>>>(x.p, bins.p, copy.p, peeker);
+    return bins[7] == (N + 92) / 100 && bins[99] == N / 100;
+}
+
+CASE(histogram) { return counts_with(-1); }
+CASE(histogram_read_early) { return counts_with(N - 1000); }
+
+__global__ void add_one(int *x) { x[threadIdx.x] += 1; } // <- add_one
+
+static bool uses_streams(bool waits) {
+    Buffer<int> x(STREAMS * BLOCK, zero);
+    hipStream_t streams[STREAMS];
+    for (int i = 0; i < STREAMS; i++) {
+        hipStreamCreate(streams + i);
+        add_one<<<1, BLOCK, 0, streams[i]>>>(x.p + i * BLOCK);
+    }
+    hipEvent_t done;
+    hipEventCreate(&done);
+    hipEventRecord(done, streams[waits ? 41 : 42]);
+    hipStreamWaitEvent(streams[77], done, 0);
+    add_one<<<1, 1, 0, streams[77]>>>(x.p + 42 * BLOCK - 1);
+    hipDeviceSynchronize();
+    for (hipStream_t stream : streams) hipStreamDestroy(stream);
+    hipEventDestroy(done);
+    return x[42 * BLOCK - 1] == 2;
+}
+
+CASE(streams) { return uses_streams(true); }
+CASE(streams_wrong_event) { return uses_streams(false); }

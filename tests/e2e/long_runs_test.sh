@@ -1,0 +1,56 @@
+#!/bin/bash
+# Long loops, many atomics and many streams get the findings that short ones get.
+# shellcheck source=tests/lib/test.sh
+source "$(dirname "$0")/../lib/test.sh"
+# shellcheck source=tests/lib/simulator.sh
+source "$ROOT/tests/lib/simulator.sh"
+CASES=$ROOT/tests/cases/device
+
+# run_case_as STATUS NAME FLAG...
+run_case_as() {
+    cat "$CASES/frame.h" <(grep -v '"frame.h"' "$CASES/long_runs.cpp") >long_runs.cpp
+    expect_status "$1" hiptutor run long_runs.cpp --report report.json "${@:3}" -- "$2"
+}
+
+line_of() { grep -n "// <- $1\$" "$2" | cut -d: -f1; }
+
+test_a_loop_that_reaches_new_data_outlasts_its_budget() {
+    local level
+    for level in -O0 -O2; do
+        hip_compile -w $level -gline-tables-only "$CASES/long_runs.cpp" -o program
+        simulate '"budget":0.001' ./program serial_sum
+        expect_equal "$(<stdout)" ok
+        simulate '"budget":0.001' ./program round_and_round
+        expect_json records "map(select(.severity == \"error\") | [.kind, .line]) ==
+            [[\"hang\", $(line_of sum "$CASES/long_runs.cpp")]]"
+    done
+}
+
+test_atomics_come_in_one_order_on_any_number_of_cores() {
+    local flags threads
+    for flags in --budget=1 -O2; do
+        run_case_as 0 ordered_atomics $flags --threads 1
+        mv stdout alone
+        for threads in 2 5; do
+            run_case_as 0 ordered_atomics $flags --threads $threads
+            diff alone stdout
+            run_case_as 0 histogram $flags --threads $threads
+        done
+    done
+}
+
+test_one_read_among_many_atomics_is_a_race() {
+    run_case_as 1 histogram_read_early --threads 1
+    expect_json report.json ".findings | map([.kind, .line]) == [[\"race\", $(line_of count long_runs.cpp)]]"
+    jq .findings report.json >alone
+    run_case_as 1 histogram_read_early --threads 3
+    expect_equal "$(jq .findings report.json)" "$(<alone)"
+}
+
+test_one_missing_wait_among_many_streams_is_found() {
+    run_case_as 0 streams
+    run_case_as 1 streams_wrong_event
+    expect_json report.json '.findings | map(.kind) == ["missing-sync"]'
+}
+
+run_tests "$@"
