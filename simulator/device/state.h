@@ -11,10 +11,11 @@
  * set. A block and its wavefronts belong to the one worker that is running it, and need no lock.
  *
  * While workers run side by side, they share only these: global memory with its written bits and
- * shadows; decoded code and sites, which never change once they are published; the atomic fields of
- * the launch; and what stands under the device's lock. Nothing is allocated or freed on the device
- * then. An instruction through which blocks can talk to each other (a global atomic, a coherent
- * read, a fence, printf, malloc) does not run then at all: it stops its wavefront with
+ * shadows; decoded code, sites and superblocks, which never change once they are published; the
+ * atomic fields of the launch; and what stands under the device's lock. Nothing is allocated or
+ * freed on the device then. Global atomics on a buffer that the launch speculates on take turns
+ * (turn.h). Any other instruction through which blocks can talk to each other (an atomic, a
+ * coherent read, a fence, printf, malloc) does not run then at all: it stops its wavefront with
  * STOP_NEEDS_ORDER, having changed nothing, and runs once the blocks go one at a time again.
  *
  * Why the findings do not depend on the number of cores
@@ -28,7 +29,8 @@
  *
  * A worker that stores to global memory while others run holds the locks of those granules until
  * the observers have heard of the store. So they hear the stores to any one byte in the order in
- * which those were made.
+ * which those were made. A buffer that the launch speculates on needs no locks, since two stores to
+ * one byte of it end the attempt (speculation.h).
  *
  * Generations
  *
