@@ -41,7 +41,7 @@ struct build {
     bool direct, by_units, cacheable, only_plain;
     struct product products[BUILD_MOST_FLAVOURS];
     struct compile_thread host;
-    sem_t first_is_done; /* on few cores, the second flavour waits for the first */
+    sem_t core_is_free; /* on few cores, the second flavour waits for the first or the host */
     bool take_turns;
 };
 
@@ -64,6 +64,8 @@ static void *compile_host(void *argument) {
     struct compile_thread *thread = argument;
     thread->side =
         direct_host(&thread->build->compile, &thread->build->products[0].recipe, DIRECT_USUAL_ROOM);
+    if (process_succeeded(&thread->side.outcome))
+        sem_post(&thread->build->core_is_free);
     return NULL;
 }
 
@@ -72,7 +74,7 @@ static void *compile_flavour(void *argument) {
     struct build *build = thread->build;
     const struct product *product = &build->products[thread->index];
     if (thread->index > 0 && build->take_turns)
-        TEMP_FAILURE_RETRY(sem_wait(&build->first_is_done));
+        TEMP_FAILURE_RETRY(sem_wait(&build->core_is_free));
     if (build->direct)
         thread->side = direct_device(&build->compile, &product->recipe, file_name(product->path));
     else if (build->by_units)
@@ -83,7 +85,7 @@ static void *compile_flavour(void *argument) {
     if (thread->index == 0 && !process_succeeded(&thread->side.outcome) &&
         diagnose_is_about_source(text_string(&thread->side.outcome.errors)))
         build->compile.abandon = true;
-    sem_post(&build->first_is_done);
+    sem_post(&build->core_is_free);
     return NULL;
 }
 
@@ -193,7 +195,7 @@ static bool take_from_cache(struct build *build, struct product *product) {
 struct build *build_start(const struct build_request *request) {
     struct build *build = NEW(struct build);
     build->compile.request = *request;
-    sem_init(&build->first_is_done, 0, 0);
+    sem_init(&build->core_is_free, 0, 0);
     prepare(build);
     bool all_ready = true;
     for (size_t i = 0; i < request->flavour_count; i++)
@@ -343,7 +345,7 @@ void build_free(struct build *build) {
         text_free(&product->printed);
         free(product->path);
     }
-    sem_destroy(&build->first_is_done);
+    sem_destroy(&build->core_is_free);
     file_remove_tree(compile->folder);
     free(compile->folder);
     free(compile->harness);
