@@ -75,13 +75,14 @@ static void *compile_flavour(void *argument) {
     const struct product *product = &build->products[thread->index];
     if (thread->index > 0 && build->take_turns)
         TEMP_FAILURE_RETRY(sem_wait(&build->core_is_free));
+    enum flavour flavour = build->compile.request.flavours[thread->index];
     if (build->direct)
         thread->side = direct_device(&build->compile, &product->recipe, file_name(product->path));
     else if (build->by_units)
-        thread->side.outcome = units_compile(&build->compile, &product->recipe, product->path);
+        thread->side.outcome =
+            units_compile(&build->compile, flavour, &product->recipe, product->path);
     else
-        thread->side.outcome = compile_whole(
-            &build->compile, build->compile.request.flavours[thread->index], product->path);
+        thread->side.outcome = compile_whole(&build->compile, flavour, product->path);
     if (thread->index == 0 && !process_succeeded(&thread->side.outcome) &&
         diagnose_is_about_source(text_string(&thread->side.outcome.errors)))
         build->compile.abandon = true;
@@ -134,22 +135,24 @@ static void prepare(struct build *build) {
     bool names_folders = false;
     sort_flags(compile, &names_folders);
 
-    build->direct =
-        compile->request.toolchain->compiler == COMPILER_HIPCC && stage->objects.count == 0;
+    build->direct = compile->request.toolchain->compiler == COMPILER_HIPCC;
     ARRAY_EACH(source, stage->sources)
         build->direct &= !text_ends_with(*source, ".c");
-    bool in_place = !stage->folder && !compile->request.sandbox && !compile->request.entry &&
-                    compile->request.flavour_count == 1;
-    build->direct &= stage->sources.count == 1 || (in_place && stage->sources.count);
+    bool is_one_file = stage->sources.count == 1 && !stage->objects.count;
+    /* A user's own objects may hold device code, which only hipcc knows how to link. */
+    bool suits_units =
+        !compile->request.sandbox && !compile->request.entry && stage->sources.count &&
+        (stage->folder ? !is_one_file
+                       : !stage->objects.count && compile->request.flavour_count == 1);
+    build->direct &= is_one_file || suits_units;
     for (size_t i = 0; i < compile->request.flavour_count; i++) {
         struct product *product = &build->products[i];
         product->path = text_format("%s/program%zu", compile->folder, i);
         build->direct =
             build->direct && recipe_learn(compile, compile->request.flavours[i], &product->recipe);
     }
-    build->cacheable =
-        build->direct && stage->closed && !names_folders && stage->sources.count == 1;
-    build->by_units = build->direct && in_place && !build->cacheable;
+    build->cacheable = build->direct && stage->closed && !names_folders && is_one_file;
+    build->by_units = build->direct && suits_units && !build->cacheable;
     build->direct &= !build->by_units;
 }
 

@@ -144,6 +144,7 @@ static struct process_outcome link_units(const struct compile *compile, const st
     struct text printed = {0};
     struct error ignored;
     bool written = true;
+    words_add_all(&objects, &compile->request.stage->objects);
     ARRAY_EACH(unit, units->list) {
         size_t start = strlen(text_string(&unit->entry)) + 1;
         words_add_format(&objects, "%s/whole.o", unit->compile.folder);
@@ -162,23 +163,35 @@ static struct process_outcome link_units(const struct compile *compile, const st
     return outcome;
 }
 
+/* A copy has another path next time, so it is not cached. */
+static bool is_copy(const struct unit *unit) {
+    return unit->stage.folder || file_lies_in(unit->stage.sources.items[0], unit->stage.scratch);
+}
+
 static void prepare(struct unit *unit, const struct compile *whole, size_t index,
-                    const struct recipe *recipe, const char *here) {
+                    const struct recipe *recipe, const char *here, const char *program) {
     unit->stage = *whole->request.stage;
     unit->stage.sources = (struct words){0};
     words_add(&unit->stage.sources, whole->request.stage->sources.items[index]);
     memcpy(&unit->compile, whole, sizeof *whole);
     unit->compile.request.stage = &unit->stage;
-    unit->compile.folder = text_format("%s/unit%zu", whole->folder, index);
+    unit->compile.folder = text_format("%s-unit%zu", program, index);
     unit->compile.here = here;
     mkdir(unit->compile.folder, 0755);
+    if (is_copy(unit))
+        return;
     unit->key = key_of(unit, recipe, here);
     if (!cache_get(&unit->key, &unit->entry))
         text_free(&unit->entry);
 }
 
-struct process_outcome units_compile(const struct compile *compile, const struct recipe *recipe,
-                                     const char *program) {
+struct process_outcome units_compile(const struct compile *build, enum flavour flavour,
+                                     const struct recipe *recipe, const char *program) {
+    /* Each flavour has host code of its own here, so it is linked as if it were the only one. */
+    struct compile alone;
+    memcpy(&alone, build, sizeof alone);
+    alone.request.flavours[0] = flavour;
+    const struct compile *compile = &alone;
     struct units units = {.recipe = recipe};
     struct timespec started;
     char *here = getcwd(NULL, 0);
@@ -186,7 +199,8 @@ struct process_outcome units_compile(const struct compile *compile, const struct
     for (size_t i = 0; i < compile->request.stage->sources.count; i++)
         ARRAY_PUSH(units.list, (struct unit){0});
     ARRAY_EACH(unit, units.list)
-        prepare(unit, compile, (size_t)(unit - units.list.items), recipe, here ? here : "/");
+        prepare(unit, compile, (size_t)(unit - units.list.items), recipe, here ? here : "/",
+                program);
     work_side_by_side(&units);
     struct process_outcome *failure = NULL, outcome;
     ARRAY_EACH(unit, units.list) {
@@ -194,8 +208,7 @@ struct process_outcome units_compile(const struct compile *compile, const struct
             continue;
         struct process_outcome *own = join(unit, recipe);
         failure = failure ? failure : own;
-        /* A copy has another path next time. */
-        if (unit->entry.length && !file_lies_in(unit->stage.sources.items[0], unit->stage.scratch))
+        if (unit->entry.length && !is_copy(unit))
             store(unit, recipe, started);
     }
     if (failure) {

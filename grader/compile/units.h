@@ -1,12 +1,13 @@
 /* The fast path for a program of several sources, or of one with headers of its own. Each source
- * becomes an object by itself, and is taken from the cache until it or a header changes. */
+ * becomes an object by itself, and unless it is a copy, is taken from the cache until it or a
+ * header changes. */
 #ifndef GRADER_COMPILE_UNITS_H
 #define GRADER_COMPILE_UNITS_H
 
 #include "grader/compile/recipe.h"
 
 /* As compile_whole(). The build has no entry function and no sandbox. */
-struct process_outcome units_compile(const struct compile *compile, const struct recipe *recipe,
-                                     const char *program);
+struct process_outcome units_compile(const struct compile *compile, enum flavour flavour,
+                                     const struct recipe *recipe, const char *program);
 
 #endif
