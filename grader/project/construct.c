@@ -82,7 +82,7 @@ static bool find_product(struct project_dir *dir, struct result *result, const c
 static bool build_with_cmake(struct project_dir *dir, struct result *result) {
     char *compiler = text_format("-DCMAKE_CXX_COMPILER=%s", dir->answer->toolchain.driver);
     bool built = REQUIRE(dir, result, "cmake", "-B", "build", compiler) &&
-                 REQUIRE(dir, result, "cmake", "--build", "build") &&
+                 REQUIRE(dir, result, "cmake", "--build", "build", "--parallel", "2") &&
                  find_product(dir, result, "build/");
     free(compiler);
     return built;

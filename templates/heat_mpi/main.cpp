@@ -3,12 +3,12 @@
 //   mpi="$(mpicxx --showme:compile) $(mpicxx --showme:link)"
 //   hipcc --offload-arch=gfx90a main.cpp heat.cpp $mpi
 //   mpirun -np 2 ./a.out input.txt output.txt
-#include "heat.h"
-
 #include <cstdio>
 #include <hip/hip_runtime.h>
 #include <mpi.h>
 #include <vector>
+
+#include "heat.h"
 
 static void require(bool condition) {
     if (!condition) {

@@ -1,8 +1,8 @@
 // Posts all four messages at once, and hands the halo to the kernel as two arguments.
-#include "heat.h"
-
 #include <hip/hip_runtime.h>
 #include <mpi.h>
+
+#include "heat.h"
 
 __global__ void step(const double *u, double *next, int count, double r, double before,
                      double after) {

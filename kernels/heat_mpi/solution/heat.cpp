@@ -1,9 +1,9 @@
 // One rank's part of the heat equation on a rod.
-#include "heat.h"
-
 #include <hip/hip_runtime.h>
 #include <mpi.h>
 #include <utility>
+
+#include "heat.h"
 
 // u[1] to u[count] are this rank's cells. u[0] and u[count + 1] are its halo.
 __global__ void step(const double *u, double *next, int count, double r) {
