@@ -113,12 +113,15 @@ bench_files() {
 echo "#include <hip/hip_runtime.h>
 __global__ void fill(int *x) { x[threadIdx.x] = $RANDOM$((RANDOM % 999)); }
 void launch(int *x) { fill<<<1, 64>>>(x); }" >kernel.cpp
-echo "#include <hip/hip_runtime.h>
+[[ $1 == one && -f main.cpp ]] || echo "#include <hip/hip_runtime.h>
 void launch(int *x);
 int main() { int *x; return hipMalloc(&x, 256 + $RANDOM) || (launch(x), hipFree(x)); }" >main.cpp
 cat kernel.cpp main.cpp >both.cpp
 EDIT
     chmod +x edit-files
-    row "after an edit of both" "$(seconds "hiptutor run main.cpp kernel.cpp" --prepare ./edit-files)" \
-        "$(seconds "hiptutor run both.cpp" --prepare ./edit-files)" s
+    local edited
+    for edited in one both; do
+        row "after an edit of $edited" "$(seconds "hiptutor run main.cpp kernel.cpp" --prepare "./edit-files $edited")" \
+            "$(seconds "hiptutor run both.cpp" --prepare "./edit-files $edited")" s
+    done
 }
