@@ -106,7 +106,10 @@ bench_endless() {
     done
 }
 
-bench_files() {
+# In a folder of their own, since a new file beside a source could be a header, and empties the cache.
+bench_files() (
+    mkdir files
+    cd files || exit
     heading "run of two source files, against the same in one" two one ratio
     cat >edit-files <<'EDIT'
 #!/bin/bash
@@ -124,4 +127,4 @@ EDIT
         row "after an edit of $edited" "$(seconds "hiptutor run main.cpp kernel.cpp" --prepare "./edit-files $edited")" \
             "$(seconds "hiptutor run both.cpp" --prepare "./edit-files $edited")" s
     done
-}
+)
