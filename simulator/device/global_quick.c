@@ -72,6 +72,17 @@ ALWAYS_INLINE void judge_marks(const struct marking *marking, struct wave *wave,
         speculation_fail(wave->launch, allocation, LESSON_MET);
 }
 
+ALWAYS_INLINE struct access_event event_for(struct wave *wave, struct site *site, enum touch touch,
+                                            lane_mask lanes, const struct quick_access *at,
+                                            unsigned bytes) {
+    return (struct access_event){.wave = wave,
+                                 .site = site,
+                                 .touch = touch,
+                                 .bytes = (uint8_t)bytes,
+                                 .lanes = lanes,
+                                 .values = at->rows};
+}
+
 /* Runs */
 
 /* The plan comes with each run's distance from `base` as its offset. */
@@ -103,12 +114,7 @@ ALWAYS_INLINE bool try_runs(struct wave *wave, struct decoded_op *op, enum touch
         }
         judge_marks(&marking, wave, elements_of(plan, at->low, lanes, bytes));
     }
-    struct access_event event = {.wave = wave,
-                                 .site = site,
-                                 .touch = touch,
-                                 .bytes = (uint8_t)bytes,
-                                 .lanes = lanes,
-                                 .values = at->rows};
+    struct access_event event = event_for(wave, site, touch, lanes, at, bytes);
     plan_carry_out(plan, count, &event, NULL);
     return true;
 }
@@ -318,12 +324,7 @@ ALWAYS_INLINE bool try_lanes(struct wave *wave, struct decoded_op *op, enum touc
         judge_marks(&marking, wave, elements_of(&plan, plan.row.offsets, lanes, bytes));
     }
     note_row(buffer, &plan, touch, lanes, bytes);
-    struct access_event event = {.wave = wave,
-                                 .site = site,
-                                 .touch = touch,
-                                 .bytes = (uint8_t)bytes,
-                                 .lanes = lanes,
-                                 .values = at->rows};
+    struct access_event event = event_for(wave, site, touch, lanes, at, bytes);
     plan_finish(&plan, &event);
     return true;
 }
