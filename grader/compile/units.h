@@ -7,7 +7,7 @@
 #include "grader/compile/recipe.h"
 
 /* As compile_whole(). The build has no entry function and no sandbox. */
-struct process_outcome units_compile(const struct compile *compile, enum flavour flavour,
+struct process_outcome units_compile(const struct compile *build, enum flavour flavour,
                                      const struct recipe *recipe, const char *program);
 
 #endif

@@ -33,13 +33,14 @@ ENDLESS(races, x[t % 7 * 100] += t % 2 * 2 - 1)
 ENDLESS(overruns, sum ^= x[CELLS + t * 3 + i + sum % 2])
 
 int main(int argc, char **argv) {
-#define ROW(name) {#name, name}
+#define ROW(name) \
+    { #name, name }
     const struct {
         const char *name;
         void (*kernel)(int *, float *, int);
-    } kernels[] = {ROW(arithmetic),    ROW(stores),  ROW(gathers), ROW(barriers),
-                   ROW(branches),      ROW(atomics), ROW(tickets), ROW(float_atomics),
-                   ROW(lock),          ROW(races),   ROW(overruns)};
+    } kernels[] = {ROW(arithmetic), ROW(stores),  ROW(gathers), ROW(barriers),
+                   ROW(branches),   ROW(atomics), ROW(tickets), ROW(float_atomics),
+                   ROW(lock),       ROW(races),   ROW(overruns)};
     int *x;
     float *y;
     if (hipMalloc(&x, CELLS * sizeof *x) || hipMalloc(&y, CELLS * sizeof *y) ||
@@ -49,7 +50,7 @@ int main(int argc, char **argv) {
         if (argc == 1)
             puts(row.name);
         else if (strcmp(argv[1], row.name) == 0)
-            row.kernel<<<argc > 2 ? atoi(argv[2]) : 1000, BLOCK>>>(x, y, 0);
+            row.kernel < < <argc> 2 ? atoi(argv[2]) : 1000, BLOCK >>> (x, y, 0);
     }
     return hipDeviceSynchronize() || hipFree(x) || hipFree(y);
 }

@@ -1,6 +1,6 @@
 // What the ordinary kernels share. Each work is written twice, as a launch and as a serial loop.
-// With -DSERIAL a file is plain C++ and runs the loop. It prints the seconds that the work took, and
-// a sum of its output by which the two can be compared.
+// With -DSERIAL a file is plain C++ and runs the loop. It prints the seconds that the work took,
+// and a sum of its output by which the two can be compared.
 #pragma once
 
 #include <algorithm>
@@ -52,11 +52,17 @@ template <class T> class Array {
     explicit Array(size_t count) : Array(count, [](unsigned) { return 0; }) {}
     Array(const Array &) = delete;
 #ifndef SERIAL
-    ~Array() { (void)hipFree(data); }
+    ~Array() {
+        (void)hipFree(data);
+    }
 #endif
 
-    T *get() const { return data; }
-    T &operator[](size_t i) const { return data[i]; }
+    T *get() const {
+        return data;
+    }
+    T &operator[](size_t i) const {
+        return data[i];
+    }
 
     double sum() {
         T *first = host.data();

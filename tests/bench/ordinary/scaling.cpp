@@ -111,7 +111,8 @@ static void fences(int count) {
 }
 
 int main(int argc, char **argv) {
-#define ROW(name) {#name, name}
+#define ROW(name) \
+    { #name, name }
     const struct {
         const char *name;
         void (*run)(int);

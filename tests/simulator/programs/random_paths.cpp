@@ -1,7 +1,7 @@
 // random_paths SEED: one launch in which threads take random paths through the kinds of code that
-// the strict build makes: variables of each size, arrays, structs, calls, loops and maths. Some seeds
-// overflow, stray or use what nothing wrote. It prints a digest of all that the kernel computed,
-// and then one of its clocks.
+// the strict build makes: variables of each size, arrays, structs, calls, loops and maths. Some
+// seeds overflow, stray or use what nothing wrote. It prints a digest of all that the kernel
+// computed, and then one of its clocks.
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
