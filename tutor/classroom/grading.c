@@ -32,7 +32,7 @@ int grading_late_days(const struct grading *grading) {
     return grading->assignment && grading->due ? grading->assignment->late_days : 0;
 }
 
-static size_t version_count(const struct grading *grading) {
+size_t grading_version_count(const struct grading *grading) {
     return grading_count(grading) * (size_t)(grading_late_days(grading) + 1);
 }
 
@@ -297,7 +297,7 @@ void grading_free(struct grading *grading) {
     for (size_t i = 0; grading->totals && i < grading->intake->students.count; i++)
         free(grading->totals[i].reason);
     free(grading->totals);
-    for (size_t i = 0; i < version_count(grading); i++) {
+    for (size_t i = 0; i < grading_version_count(grading); i++) {
         struct grade *grade = &grading->grades[i];
         free(grade->file), free(grade->own_name), free(grade->kind), free(grade->note),
             free(grade->late), free(grade->override);

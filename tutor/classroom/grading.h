@@ -78,6 +78,8 @@ struct grade *grading_at(const struct grading *grading, const struct student *st
 size_t grading_count(const struct grading *grading);
 /* For which late work is taken. */
 int grading_late_days(const struct grading *grading);
+/* The grades, with a version of each for every late day. */
+size_t grading_version_count(const struct grading *grading);
 /* The same student's work on the same exercise, by the end of that late day. */
 struct grade *grading_version(const struct grading *grading, struct grade *grade, int days);
 struct total_override *grading_total_override(const struct grading *grading,

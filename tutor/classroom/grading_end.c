@@ -73,7 +73,7 @@ static void choose_version(struct grading *grading, struct grade *grade, size_t 
 }
 
 void grading_conclude(struct grading *grading) {
-    for (size_t i = 0; i < grading_count(grading) * (size_t)(grading_late_days(grading) + 1); i++) {
+    for (size_t i = 0; i < grading_version_count(grading); i++) {
         struct grade *grade = &grading->grades[i];
         if (grade->task.exercise)
             take_result(grading, grade);
