@@ -68,13 +68,20 @@ struct watching_device {
     unsigned count;
 };
 
+/* The highest dword of an infinity or a NaN, less its sign. */
+static uint32_t magnitude_of(enum number number, bool wide) {
+    if (number == NUMBER_INFINITE)
+        return wide ? DOUBLE_EXPONENT : FLOAT_EXPONENT;
+    return wide ? DOUBLE_NAN : FLOAT_NAN;
+}
+
 /* Goes by the highest dword, and knows only the NaN that arithmetic makes. Any other pattern could
  * as well be a negative integer. */
 static enum number number_in(uint32_t highest, bool wide) {
     uint32_t bits = highest & MAGNITUDE;
-    if (bits == (wide ? DOUBLE_EXPONENT : FLOAT_EXPONENT))
+    if (bits == magnitude_of(NUMBER_INFINITE, wide))
         return NUMBER_INFINITE;
-    return bits == (wide ? DOUBLE_NAN : FLOAT_NAN) ? NUMBER_NAN : NUMBER_FINITE;
+    return bits == magnitude_of(NUMBER_NAN, wide) ? NUMBER_NAN : NUMBER_FINITE;
 }
 
 /* The first such value in these bytes of the allocation. `*at` gets its offset, and `*size` 4 or 8.
@@ -177,18 +184,15 @@ static void on_not_finite(const struct observer *self, const struct float_event 
     }
 }
 
-/* A maths function counts as one step. Inside, it makes infinities that it throws away, and picks
- * its own from constants. */
 static lane_mask lanes_with(enum number number, const uint32_t *highest, bool wide) {
-    uint32_t found[LANES], wanted = number == NUMBER_INFINITE
-                                        ? wide ? DOUBLE_EXPONENT : FLOAT_EXPONENT
-                                    : wide ? DOUBLE_NAN
-                                           : FLOAT_NAN;
+    uint32_t found[LANES], wanted = magnitude_of(number, wide);
     EACH_LANE(lane)
         found[lane] = -(uint32_t)((highest[lane] & MAGNITUDE) == wanted);
     return lanes_to_mask(found);
 }
 
+/* A maths function counts as one step. Inside, it makes infinities that it throws away, and picks
+ * its own from constants. */
 static void on_routine_starts(const struct observer *self, struct wave *wave, struct decoded_op *op,
                               uint32_t (*rows)[LANES]) {
     struct watching_wave *own = wave_state_of(self, wave);

@@ -1,4 +1,4 @@
-/* Telling a long loop from an endless one. A block that has used much of its budget is watched, and
+/* Telling a long loop from an endless one. A block that has run for a while is watched, and
  * makes *headway* whenever one of its instructions reaches further into a buffer than it has
  * before. Its budget then starts again. Buffers end, so an endless loop still runs out. */
 #ifndef SIMULATOR_DEVICE_HEADWAY_H

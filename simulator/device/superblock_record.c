@@ -349,8 +349,7 @@ struct recorder *superblock_begin(struct wave *wave) {
     recorder->active = registers_exec(&wave->registers);
     recorder->lane = (unsigned)__builtin_ctzll(recorder->active);
     values_begin(recorder);
-    recorder->active_mask =
-        (struct value_pair){scalar_read(recorder, SGPR_EXEC), scalar_read(recorder, SGPR_EXEC + 1)};
+    recorder->active_mask = scalar_read_pair(recorder, SGPR_EXEC);
     return recorder;
 }
 

@@ -146,6 +146,7 @@ struct slot_at values_pack(struct recorder *recorder, const value_id *ids, unsig
 struct slot_at value_as_row(struct recorder *recorder, value_id id);
 
 value_id scalar_read(struct recorder *recorder, unsigned place);
+struct value_pair scalar_read_pair(struct recorder *recorder, unsigned place);
 void scalar_write(struct recorder *recorder, unsigned place, value_id id);
 struct row *row_at(struct recorder *recorder, unsigned place);
 /* In the active lanes. These give 0 or false if single lanes of the row have been written. */

@@ -52,16 +52,11 @@ ALWAYS_INLINE uint64_t pair_in(const struct machine *machine, const struct step 
     return (uint64_t)*at(machine, step->in[1]) << 32 | *at(machine, step->in[0]);
 }
 
-ALWAYS_INLINE void fill(uint32_t *row, uint32_t value) {
-    EACH_LANE(lane)
-        row[lane] = value;
-}
-
 ALWAYS_INLINE void copy_row(const struct machine *machine, uint32_t *to, struct slot_at from) {
     if (from.is_row)
         lanes_copy((uint8_t *)to, (const uint8_t *)at(machine, from), LANES * sizeof *to);
     else
-        fill(to, *at(machine, from));
+        lanes_fill(to, *at(machine, from));
 }
 
 /* `spare` is filled if the slot has no row. */
@@ -69,7 +64,7 @@ ALWAYS_INLINE const uint32_t *as_row(const struct machine *machine, struct slot_
                                      uint32_t *spare) {
     if (slot.is_row)
         return at(machine, slot);
-    fill(spare, *at(machine, slot));
+    lanes_fill(spare, *at(machine, slot));
     return spare;
 }
 

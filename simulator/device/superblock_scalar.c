@@ -4,10 +4,6 @@
 #include "simulator/isa/opcode.h"
 #include "simulator/isa/scalar.h"
 
-static struct value_pair pair_at(struct recorder *recorder, unsigned place) {
-    return (struct value_pair){scalar_read(recorder, place), scalar_read(recorder, place + 1)};
-}
-
 static bool are_same(struct value_pair one, struct value_pair other) {
     return one.low == other.low && one.high == other.high;
 }
@@ -29,7 +25,7 @@ enum lanes_on record_lanes_in(struct recorder *recorder, struct value_pair mask)
 }
 
 enum lanes_on record_lanes_on(struct recorder *recorder) {
-    return record_lanes_in(recorder, pair_at(recorder, SGPR_EXEC));
+    return record_lanes_in(recorder, scalar_read_pair(recorder, SGPR_EXEC));
 }
 
 static bool is_within_active(struct recorder *recorder, struct value_pair mask) {
@@ -57,7 +53,7 @@ void record_condition(struct recorder *recorder, enum condition condition) {
         value_require(recorder, scalar_read(recorder, SCALAR_SCC), registers->scc);
     if (condition != CONDITION_VCCZ && condition != CONDITION_VCCNZ)
         return;
-    struct value_pair vcc = pair_at(recorder, SGPR_VCC);
+    struct value_pair vcc = scalar_read_pair(recorder, SGPR_VCC);
     if (record_lanes_in(recorder, vcc) == LANES_UNKNOWN)
         require_lanes(recorder, vcc,
                       registers_pair(registers, SGPR_VCC) ? STEP_SOME_LANES : STEP_NO_LANES);
@@ -205,7 +201,7 @@ bool record_scalar(struct recorder *recorder) {
     if (!can_be_recorded(instruction))
         return false;
     bool saves_exec = instruction_opcode(instruction)->flags & SETS_EXEC;
-    struct value_pair exec = pair_at(recorder, SGPR_EXEC),
+    struct value_pair exec = scalar_read_pair(recorder, SGPR_EXEC),
                       sources[2] = {record_source(recorder, &instruction->src[0]),
                                     saves_exec ? exec
                                                : record_source(recorder, &instruction->src[1])};

@@ -142,6 +142,10 @@ value_id scalar_read(struct recorder *recorder, unsigned place) {
     return resolved(recorder, found(recorder, VALUE_FOUND_SCALAR, place, slot));
 }
 
+struct value_pair scalar_read_pair(struct recorder *recorder, unsigned place) {
+    return (struct value_pair){scalar_read(recorder, place), scalar_read(recorder, place + 1)};
+}
+
 void scalar_write(struct recorder *recorder, unsigned place, value_id id) {
     if (!recorder->scalars[place])
         ARRAY_PUSH(recorder->written_scalars, (uint16_t)place);

@@ -144,8 +144,7 @@ static bool record_in_active_lanes(struct recorder *recorder) {
             return false;
     }
     if (instruction->modifiers.opcode->flags & READS_VCC)
-        sources[STEP_IMPLICIT] = (struct value_pair){scalar_read(recorder, SGPR_VCC),
-                                                     scalar_read(recorder, SGPR_VCC + 1)};
+        sources[STEP_IMPLICIT] = scalar_read_pair(recorder, SGPR_VCC);
     if (!rows_can_be_written(recorder, instruction->dst.index, instruction->dst.dwords))
         return false;
     struct outcome outcome = compute(recorder, instruction, sources);

@@ -47,12 +47,16 @@ static inline bool lanes_equal(const uint32_t *one, const uint32_t *other) {
 #endif
 }
 
+static inline void lanes_fill(uint32_t *row, uint32_t value) {
+    EACH_LANE(lane)
+        row[lane] = value;
+}
+
 /* Whether these lanes of a row all hold one value. */
 static inline bool lanes_are_alike(const uint32_t *row, lane_mask lanes) {
     alignas(64) uint32_t alike[LANES];
     uint32_t first = row[__builtin_ctzll(lanes)];
-    EACH_LANE(lane)
-        alike[lane] = first;
+    lanes_fill(alike, first);
     return lanes_equal(row, alike) || !(lanes & ~lanes_holding(row, first));
 }
 
@@ -128,8 +132,7 @@ static inline void lanes_fill_idle(uint32_t *restrict to, const uint32_t *restri
         lanes_copy((uint8_t *)to, (const uint8_t *)from, LANES * sizeof *to);
         return;
     }
-    EACH_LANE(lane)
-        to[lane] = from[__builtin_ctzll(mask)];
+    lanes_fill(to, from[__builtin_ctzll(mask)]);
     lanes_merge(to, from, mask);
 }
 

@@ -62,9 +62,7 @@ static inline void operand_read_row(uint32_t *restrict row,
                    LANES * sizeof *row);
         return;
     }
-    uint32_t value = operand_in_lane(registers, operand, dword, 0);
-    EACH_LANE(lane)
-        row[lane] = value;
+    lanes_fill(row, operand_in_lane(registers, operand, dword, 0));
 }
 
 /* Replaces scc, vccz or execz with its present value, and leaves any other operand. */
