@@ -11,11 +11,19 @@ enum { DIGIT_BITS = 3, BRANCHES = 1 << DIGIT_BITS };
 struct vector_clock {
     uint32_t references;
     uint8_t shift; /* of the key's digit that chooses the branch; 0 in a leaf */
+    /* A join notes which node it has found to be nowhere behind this one. Many clocks make nearly
+     * the same join at a barrier of the grid. Times only rise, so that stays true of the other. */
+    uint64_t serial, covered_by;
     union {
         struct vector_clock *children[BRANCHES];
         uint64_t times[BRANCHES];
     };
 };
+
+static uint64_t new_serial(void) {
+    static _Atomic uint64_t last;
+    return ++last;
+}
 
 static struct vector_clock *share(struct vector_clock *node) {
     if (node)
@@ -35,6 +43,7 @@ static struct vector_clock *copy_of(const struct vector_clock *node) {
     struct vector_clock *copy = HEAP_NEW(struct vector_clock);
     *copy = *node;
     copy->references = 1;
+    copy->serial = new_serial();
     for (unsigned i = 0; node->shift && i < BRANCHES; i++)
         share(node->children[i]);
     return copy;
@@ -56,7 +65,10 @@ uint64_t vector_clock_at(const struct vector_clock *clock, uint64_t key) {
 static void grow(struct vector_clock **clock, unsigned shift) {
     while (*clock && (*clock)->shift < shift) {
         struct vector_clock *root = HEAP_NEW(struct vector_clock);
-        *root = (struct vector_clock){1, (uint8_t)((*clock)->shift + DIGIT_BITS), {{*clock}}};
+        *root = (struct vector_clock){.references = 1,
+                                      .shift = (uint8_t)((*clock)->shift + DIGIT_BITS),
+                                      .serial = new_serial(),
+                                      .children = {*clock}};
         *clock = root;
     }
 }
@@ -74,6 +86,7 @@ void vector_clock_raise(struct vector_clock **clock, uint64_t key, uint64_t time
             *clock = copy_of(old ? old : &(struct vector_clock){.shift = (uint8_t)shift});
             drop(old);
         }
+        (*clock)->covered_by = 0;
         if (!shift)
             break;
         clock = &(*clock)->children[(key >> shift) % BRANCHES];
@@ -89,6 +102,8 @@ static bool has_same_branches(const struct vector_clock *a, const struct vector_
 static struct vector_clock *joined(struct vector_clock *mine, struct vector_clock *theirs) {
     if (!mine || !theirs || mine == theirs)
         return share(theirs ? theirs : mine);
+    if (mine->covered_by == theirs->serial || theirs->covered_by == mine->serial)
+        return share(mine->covered_by == theirs->serial ? theirs : mine);
     struct vector_clock both = {.shift = mine->shift};
     for (unsigned i = 0; i < BRANCHES; i++) {
         if (both.shift)
@@ -101,6 +116,10 @@ static struct vector_clock *joined(struct vector_clock *mine, struct vector_cloc
                                                                    : copy_of(&both);
     for (unsigned i = 0; both.shift && i < BRANCHES; i++)
         drop(both.children[i]);
+    if (result != mine)
+        mine->covered_by = result->serial;
+    if (result != theirs)
+        theirs->covered_by = result->serial;
     return result;
 }
 
