@@ -200,6 +200,11 @@ static enum stop after_access(struct wave *wave) {
     return STOP_POLLING;
 }
 
+/* Another wavefront's atomicAdd() would spoil the next try of this one's. */
+static inline bool has_had_slice(const struct wave *wave, uint64_t slice_end) {
+    return wave->history.work > slice_end + (wave->history.retries_swap ? SLICE : 0);
+}
+
 /* Anything but arithmetic. wave->op is already the one after it. */
 static inline enum stop control(struct wave *wave, struct decoded_op *op, uint64_t slice_end) {
     const struct instruction *instruction = &op->instruction;
@@ -214,7 +219,7 @@ static inline enum stop control(struct wave *wave, struct decoded_op *op, uint64
         wave->op = branch_target(op);
         if (!wave->op)
             return execute_halt(wave, op, INCIDENT_WILD_JUMP, NULL);
-        return instruction->offset < 0 && wave->history.work > slice_end ? STOP_SLICE : STOP_NONE;
+        return instruction->offset < 0 && has_had_slice(wave, slice_end) ? STOP_SLICE : STOP_NONE;
     case ACTION_CALL:
     case ACTION_SET_PC: {
         enum stop stop = instruction->action == ACTION_CALL ? call(wave, op) : set_pc(wave, op);
@@ -264,8 +269,12 @@ __attribute__((noinline)) static void compute_indexed(struct wave *wave, struct 
 
 /* Runs wave->op the full way. */
 __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_t slice_end) {
-    struct decoded_op *op = wave->op++;
+    struct decoded_op *op = wave->op;
     enum action action = op->instruction.action;
+    /* A loop may hold a lock at every branch, and be without it only just before it takes it. */
+    if (action == ACTION_ATOMIC && wave->block->may_be_waiting && has_had_slice(wave, slice_end))
+        return STOP_SLICE;
+    wave->op++;
     lane_mask exec = registers_exec(&wave->registers);
     /* A call or a return is observed under the stack that it was made from. */
     bool changes_stack = action == ACTION_CALL || action == ACTION_SET_PC;

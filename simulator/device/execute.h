@@ -7,7 +7,7 @@
 enum stop {
     STOP_NONE,
     STOP_STATE,       /* it ended or reached a barrier, as its state says */
-    STOP_SLICE,       /* it has had its turn, and stands at the top of a loop */
+    STOP_SLICE,       /* it has had its turn, and stands at the top of a loop or at an atomic */
     STOP_POLLING,     /* it is waiting for another thread to change memory */
     STOP_NEEDS_ORDER, /* its next instruction must wait until blocks run one at a time */
     STOP_HALTED,      /* the launch cannot go on */

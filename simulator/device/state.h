@@ -147,6 +147,7 @@ struct wave_history {
     bool halted;  /* an access has found that it cannot go on */
     bool next_store_is_atomic;
     bool has_clean_rows; /* it ran in one superblock, and so wrote no vector register */
+    bool retries_swap;   /* lanes of its atomicAdd() have to try again */
     bool polled;         /* it has just looked at memory again and found no change */
     /* The busy counters lie apart, or the compiler would load two at once, which stalls after a
      * store to one. */

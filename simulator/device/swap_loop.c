@@ -51,8 +51,9 @@ static uint64_t *cell_of(struct cells *cells, const struct access *access, unsig
 void swap_loop_foresee(const struct access *access, lane_mask failed, uint32_t (*expected)[LANES]) {
     struct wave *wave = access->wave;
     const unsigned bytes = access->bytes;
-    if (!(failed & (failed - 1)) || !access->result || wave->history.tainted ||
-        wave->listeners->instruction[0] || !site_is_in_atomic_add(wave_site(wave, access->op)))
+    wave->history.retries_swap = failed && site_is_in_atomic_add(wave_site(wave, access->op));
+    if (!wave->history.retries_swap || !(failed & (failed - 1)) || !access->result ||
+        wave->history.tainted || wave->listeners->instruction[0])
         return;
     struct cells cells;
     memset(cells.slots, 0, sizeof cells.slots);
