@@ -2,7 +2,7 @@
 #include "simulator/device/access.h"
 
 #include "simulator/device/bounds.h"
-#include "simulator/device/priority.h"
+#include "simulator/device/novelty.h"
 #include "simulator/device/speculation.h"
 #include "simulator/device/swap_loop.h"
 #include "simulator/device/turn.h"
@@ -187,15 +187,10 @@ static inline enum touch touch_of(const struct instruction *instruction) {
     return instruction->action == ACTION_STORE ? TOUCH_WRITE : TOUCH_ATOMIC;
 }
 
-/* After an atomic or a coherent read in global memory. */
-static void note_look(const struct access *access, lane_mask lanes, bool changed_nothing) {
-    struct wave *wave = access->wave;
-    bool is_poll = changed_nothing && !access->is_unused &&
-                   !(access->operation == ATOMIC_COMPARE_SWAP &&
-                     site_is_in_atomic_add(wave_site(wave, access->op)));
-    wave->block->may_be_waiting |= is_poll;
-    if (wave->launch->schedule.priority.block)
-        priority_note_look(access, lanes, is_poll);
+/* Of an atomic or a coherent read that has changed nothing. */
+static bool is_poll(const struct access *access) {
+    return !access->is_unused && !(access->operation == ATOMIC_COMPARE_SWAP &&
+                                   site_is_in_atomic_add(wave_site(access->wave, access->op)));
 }
 
 /* One of the one or two accesses of an instruction. */
@@ -238,11 +233,18 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
     if (access.data && wave->history.tainted)
         take_stored_taints(&access, data, at->global | at->shared);
 
+    if (RARELY(wave->stamps)) {
+        novelty_note_access(&access, GLOBAL_MEMORY, at->global);
+        novelty_note_access(&access, SHARED_MEMORY, at->shared);
+        novelty_note_access(&access, SCRATCH_MEMORY, at->scratch);
+    }
+
     uint64_t effects = wave->history.effects;
     if (at->global)
         global_memory_access(&access, at->global);
-    if (at->global && touch != TOUCH_READ && touch != TOUCH_WRITE)
-        note_look(&access, at->global, effects == wave->history.effects);
+    if (at->global && touch != TOUCH_READ && touch != TOUCH_WRITE &&
+        effects == wave->history.effects)
+        wave->block->may_be_waiting |= is_poll(&access);
     if (at->shared)
         shared_memory_access(&access, at->shared);
     if (at->scratch)

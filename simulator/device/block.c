@@ -151,11 +151,11 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
     block->index[2] = (uint32_t)plane;
     block->work = block->headway.last_work = 0;
     block->headway.is_watched = block->headway.is_new = false;
+    block->stall = (struct block_stall){0};
     block->communicates = false;
     block->opening.end = NULL;
     block->listeners = observers_of_block(block);
-    /* The quick way to scratch gives no event. */
-    block->takes_shortcuts = launch->shortcuts && !block->listeners->access[SCRATCH_MEMORY][0];
+    block_allow_shortcuts(block);
     memset(block->shared.bytes, MEMORY_POISON, launch->shared_bytes);
     written_reset(block->shared.written, launch->shared_bytes);
     block->shared.was_stored_to = false;

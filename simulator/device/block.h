@@ -11,6 +11,12 @@ void block_free_spares(struct device *device);
 
 void block_start(struct block *block, struct launch *launch, uint64_t number);
 
+/* The quick way to scratch gives no event. */
+static inline void block_allow_shortcuts(struct block *block) {
+    block->takes_shortcuts =
+        block->launch->shortcuts && !block->listeners->access[SCRATCH_MEMORY][0];
+}
+
 enum block_outcome {
     BLOCK_DONE,
     BLOCK_BUSY,        /* it has had a long turn, and may depend on blocks that have not */

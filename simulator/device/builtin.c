@@ -1,6 +1,7 @@
 /* Functions that the device carries out itself. Arguments and results are in v0 and up. */
 #include "simulator/device/builtin.h"
 
+#include "simulator/device/novelty.h"
 #include "simulator/device/speculation.h"
 #include "simulator/isa/lanes.h"
 
@@ -72,6 +73,8 @@ static void give(struct wave *wave, unsigned vgpr, const uint32_t *values) {
     lanes_merge(wave->registers.vgpr[vgpr], values, exec);
     if (wave->history.tainted)
         taint_assign(&wave->taints[vgpr], NULL, exec);
+    if (RARELY(wave->stamps))
+        novelty_forget(wave, vgpr);
 }
 
 void builtin_find_coordinate(const struct wave *wave, enum builtin builtin, unsigned axis,

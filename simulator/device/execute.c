@@ -6,6 +6,7 @@
 #include "simulator/device/builtin.h"
 #include "simulator/device/float_result.h"
 #include "simulator/device/hostcall.h"
+#include "simulator/device/novelty.h"
 #include "simulator/device/shortcut.h"
 #include "simulator/device/speculation.h"
 #include "simulator/device/superblock.h"
@@ -296,6 +297,8 @@ __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_
         wave->op = op;
         return stop;
     }
+    if (RARELY(wave->stamps))
+        novelty_note(wave, op, exec);
     wave_charge(wave, op->weight);
     wave_charge_runs(wave, wave->history.tainted || wave->strays.count);
     if (!changes_stack && op->instruction.length)

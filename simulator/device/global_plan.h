@@ -6,7 +6,6 @@
 #include "simulator/device/access.h"
 #include "simulator/device/buffer_use.h"
 #include "simulator/device/headway.h"
-#include "simulator/device/priority.h"
 #include "simulator/device/region.h"
 #include "simulator/device/speculation.h"
 #include "simulator/device/touch_map.h"
@@ -67,11 +66,8 @@ ALWAYS_INLINE void plan_finish(struct global_plan *plan, struct access_event *ev
     wave->history.effects +=
         event->lanes && (event->touch == TOUCH_READ || event->touch == TOUCH_WRITE);
     event->global = plan;
-    if (RARELY(wave->block->headway.is_watched)) {
+    if (RARELY(wave->block->headway.is_watched))
         headway_note(event);
-        if (event->touch == TOUCH_WRITE && wave->launch->schedule.priority.block)
-            priority_note_change(&wave->launch->schedule.priority, plan->low, plan->end);
-    }
     notify_sited_access(GLOBAL_MEMORY, event);
 }
 

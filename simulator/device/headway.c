@@ -16,20 +16,16 @@ void headway_note(const struct access_event *event) {
     headway->is_new = true;
 }
 
-void headway_watch(struct block *block) {
-    if (!block->headway.is_watched)
-        memset(block->headway.reaches, 0, sizeof block->headway.reaches);
-    block->headway.is_watched = true;
-}
-
 bool headway_review(struct block *block) {
     enum { UNWATCHED_PARTS = 64 };
     struct headway *headway = &block->headway;
     uint64_t budget = block->launch->budget;
-    if (block->work > budget / UNWATCHED_PARTS)
-        headway_watch(block);
+    if (block->work > budget / UNWATCHED_PARTS && !headway->is_watched) {
+        memset(headway->reaches, 0, sizeof headway->reaches);
+        headway->is_watched = true;
+    }
     if (headway->is_new)
-        headway_grant(block);
+        headway->last_work = block->work;
     headway->is_new = false;
     return block->work - headway->last_work <= budget;
 }

@@ -6,12 +6,6 @@
 
 #include "simulator/device/state.h"
 
-void headway_watch(struct block *block);
-
-static inline void headway_grant(struct block *block) {
-    block->headway.last_work = block->work;
-}
-
 /* So much of the block's work does not count. */
 static inline void headway_excuse(struct block *block, uint64_t work) {
     block->headway.last_work = LESSER(block->headway.last_work + work, block->work);

@@ -235,9 +235,16 @@ struct decoded_op *module_op_at(struct module *module, uint64_t offset) {
     return slot ? *slot : NULL;
 }
 
+static enum compilers_test test_handled_by(const char *function) {
+    if (!strstr(function, "__ubsan_handle_"))
+        return TEST_NONE;
+    return strstr(function, "_overflow") || strstr(function, "_shift_") ? TEST_OF_ARITHMETIC
+                                                                        : TEST_OF_INDEX;
+}
+
 /* The compiler puts the call of its handler straight after the test's branch. A variable that is
  * read on the way shows that the comparison is the program's own, as in `count += a < b`. */
-static bool leads_to_overflow_handler(const struct module *module, uint64_t offset) {
+static enum compilers_test test_at(const struct module *module, uint64_t offset) {
     enum { REACH = 200 };
     unsigned branches = 0;
     uint64_t base = 0;
@@ -249,24 +256,22 @@ static bool leads_to_overflow_handler(const struct module *module, uint64_t offs
             instruction.action == ACTION_BRANCH && instruction.condition != CONDITION_ALWAYS;
         if (branches > 1 || instruction.action == ACTION_CALL ||
             instruction.action == ACTION_SET_PC)
-            return false;
+            return TEST_NONE;
         if (instruction.action == ACTION_LOAD && instruction.memory.space == SPACE_FLAT)
-            return false;
+            return TEST_NONE;
         if (base && instruction.src[1].kind == OPERAND_CONSTANT) {
             const struct code_symbol *symbol = code_object_symbol_at(
                 module->object, base + (uint64_t)(int32_t)instruction.src[1].value);
             if (symbol && symbol->is_function)
-                return strstr(symbol->name, "__ubsan_handle_") &&
-                       (strstr(symbol->name, "_overflow") || strstr(symbol->name, "_shift_"));
+                return test_handled_by(symbol->name);
         }
         base = instruction.action == ACTION_GET_PC ? offset : 0;
     }
-    return false;
+    return TEST_NONE;
 }
 
-bool module_is_overflow_test(struct decoded_op *op) {
-    if (op->is_overflow_test == KNOWN_NOT_YET)
-        op->is_overflow_test =
-            leads_to_overflow_handler(op->module, op->offset) ? KNOWN_YES : KNOWN_NO;
-    return op->is_overflow_test == KNOWN_YES;
+enum compilers_test module_test_of(struct decoded_op *op) {
+    if (op->test == TEST_UNKNOWN)
+        op->test = test_at(op->module, op->offset);
+    return op->test;
 }

@@ -69,6 +69,14 @@ enum __attribute__((packed)) shortcut {
 /* An answer that is worked out when it is first needed. */
 enum __attribute__((packed)) known { KNOWN_NOT_YET, KNOWN_NO, KNOWN_YES };
 
+/* What a strict build tests of its own accord. */
+enum __attribute__((packed)) compilers_test {
+    TEST_UNKNOWN,
+    TEST_NONE,
+    TEST_OF_ARITHMETIC,
+    TEST_OF_INDEX
+};
+
 /* An instruction, ready to run. Unless it always jumps, the next one follows it in memory. */
 struct decoded_op {
     uint16_t weight;        /* 1, plus the waits just before it that were not kept */
@@ -84,7 +92,8 @@ struct decoded_op {
     /* What speculation.c has learnt about the kernel that begins here. */
     bool defeats_speculation, needs_full_history;
     bool narrows_exec; /* it switches lanes off, as an `if` or a loop's test does */
-    _Atomic enum known is_ballot, is_overflow_test;
+    _Atomic enum known is_ballot;
+    _Atomic enum compilers_test test;
     struct instruction instruction;
     uint64_t offset; /* in the image */
     struct module *module;
@@ -114,7 +123,11 @@ struct decoded_op *module_op_at(struct module *module, uint64_t offset);
 bool module_decode_at(const struct module *module, uint64_t offset,
                       struct instruction *instruction);
 
-/* Whether a comparison belongs to one of the compiler's tests of arithmetic. */
-bool module_is_overflow_test(struct decoded_op *op);
+/* The test that a comparison belongs to. */
+enum compilers_test module_test_of(struct decoded_op *op);
+
+static inline bool module_is_overflow_test(struct decoded_op *op) {
+    return module_test_of(op) == TEST_OF_ARITHMETIC;
+}
 
 #endif

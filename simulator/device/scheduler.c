@@ -5,6 +5,8 @@
 #include "simulator/device/scheduler.h"
 
 #include "simulator/device/block.h"
+#include "simulator/device/headway.h"
+#include "simulator/device/livelock.h"
 #include "simulator/device/priority.h"
 #include "simulator/device/speculation.h"
 #include "simulator/device/touch_map.h"
@@ -16,7 +18,9 @@
 #include <pthread.h>
 
 /* Starting a thread costs about as much as this much work. */
-enum { THREAD_WORK = 20000, WORK_BEFORE_PAUSE = 2000000 };
+enum { THREAD_WORK = 20000 };
+/* Of mere waiting. The host gets many chances before a watch can end in a hang. */
+enum { WORK_BEFORE_PAUSE = 2000000, WATCHED_WORK_BEFORE_PAUSE = 100000 };
 /* To judge the launch by, and to share out. */
 enum { LEAST_BLOCKS = 2 };
 
@@ -168,13 +172,40 @@ static struct block *start_next(struct launch *launch) {
     return block;
 }
 
+/* Sets `*advanced` unless the block only waited, in a way that the host may have to end. */
+static enum block_outcome run_turn(struct launch *launch, struct block *block, bool *advanced) {
+    struct block_schedule *schedule = &launch->schedule;
+    struct worker *worker = &launch->workers[0];
+    struct turn_length length = priority_turn_of(block);
+    uint64_t last_headway = block->headway.last_work, own_work = block->work, work = worker->work;
+    enum block_outcome outcome = block_run(block, worker, length);
+    bool is_busy = outcome == BLOCK_BUSY,
+         waits =
+             is_busy ? block->may_be_waiting : outcome == BLOCK_WAITING || outcome == BLOCK_STUCK,
+         has_moved = outcome == BLOCK_DONE || block->headway.last_work != last_headway;
+    work = worker->work - work + launch->waves_per_block;
+    priority_note_turn(block, length, is_busy && !waits);
+    schedule->priority.has_seen_wait |= is_busy && waits;
+    /* Blocks that have run on other cores would have had other turns. */
+    if (is_busy)
+        schedule->order_shows = true;
+    if (waits)
+        headway_excuse(block, block->work - own_work);
+    if (has_moved)
+        livelock_note_move(launch);
+    else if (waits)
+        livelock_note_wait(block, work, is_busy);
+    else
+        livelock_note_work(block, work);
+    *advanced |= has_moved || !(outcome == BLOCK_STUCK || livelock_is_likely(launch) ||
+                                (is_busy && waits && schedule->may_await_host));
+    return outcome;
+}
+
 /* Returns whether the block stays resident. */
 static bool give_turn(struct launch *launch, struct block *block, bool *advanced) {
     struct block_schedule *schedule = &launch->schedule;
-    bool only_waited;
-    enum block_outcome outcome = priority_run(block, &only_waited);
-    /* A busy block runs into its own budget. Only the host needs it to pause before that. */
-    *advanced |= !only_waited || (outcome == BLOCK_BUSY && !schedule->may_await_host);
+    enum block_outcome outcome = run_turn(launch, block, advanced);
     schedule->communicates |= block->communicates || launch->workers[0].atomics;
     if (schedule->communicates && (!schedule->speculates || outcome != BLOCK_DONE))
         schedule->needs_order = true;
@@ -229,6 +260,7 @@ void scheduler_prepare(struct launch *launch) {
 }
 
 void scheduler_release(struct launch *launch) {
+    livelock_note_move(launch);
     for (size_t i = 0; i < launch->schedule.resident.count; i++)
         block_give_back(launch->device, launch->schedule.resident.items[i]);
     for (size_t i = 0; i < launch->schedule.unstarted.count; i++)
@@ -246,28 +278,24 @@ void scheduler_release(struct launch *launch) {
     ARRAY_FREE(launch->schedule.unstarted);
 }
 
-/* The work that blocks may spend on waiting. The host may have much to do before it answers. */
-static uint64_t patience(const struct launch *launch) {
-    uint64_t work = launch->budget / (launch->strict ? 4 : 2);
-    return launch->schedule.may_await_host ? 4 * work : work;
-}
-
 /* Returns false if it should pause, because every block waits. */
-static bool run_in_order(struct launch *launch, size_t most_resident, uint64_t *pause_at) {
+static bool run_in_order(struct launch *launch, size_t most_resident) {
     if (!launch->schedule.ran_ahead && !launch->schedule.speculates &&
         (launch->schedule.needs_order || launch->workers[0].incidents.count))
         launch->schedule.undoable = false;
     uint64_t work = launch->workers[0].work;
-    if (run_round(launch, most_resident)) {
+    bool advanced = run_round(launch, most_resident);
+    if (!schedule_is_stopped(&launch->schedule))
+        livelock_review(launch);
+    if (advanced) {
         launch->schedule.idle_work = 0;
-        *pause_at = WORK_BEFORE_PAUSE;
         return true;
     }
     launch->schedule.idle_work +=
         launch->workers[0].work - work + launch->schedule.resident.count * launch->waves_per_block;
-    if (launch->schedule.idle_work > patience(launch))
-        block_give_up(launch->schedule.resident.items[0], INCIDENT_DEADLOCK);
-    return schedule_is_stopped(&launch->schedule) || launch->schedule.idle_work <= *pause_at;
+    return schedule_is_stopped(&launch->schedule) ||
+           launch->schedule.idle_work <=
+               (livelock_is_watching(launch) ? WATCHED_WORK_BEFORE_PAUSE : WORK_BEFORE_PAUSE);
 }
 
 /* Undoes the attempt and prepares another, if this one will not do. */
@@ -282,9 +310,12 @@ static void review_attempt(struct launch *launch) {
         launch->needs_one_worker = true;
     else
         return;
+    /* The next attempt need not wait as long again. */
+    uint64_t stalled = livelock_is_watching(launch) ? schedule->stall.work : 0;
     undo_launch(launch);
     scheduler_release(launch);
     scheduler_prepare(launch);
+    schedule->stall.work = stalled;
 }
 
 bool scheduler_run(struct launch *launch) {
@@ -293,11 +324,11 @@ bool scheduler_run(struct launch *launch) {
         &launch->device->gpu, request->kernel, launch->block_size, request->dynamic_shared_bytes);
     size_t most_resident = (size_t)(per_unit ? per_unit : 1) * launch->device->gpu.compute_units;
     assert(!launch->finished);
-    uint64_t pause_at = launch->schedule.idle_work + WORK_BEFORE_PAUSE;
+    launch->schedule.idle_work = 0;
     while (!launch->schedule.halt && launch->schedule.blocks_done < launch->blocks) {
         if (is_worth_all_cores(launch)) {
             run_on_all_cores(launch);
-        } else if (!run_in_order(launch, most_resident, &pause_at)) {
+        } else if (!run_in_order(launch, most_resident)) {
             /* The host may now see and change its memory. */
             if (!launch->schedule.speculates) {
                 launch->schedule.undoable = false;

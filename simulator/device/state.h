@@ -176,6 +176,7 @@ struct wave {
     struct worker *worker;
     const struct listeners *listeners;
     uint8_t *observer_states;
+    struct stamps *stamps; /* NULL unless novelty.c is watching */
     struct decoded_op *op; /* the next to run. The quick way does not keep it up to date. */
     unsigned first_thread;
     unsigned cleared_vgprs, cleared_agprs; /* when it last started */
@@ -217,6 +218,12 @@ struct headway {
     struct reach reaches[WATCHED_INSTRUCTIONS];
 };
 
+/* A block's part in a stall: see livelock.h. */
+struct block_stall {
+    uint64_t number, work, news_at;
+    bool is_searching, was_busy;
+};
+
 enum { OPENING_SGPRS = 16 };
 
 /* The scalar state after the kernel's opening: see shortcut.h. */
@@ -248,7 +255,7 @@ struct block {
     struct listeners listeners_on_request;
     struct observer observer_on_request;
     struct headway headway;
-    uint64_t moves_seen;      /* the priority's `moves` at the end of its last turn */
+    struct block_stall stall;
     uint8_t *observer_states; /* the block's, and then those of each wavefront */
     alignas(64) uint8_t observer_tables[];
 };
@@ -332,24 +339,24 @@ struct failure {
     enum lesson lesson;
 };
 
-/* What one site has polled, and what its first lane saw last. */
-struct polled_range {
-    const struct site *site;
-    uint64_t low, end, last_address;
-    uint32_t last_value;
-};
-
-enum { POLLED_RANGES = 16 };
-
 /* See priority.h. */
 struct priority {
     struct block *block; /* NULL if none has it */
     uint64_t turn;       /* that block's next */
-    uint64_t moves;      /* how often a block has finished or made headway */
-    bool has_seen_wait, has_news;
-    uint64_t doubled_work; /* what the doubling has added to its waiting, since the last news */
-    unsigned polled_count;
-    struct polled_range polled[POLLED_RANGES];
+    bool has_seen_wait;
+};
+
+/* livelock.c owns these two. Times are in work since the watch began. */
+struct watch {
+    struct novelty *novelty; /* NULL between watches */
+    uint64_t work, news_at;
+    unsigned rounds, news_round;
+};
+
+struct stall {
+    uint64_t number; /* counts a launch's stalls */
+    uint64_t work, next_watch;
+    struct watch watch;
 };
 
 /* How far one attempt at a launch has come. scheduler.c owns it, and clears it to start again. */
@@ -370,7 +377,8 @@ struct block_schedule {
     ARRAY(struct block *) resident;      /* started, and waiting for their next turn */
     _Atomic uint64_t blocks_done;
     struct priority priority;
-    uint64_t idle_work; /* since any block last did more than wait */
+    struct stall stall;
+    uint64_t idle_work; /* since the last pause, or since any block did more than wait */
     uint64_t grid_round, grid_arrivals;
     bool released_to_host;
     bool may_await_host;     /* it has polled memory that the host can write */

@@ -15,22 +15,18 @@ static bool is_in(const struct operand *operand, unsigned vector) {
     return operand->kind == OPERAND_VECTOR && vector - operand->index < operand->dwords;
 }
 
-static bool is_memory(const struct instruction *instruction) {
-    return instruction->action >= ACTION_LOAD && instruction->action <= ACTION_ATOMIC;
-}
-
 static bool reads(const struct instruction *instruction, unsigned vector) {
     for (unsigned i = 0; i < 3; i++)
         if (is_in(&instruction->src[i], vector))
             return true;
-    return is_memory(instruction) && is_in(&instruction->memory.data2, vector);
+    return instruction_is_access(instruction) && is_in(&instruction->memory.data2, vector);
 }
 
 /* Whether it replaces all of the register in the active lanes. */
 static bool overwrites(const struct instruction *instruction, unsigned vector) {
     if (!is_in(&instruction->dst, vector))
         return false;
-    if (is_memory(instruction))
+    if (instruction_is_access(instruction))
         return instruction->memory.part == PART_WHOLE;
     return instruction->action == ACTION_VECTOR && !instruction->modifiers.dpp &&
            !instruction->modifiers.modified_result && instruction->flow != FLOW_WRITE_LANE &&

@@ -39,6 +39,13 @@ ALWAYS_INLINE uint32_t bits_count(uint32_t value) {
     return (value + (value >> 16)) & 63;
 }
 
+/* A hash, in which every bit depends on all of the number's. */
+ALWAYS_INLINE uint64_t bits_mix(uint64_t number) {
+    number *= UINT64_C(0x9e3779b97f4a7c15);
+    number = (number ^ number >> 32) * UINT64_C(0xd6e8feb86659fd93);
+    return number ^ number >> 32;
+}
+
 /* The searches give -1 when there is no such bit. */
 ALWAYS_INLINE int32_t bits_lowest_set(uint64_t value) {
     return value ? __builtin_ctzll(value) : -1;

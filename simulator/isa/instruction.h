@@ -240,6 +240,11 @@ static inline bool operand_is_exec(const struct operand *operand) {
     return operand->kind == OPERAND_SCALAR && operand->index == SGPR_EXEC;
 }
 
+/* Whether it is a vector load, store or atomic. */
+static inline bool instruction_is_access(const struct instruction *instruction) {
+    return instruction->action >= ACTION_LOAD && instruction->action <= ACTION_ATOMIC;
+}
+
 /* Whether it is the s_or_b64 that switches lanes back on after a branch. */
 static inline bool instruction_ends_if(const struct instruction *instruction) {
     return instruction->action == ACTION_SCALAR && instruction->flow == FLOW_OR &&

@@ -80,10 +80,11 @@ enum opcode_flag {
     MULTIPLIES = 1 << 24, /* its result uses `upper` */
     COMMON = 1 << 25,     /* worth a handler for each of the usual forms */
     SETS_MODE = 1 << 26,
+    SELECTS_BY_SCC = 1 << 27,
     /* The top bits hold an enum flow. */
-    FLOW_SHIFT = 27,
+    FLOW_SHIFT = 28,
 };
-#define FLOWS(flow) (FLOW_##flow << FLOW_SHIFT)
+#define FLOWS(flow) ((uint32_t)FLOW_##flow << FLOW_SHIFT)
 
 /* Where an instruction's sources are. In the usual forms, all after the first are vectors or masks.
  */

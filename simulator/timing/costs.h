@@ -71,12 +71,6 @@ struct launch_costs {
     struct estimate estimate;
 };
 
-static inline uint64_t costs_hash(uint64_t number) {
-    number *= UINT64_C(0x9e3779b97f4a7c15);
-    number = (number ^ number >> 32) * UINT64_C(0xd6e8feb86659fd93);
-    return number ^ number >> 32;
-}
-
 static inline uint64_t costs_resident_blocks(const struct launch *launch,
                                              const struct launch_costs *costs) {
     return (uint64_t)costs->blocks_per_unit * launch->device->gpu.compute_units;

@@ -145,7 +145,7 @@ static void touch_line(const struct context *at, const struct touching *how, uin
     if (*recent == key)
         return;
     *recent = key;
-    uint64_t hashed = costs_hash(line);
+    uint64_t hashed = bits_mix(line);
     if (!samples_include_line(at->worker, hashed))
         return;
     struct sample sample = {.line = hashed, .halves = halves, .bypass = how->streams};
@@ -231,14 +231,14 @@ static void add_atomic_steps(const struct context *at, const struct access_event
     for (unsigned i = 0; i < part->run.count; i++, address += event->bytes) {
         if (!i || address % at->gpu->segment_bytes == 0) {
             uint64_t line = address / at->gpu->segment_bytes / 2;
-            at->worker->channel_steps[costs_hash(line) % at->gpu->l2_channels]++;
+            at->worker->channel_steps[bits_mix(line) % at->gpu->l2_channels]++;
             at->costs->atomic_steps++;
         }
         if (!swaps || !(event->updated >> (part->run.lane + i) & 1))
             continue;
         if (!at->worker->swaps)
             at->worker->swaps = heap_zeroed(CONTESTED_CELLS, sizeof *at->worker->swaps);
-        at->worker->swaps[costs_hash(address) % CONTESTED_CELLS]++;
+        at->worker->swaps[bits_mix(address) % CONTESTED_CELLS]++;
     }
 }
 

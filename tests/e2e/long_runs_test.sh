@@ -33,21 +33,47 @@ test_blocks_that_are_busy_while_they_wait_are_no_hang() {
         hip_compile -w $level -gline-tables-only "$CASES/busy_waits.cpp" -o program
         for name in many_barriers_of_the_grid many_rounds_of_flags each_waits_for_the_next \
             wait_for_long_work wait_for_long_work_that_polls long_loops_that_could_be_stopped \
-            barriers_among_volatile_reads barriers_among_long_volatile_work stopped_by_the_host; do
+            barriers_among_volatile_reads barriers_among_long_volatile_work stopped_by_the_host \
+            greedy_holder_of_a_lock; do
             simulate '"budget":0.1' ./program $name
             expect_equal "$name $(<stdout)" "$name ok"
         done
     done
 }
 
-test_an_endless_loop_that_polls_and_stores_uses_up_one_budget_and_not_one_for_each_block() {
-    local level
+test_a_busy_wait_lets_another_stream_run() {
+    hip_compile -w -O2 "$CASES/busy_waits.cpp" -o program
+    simulate '' ./program stopped_from_another_stream
+    expect_equal "$(<stdout)" ok
+}
+
+test_blocks_that_poll_while_they_search_have_a_budget_each() {
+    local level name
     for level in -O0 -O2; do
         hip_compile -w $level -gline-tables-only "$CASES/busy_waits.cpp" -o program
-        simulate '"budget":0.1' ./program never_stopped
-        expect_json records "map(select(.severity == \"error\") | [.kind, .line]) ==
-            [[\"hang\", $(line_of 'for ever' "$CASES/busy_waits.cpp")]]"
+        for name in search_{in_memory,in_registers,in_high_bits,by_atomic,through_shared_memory,among_busy_waiters}; do
+            simulate '"budget":0.1' ./program "$name"
+            expect_equal "$name $(<stdout)" "$name ok"
+        done
     done
+}
+
+test_an_endless_loop_that_polls_is_named_long_before_each_block_has_used_up_a_budget() {
+    local level name
+    for level in -O0 -O2; do
+        hip_compile -w $level -gline-tables-only "$CASES/livelocks.cpp" -o program
+        for name in beats writes_what_it_polls takes_a_lock sums_floats seeks_in_vain; do
+            simulate '"budget":0.05' ./program $name
+            expect_json records "map(select(.severity == \"error\") | [.kind, .line]) ==
+                [[\"hang\", $(line_of $name "$CASES/livelocks.cpp")]]"
+        done
+    done
+}
+
+test_the_checks_of_a_strict_build_do_not_make_an_endless_loop_a_search() {
+    cat "$CASES/frame.h" <(grep -v '"frame.h"' "$CASES/livelocks.cpp") >livelocks.cpp
+    expect_status 1 hiptutor run --report report.json livelocks.cpp -- computes
+    expect_json report.json '.findings | map(select(.severity == "error").kind) == ["hang"]'
 }
 
 test_atomics_come_in_one_order_on_any_number_of_cores() {

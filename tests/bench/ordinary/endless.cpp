@@ -37,6 +37,9 @@ ENDLESS(polls_and_sums, if (*(volatile int *)x) break; atomicAdd(y + CELLS - 1, 
 ENDLESS(block_polls, if (t == 0) own[0] = *(volatile int *)x; __syncthreads(); if (own[0]) break;
         __syncthreads())
 ENDLESS(fences, x[id] += 1; __threadfence())
+ENDLESS(polls_itself, volatile int *cell = x + id; if (*cell < 0) break; *cell = *cell ^ 1)
+ENDLESS(holds_lock, if (t) break; while (atomicCAS(x, 0, 1)) continue; __threadfence(); x[1] ^= 1;
+        __threadfence(); atomicExch(x, 0))
 
 int main(int argc, char **argv) {
 #define ROW(name) \
@@ -48,7 +51,7 @@ int main(int argc, char **argv) {
         ROW(arithmetic), ROW(stores),  ROW(gathers),          ROW(barriers),       ROW(branches),
         ROW(atomics),    ROW(tickets), ROW(float_atomics),    ROW(lock),           ROW(races),
         ROW(overruns),   ROW(polls),   ROW(polls_and_counts), ROW(polls_and_sums), ROW(block_polls),
-        ROW(fences)};
+        ROW(fences), ROW(polls_itself), ROW(holds_lock)};
     int blocks = argc > 2 ? atoi(argv[2]) : 1000;
     int *x;
     float *y;

@@ -118,13 +118,74 @@ CASE(stopped_by_the_host) {
     return !hipDeviceSynchronize() && !hipHostFree(stop) && was_running;
 }
 
-// The overrun shows if a second block gets far. It is a small part of the way to a hang.
-__global__ void beat_for_ever(volatile int *stop, int *beats) {
-    while (!*stop) if (++beats[I] == 2000 && blockIdx.x) beats[-1] = 0; // <- for ever
+// Searches: all blocks go on until the last finds something. Together they take many budgets.
+enum { TRIES = 10000 };
+#define IS_LAST (blockIdx.x == BLOCKS - 1)
+#define SEARCH(name, ...)                                        \
+    __global__ void name(int *found, int *x, int tries) {        \
+        volatile int *flag = found;                              \
+        __VA_ARGS__                                              \
+    }                                                            \
+    CASE(name) {                                                 \
+        Buffer<int> found(1, zero), x(2 * BLOCKS * BLOCK, zero); \
+        name<<<BLOCKS, BLOCK>>>(found.p, x.p, TRIES);            \
+        return found[0] != 0;                                    \
+    }
+
+__device__ unsigned scramble(unsigned key) { return (key ^ key >> 15) * 0x85ebca6bu; }
+
+SEARCH(search_in_memory, while (!*flag) if (++x[I] == tries && IS_LAST) atomicExch(found, 1);)
+SEARCH(search_in_registers, for (unsigned key = 0; !*flag; key++)
+       if (scramble(key) == scramble(tries) && IS_LAST) atomicExch(found, 1);)
+// In these, no comparison ever sees the value that changes.
+SEARCH(search_in_high_bits, while (!*flag) if (++x[I] >> 13 && IS_LAST) atomicExch(found, 1);)
+SEARCH(search_by_atomic, for (int i = 0; !*flag; i++)
+       if (threadIdx.x == 0) atomicMin(found, IS_LAST ? tries - i : 0);)
+SEARCH(search_through_shared_memory, __shared__ int is_over;
+       for (int i = 0; !*flag; i++) {
+           if (threadIdx.x == BLOCK - 1) is_over = i >> 13;
+           __syncthreads();
+           if (threadIdx.x == 0 && is_over && IS_LAST) atomicExch(found, 1);
+           __syncthreads();
+       })
+// The others spend far more on waiting than the one that searches.
+SEARCH(search_among_busy_waiters, for (unsigned key = 0; !*flag; key++) {
+    if (!IS_LAST) x[I]++;
+    else if (scramble(key) == scramble(tries / 10)) atomicExch(found, 1);
+})
+
+// Block 0 holds the lock for most of its time, and block 1 needs it once.
+__global__ void ask_under_lock(int *lock, volatile int *cells, int reads) {
+    for (int seen = 0; !seen;) {
+        while (atomicCAS(lock, 0, 1)) continue;
+        __threadfence();
+        if (blockIdx.x) cells[0] = 1;
+        for (int i = 0; i < reads; i++) seen |= cells[i];
+        __threadfence();
+        atomicExch(lock, 0);
+    }
 }
 
-CASE(never_stopped) {
-    Buffer<int> stop(1, zero), beats(500 * BLOCK, zero);
-    beat_for_ever<<<500, BLOCK>>>(stop.p, beats.p);
-    return !hipDeviceSynchronize();
+CASE(greedy_holder_of_a_lock) {
+    for (int reads = 1; reads <= 16; reads++) {
+        Buffer<int> lock(1, zero), cells(reads, zero);
+        ask_under_lock<<<2, 1>>>(lock.p, cells.p, reads);
+        if (cells[0] != 1) return false;
+    }
+    return true;
+}
+
+__global__ void beat_until(volatile int *stop, int *beats) {
+    while (!*stop) beats[I]++;
+}
+
+__global__ void set(int *cell) { atomicExch(cell, 1); }
+
+CASE(stopped_from_another_stream) {
+    Buffer<int> stop(1, zero), beats(BLOCKS * BLOCK, zero);
+    hipStream_t streams[2];
+    for (hipStream_t &stream : streams) hipStreamCreate(&stream);
+    beat_until<<<BLOCKS, BLOCK, 0, streams[0]>>>(stop.p, beats.p);
+    set<<<1, 1, 0, streams[1]>>>(stop.p);
+    return !hipDeviceSynchronize() && !hipStreamDestroy(streams[0]) && !hipStreamDestroy(streams[1]);
 }
