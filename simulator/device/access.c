@@ -137,6 +137,7 @@ static void take_stored_taints(struct access *access, const struct operand *data
                                lane_mask visible) {
     struct wave *wave = access->wave;
     undefined_note_store(wave, visible);
+    lane_mask undefined = 0;
     for (unsigned dword = 0; dword < access_dwords(access); dword++) {
         struct taint *taint = &access_taints(access)[dword];
         *taint = wave->taints[data->index + dword];
@@ -147,8 +148,9 @@ static void take_stored_taints(struct access *access, const struct operand *data
         if (wrong)
             undefined_report(wave, access->op, taint, wrong, USE_STORE);
         taint_assign(taint, NULL, wrong);
+        undefined |= taint_any(taint);
     }
-    access->tainted = access->touch == TOUCH_WRITE;
+    access->tainted = access->touch == TOUCH_WRITE && undefined & registers_exec(&wave->registers);
 }
 
 static void give_result_taints(struct access *access, unsigned first_register, lane_mask lanes) {

@@ -77,7 +77,7 @@ static inline uint32_t access_frame_offset(const struct registers *registers,
            (uint32_t)instruction->offset;
 }
 
-/* The quick ways, for a plain load or store by a wavefront that holds no undefined value. Each
+/* The quick ways, for a plain load or store whose registers hold no undefined value. Each
  * returns false, having changed nothing, unless the access is in bounds and reads only what was
  * written. */
 

@@ -281,6 +281,8 @@ __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_
     bool changes_stack = action == ACTION_CALL || action == ACTION_SET_PC;
     if (changes_stack)
         NOTIFY(wave->listeners, instruction, wave, op, exec);
+    bool is_costly =
+        wave->strays.count || (wave->history.tainted && undefined_concerns(wave, &op->instruction));
     enum stop stop = STOP_NONE;
     if (action == ACTION_VECTOR && wave->registers.mode & MODE_INDEXED)
         compute_indexed(wave, op);
@@ -300,7 +302,7 @@ __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_
     if (RARELY(wave->stamps))
         novelty_note(wave, op, exec);
     wave_charge(wave, op->weight);
-    wave_charge_runs(wave, wave->history.tainted || wave->strays.count);
+    wave_charge_runs(wave, is_costly);
     if (!changes_stack && op->instruction.length)
         NOTIFY(wave->listeners, instruction, wave, op, exec);
     return stop;

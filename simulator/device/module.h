@@ -44,7 +44,7 @@ enum __attribute__((packed)) routine {
     ROUTINE_DOUBLE_MATH, /* likewise, with two registers for each */
 };
 
-/* How the quick way runs an instruction, for a wavefront that holds no undefined value. */
+/* How the quick way runs an instruction whose registers hold no undefined value. */
 enum __attribute__((packed)) shortcut {
     SHORTCUT_COMPUTE,  /* arithmetic that does not change how later instructions are run */
     SHORTCUT_BEGIN_IF, /* s_and_saveexec_b64, of registers */

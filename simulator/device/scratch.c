@@ -85,8 +85,9 @@ bool scratch_try_quickly(struct wave *wave, const struct instruction *instructio
         return true;
     }
 
-    for (unsigned i = 0; i < dwords && instruction->memory.space == SPACE_FLAT; i++)
-        if (taint_any(&taints[i]) & lanes)
+    bool is_flat = instruction->memory.space == SPACE_FLAT;
+    for (unsigned i = 0; i < dwords && (is_flat || wave->history.tainted); i++)
+        if (is_flat ? taint_any(&taints[i]) & lanes : taint_is_spilled(&taints[i], lanes))
             return false;
     for (unsigned i = 0; i < dwords; i++)
         copy_row(wave->registers.vgpr[instruction->dst.index + i], rows[i], lanes);
@@ -120,9 +121,8 @@ static void store_state(const struct access *access, unsigned byte, struct taint
     const struct taint *from = &access->taints[byte / DWORD_BYTES];
     lane_mask undefined = access->tainted ? from->undefined[byte % DWORD_BYTES] & lanes : 0;
     to->undefined[to_byte] = (to->undefined[to_byte] & ~lanes) | undefined;
-    to->computed &= ~lanes;
     if (undefined) {
-        to->computed |= from->computed & undefined;
+        to->computed = (to->computed & ~undefined) | (from->computed & undefined);
         to->site = from->site;
         to->origin = from->origin;
         to->allocation = from->allocation;
@@ -217,12 +217,13 @@ static bool try_lane_by_lane(struct access *access, lane_mask lanes) {
         highest = GREATER(highest, access->low[lane]);
         bits |= access->low[lane];
     }
-    if (!wave->launch->shortcuts || wave->history.tainted || wave->strays.count ||
+    if (!wave->launch->shortcuts || access->tainted || wave->strays.count ||
         access->touch == TOUCH_ATOMIC || bits % DWORD_BYTES ||
         !make_room(wave, highest, access->bytes))
         return false;
-    for (unsigned i = 0; access->touch != TOUCH_WRITE && reads_a_variable(access) && i < dwords;
-         i++)
+    bool may_be_undefined =
+        access->touch != TOUCH_WRITE && (reads_a_variable(access) || wave->history.tainted);
+    for (unsigned i = 0; may_be_undefined && i < dwords; i++)
         EACH_LANE_IN(lane, lanes)
             if (taint_any(&scratch->taints[access->low[lane] / DWORD_BYTES + i]) >> lane & 1)
                 return false;

@@ -154,18 +154,22 @@ ALWAYS_INLINE struct decoded_op *skip_if_none(struct decoded_op *op, lane_mask e
     return next;
 }
 
+/* If `careful`, it takes one instruction at a time, tells the observers of each, and stops short of
+ * undefined values. */
 ALWAYS_INLINE struct decoded_op *run(struct wave *wave, struct decoded_op *op, uint64_t slice_end,
-                                     bool observed, bool once) {
+                                     bool careful, bool once) {
     struct registers *registers = &wave->registers;
     uint64_t instructions = 0;
     for (struct decoded_op *next;; op = next) {
         const struct instruction *instruction = &op->instruction;
         lane_mask exec = registers_exec(registers);
+        if (careful && wave->history.tainted && undefined_concerns(wave, instruction))
+            break;
         next = op + 1;
-        enum shortcut shortcut = observed ? op->shortcut : op->idiom;
+        enum shortcut shortcut = careful ? op->shortcut : op->idiom;
         if (USUALLY(shortcut == SHORTCUT_COMPUTE)) {
             instruction->execute(registers, instruction);
-        } else if (!observed && shortcut == SHORTCUT_GUARD) {
+        } else if (!careful && shortcut == SHORTCUT_GUARD) {
             next = skip_if_none(op, begin_if(registers, instruction), &instructions);
         } else if (shortcut == SHORTCUT_END_IF) {
             set_exec(registers, exec | registers_pair(registers, instruction->src[1].index));
@@ -176,13 +180,13 @@ ALWAYS_INLINE struct decoded_op *run(struct wave *wave, struct decoded_op *op, u
                 break;
         } else if (shortcut == SHORTCUT_BEGIN_IF) {
             begin_if(registers, instruction);
-        } else if (!observed && shortcut > SHORTCUT_NONE) {
+        } else if (!careful && shortcut > SHORTCUT_NONE) {
             next = run_idiom(registers, op, &instructions);
         } else if (shortcut == SHORTCUT_NONE || !try_access(wave, op, exec)) {
             break;
         }
         instructions += op->weight;
-        if (observed && instruction->length)
+        if (careful && instruction->length)
             NOTIFY(wave->listeners, instruction, wave, op, exec);
         if (once) {
             wave_charge(wave, instructions);
@@ -194,13 +198,14 @@ ALWAYS_INLINE struct decoded_op *run(struct wave *wave, struct decoded_op *op, u
 }
 
 __attribute__((noinline)) static struct decoded_op *
-run_observed(struct wave *wave, struct decoded_op *op, uint64_t slice_end) {
+run_carefully(struct wave *wave, struct decoded_op *op, uint64_t slice_end) {
     return run(wave, op, slice_end, true, false);
 }
 
 struct decoded_op *shortcut_run(struct wave *wave, struct decoded_op *op, uint64_t slice_end) {
-    return wave->listeners->instruction[0] ? run_observed(wave, op, slice_end)
-                                           : run(wave, op, slice_end, false, false);
+    return wave->listeners->instruction[0] || wave->history.tainted
+               ? run_carefully(wave, op, slice_end)
+               : run(wave, op, slice_end, false, false);
 }
 
 /* Opening */

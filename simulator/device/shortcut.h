@@ -8,7 +8,7 @@
 enum shortcut shortcut_for(const struct instruction *instruction);
 
 static inline bool shortcut_is_open(const struct wave *wave) {
-    return wave->block->takes_shortcuts && !wave->history.tainted && !wave->strays.count &&
+    return wave->block->takes_shortcuts && !wave->strays.count &&
            !(wave->registers.mode & MODE_INDEXED);
 }
 

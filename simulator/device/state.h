@@ -43,8 +43,8 @@
  * shortcut_run() takes an instruction only if nothing unusual can come of it. Otherwise it leaves
  * the wavefront as it found it, and the full way takes the same instruction. Both ways end in the
  * same tail for each memory, which gives the observers their event. If `history.tainted` is false,
- * every entry of the wavefront's `taints` and `scalar_undefined` is zero, which is why the quick
- * way may ignore them.
+ * every entry of the wavefront's `taints` and `scalar_undefined` is zero. If it is true, the quick
+ * way takes only instructions whose own entries are, and so it never has to change one.
  *
  * What the program cannot break
  *

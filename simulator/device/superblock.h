@@ -126,6 +126,12 @@ struct step {
 
 enum { SUPERBLOCK_DEEPEST_CALLS = 8 };
 
+/* A vector register or a row of scratch that a superblock takes to hold no undefined value. */
+struct clean_row {
+    uint16_t index;
+    bool is_scratch, in_all_lanes;
+};
+
 struct superblock {
     struct superblock *next_of_op, *next_of_device;
     /* It suits a wavefront that agrees in these. */
@@ -141,6 +147,7 @@ struct superblock {
     ARRAY(struct superblock_exit) exits;
     ARRAY(struct move) moves;
     ARRAY(uint32_t) constants;
+    ARRAY(struct clean_row) clean_rows;
 };
 
 /* Whether the wavefront, which is on the quick way, may record or run one now. */

@@ -20,6 +20,7 @@ void superblock_drop_steps(struct superblock *superblock) {
     ARRAY_FREE(superblock->exits);
     ARRAY_FREE(superblock->moves);
     ARRAY_FREE(superblock->constants);
+    ARRAY_FREE(superblock->clean_rows);
 }
 
 static void use(struct life *lives, struct slot_at slot, size_t step) {

@@ -113,6 +113,10 @@ static bool record_scratch(struct recorder *recorder, uint32_t offset, enum lane
          (!stores && instruction->memory.space == SPACE_FLAT &&
           !require_defined(recorder, from, count, ALL_BYTES))))
         return false;
+    for (unsigned i = 0; !stores && i < count; i++)
+        if (row_at(recorder, from + i)->origin == ROW_AS_FOUND &&
+            row_at(recorder, from + i)->defined_bytes != ALL_BYTES)
+            row_require_clean(recorder, from + i, lanes);
     for (unsigned i = 0; i < count; i++)
         if (lanes == LANES_ACTIVE)
             row_write(recorder, to + i, ids[i]);

@@ -96,6 +96,7 @@ struct recorder {
     value_id scalars[SCALAR_PLACES]; /* 0 until written */
     ARRAY(uint16_t) written_scalars, written_rows;
     struct row rows[ROW_PLACES];
+    enum lanes_on clean[ROW_PLACES]; /* the lanes that must be, or LANES_UNKNOWN */
     ARRAY(struct written_lanes) lanes;
     uint32_t rows_kept; /* of scratch, by the returns so far */
 
@@ -149,6 +150,9 @@ value_id scalar_read(struct recorder *recorder, unsigned place);
 struct value_pair scalar_read_pair(struct recorder *recorder, unsigned place);
 void scalar_write(struct recorder *recorder, unsigned place, value_id id);
 struct row *row_at(struct recorder *recorder, unsigned place);
+/* The superblock will not suit a wavefront that begins with an undefined value there. Every
+ * register that it uses is required to be clean in the active lanes. */
+void row_require_clean(struct recorder *recorder, unsigned place, enum lanes_on lanes);
 /* In the active lanes. These give 0 or false if single lanes of the row have been written. */
 value_id row_read(struct recorder *recorder, unsigned place);
 bool rows_can_be_written(struct recorder *recorder, unsigned first, unsigned count);

@@ -21,6 +21,21 @@ bool superblock_is_allowed(const struct wave *wave) {
     return wave->calls.count <= SUPERBLOCK_DEEPEST_CALLS;
 }
 
+__attribute__((noinline)) static bool avoids_undefined(const struct superblock *superblock,
+                                                       const struct wave *wave) {
+    if (wave->history.choice.lanes ||
+        memchr(wave->scalar_undefined, true, sizeof wave->scalar_undefined))
+        return false;
+    ARRAY_EACH(row, superblock->clean_rows) {
+        lane_mask lanes = row->in_all_lanes ? ALL_LANES : registers_exec(&wave->registers);
+        if (row->is_scratch ? row->index < wave->scratch.used &&
+                                  taint_is_spilled(&wave->scratch.taints[row->index], lanes)
+                            : taint_any(&wave->taints[row->index]) & lanes)
+            return false;
+    }
+    return true;
+}
+
 const struct superblock *superblock_find(const struct wave *wave) {
     const struct superblock *superblock =
         atomic_load_explicit(&wave->op->superblocks, memory_order_acquire);
@@ -30,7 +45,7 @@ const struct superblock *superblock_find(const struct wave *wave) {
                      superblock->is_observed == (wave->listeners->instruction[0] != NULL);
         for (size_t i = 0; suits && i < superblock->depth; i++)
             suits = superblock->calls[i] == wave->calls.items[i];
-        if (suits)
+        if (suits && (!wave->history.tainted || avoids_undefined(superblock, wave)))
             break;
     }
     return superblock;

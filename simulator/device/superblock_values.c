@@ -156,9 +156,19 @@ static bool is_released(const struct recorder *recorder, unsigned place) {
     return place >= ROW_SCRATCH && place < ROW_ADDEND && place - ROW_SCRATCH >= recorder->rows_kept;
 }
 
+void row_require_clean(struct recorder *recorder, unsigned place, enum lanes_on lanes) {
+    if (recorder->clean[place] < lanes)
+        ARRAY_PUSH(recorder->superblock->clean_rows,
+                   (struct clean_row){(uint16_t)(place < ROW_SCRATCH ? place : place - ROW_SCRATCH),
+                                      place >= ROW_SCRATCH, lanes == LANES_ALL});
+    recorder->clean[place] = GREATER(recorder->clean[place], lanes);
+}
+
 struct row *row_at(struct recorder *recorder, unsigned place) {
     struct row *row = &recorder->rows[place];
     if (row->origin == ROW_UNTOUCHED) {
+        if (place < ROW_SCRATCH)
+            row_require_clean(recorder, place, LANES_ACTIVE);
         row->origin = is_released(recorder, place) ? ROW_FRESH : ROW_AS_FOUND;
         row->whole = row->origin == ROW_FRESH
                          ? value_constant(recorder, 0)
@@ -208,6 +218,10 @@ static uint16_t copy_lanes(struct recorder *recorder, uint16_t lanes) {
 
 void row_copy_whole(struct recorder *recorder, unsigned to, unsigned from) {
     struct row source = *row_at(recorder, from), *row = row_to_write(recorder, to);
+    if (from < ROW_SCRATCH || source.origin == ROW_AS_FOUND)
+        row_require_clean(recorder, from, LANES_ALL);
+    if (to < ROW_SCRATCH)
+        row_require_clean(recorder, to, LANES_ALL);
     row->origin = ROW_REPLACED;
     row->stored_bytes = row->defined_bytes = ALL_BYTES;
     row->whole = source.whole;
@@ -217,6 +231,7 @@ void row_copy_whole(struct recorder *recorder, unsigned to, unsigned from) {
 
 value_id row_read_lane(struct recorder *recorder, unsigned place, unsigned lane) {
     const struct row *row = row_at(recorder, place);
+    row_require_clean(recorder, place, LANES_ALL);
     if (row->lanes && recorder->lanes.items[row->lanes - 1].values[lane])
         return resolved(recorder, recorder->lanes.items[row->lanes - 1].values[lane]);
     const struct value whole = *value_at(recorder, row->whole);
@@ -228,6 +243,7 @@ value_id row_read_lane(struct recorder *recorder, unsigned place, unsigned lane)
 
 void row_write_lane(struct recorder *recorder, unsigned place, unsigned lane, value_id id) {
     struct row *row = row_to_write(recorder, place);
+    row_require_clean(recorder, place, LANES_ALL);
     if (!row->lanes)
         row->lanes = copy_lanes(recorder, 0);
     recorder->lanes.items[row->lanes - 1].values[lane] = id;

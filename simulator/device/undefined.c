@@ -51,6 +51,37 @@ lane_mask undefined_lanes(const struct wave *wave, const struct operand *operand
     return lanes & registers_exec(&wave->registers);
 }
 
+static inline bool holds_any(const struct wave *wave, const struct operand *operand,
+                             lane_mask lanes) {
+    lane_mask found = 0;
+    if (operand->kind == OPERAND_VECTOR)
+        for (unsigned dword = 0; dword < operand->dwords; dword++)
+            found |= taint_any(&wave->taints[operand->index + dword]) & lanes;
+    else if (operand->kind == OPERAND_SCALAR)
+        for (unsigned dword = 0; dword < operand->dwords; dword++)
+            found |= wave->scalar_undefined[operand->index + dword];
+    return found;
+}
+
+bool undefined_concerns(const struct wave *wave, const struct instruction *instruction) {
+    enum flow flow = instruction->flow;
+    if (wave->history.choice.lanes &&
+        (flow == FLOW_COMPARE ||
+         (instruction->action == ACTION_STORE && instruction->memory.space != SPACE_BUFFER)))
+        return true;
+    bool crosses_lanes = instruction->action == ACTION_VECTOR &&
+                         (instruction->modifiers.dpp || flow == FLOW_READ_LANE ||
+                          flow == FLOW_WRITE_LANE || flow == FLOW_MATRIX);
+    lane_mask lanes = crosses_lanes ? ALL_LANES : registers_exec(&wave->registers);
+    for (unsigned i = 0; i < 3; i++)
+        if (holds_any(wave, &instruction->src[i], lanes))
+            return true;
+    return holds_any(wave, &instruction->dst, lanes) ||
+           holds_any(wave, &instruction->mask_dst, lanes) ||
+           (instruction_is_access(instruction) &&
+            holds_any(wave, &instruction->memory.data2, lanes));
+}
+
 void undefined_report(struct wave *wave, struct decoded_op *op, const struct taint *taint,
                       lane_mask lanes, enum use use) {
     incident_note(wave, lanes,

@@ -75,6 +75,16 @@ test_idioms() {
     (($(sort -u full | wc -l) > 1000))
 }
 
+test_undefined_values_in_optimised_code() {
+    local seeds=60
+    compile random_paths -O2
+    play_seeds '"shortcuts":false,"threads":1' >full &
+    play_seeds '"threads":3' >quick
+    wait $!
+    expect_same full quick
+    expect_variety uninitialized
+}
+
 # The clocks count the simulator's own work, which sets the turns of the wavefronts.
 test_superblocks() {
     local seeds=100 timed

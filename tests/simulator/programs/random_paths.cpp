@@ -9,7 +9,7 @@
 #include <random>
 #include <vector>
 
-enum { STEPS = 20, CELLS = 4096, BLOCK = 128, BLOCKS = 6, THREADS = BLOCK * BLOCKS };
+enum { STEPS = 27, CELLS = 4096, BLOCK = 128, BLOCKS = 6, THREADS = BLOCK * BLOCKS };
 
 struct Plan {
     int from[STEPS], to[STEPS]; // the threads of a block that take each step
@@ -66,16 +66,34 @@ __device__ int collatz(unsigned value) {
     return steps;
 }
 
+// `spare` and the padding are never written.
+struct Parcel {
+    bool is_odd;
+    int value, spare;
+};
+
+__device__ __attribute__((noinline)) Parcel wrap(int value) {
+    Parcel parcel;
+    parcel.is_odd = value & 1;
+    parcel.value = value;
+    return parcel;
+}
+
+__device__ __attribute__((noinline)) int unwrap(Parcel parcel, bool takes_spare) {
+    return parcel.is_odd + (takes_spare ? parcel.spare : parcel.value);
+}
+
 #define STEP(number, ...)                                \
     if (t >= plan.from[number] && t < plan.to[number]) { \
         __VA_ARGS__;                                     \
     }
 
 __global__ void play(const int *in, unsigned char *bytes, int *out, float *sums, unsigned *clocks,
-                     Plan plan) {
+                     int *fresh, Plan plan) {
     __shared__ int tile[8][17], row[BLOCK];
     const int t = threadIdx.x, id = blockIdx.x * blockDim.x + t;
     int value = in[id], other = t, late;
+    Parcel parcels[2];
     row[t] = value;
     tile[t / 16][t % 16] = t;
     __syncthreads();
@@ -99,6 +117,16 @@ __global__ void play(const int *in, unsigned char *bytes, int *out, float *sums,
         STEP(16, value += __shfl_xor(value, 1) + __popcll(__ballot(value & 1)));
         STEP(17, late = value * (plan.spread == 2 ? 9000000 : 3));
         STEP(18, value += plan.reach == 6 ? late & 15 : 1);
+        STEP(19, Parcel parcel = wrap(value), copy = parcel; value += copy.value);
+        STEP(20, value += unwrap(wrap(value), plan.reach == 7 && round == 8));
+        STEP(21, parcels[value & 1] = wrap(other); other += parcels[value & 1].is_odd);
+        // The first operand waits in a spill slot while the second branches.
+        STEP(22, int sum = wrap(t).spare + (value & 4 ? collatz(value) : 1);
+             if (plan.spread == 37 && round == 2) out[id] = sum);
+        STEP(23, int beyond = __shfl_down(value, 40); if (t % 64 < 2) value += beyond & 7);
+        STEP(24, int unset = fresh[id]; if (plan.bins == 1 && round) value += unset > 3;
+             fresh[THREADS + id] = unset);
+        STEP(25, int most = late > value ? late : value; if (t < 6) value += most & 3);
         value = value & 1023;
         if (plan.to[STEPS - 1])
             __syncthreads();
@@ -150,9 +178,12 @@ int main(int, char **argv) {
     auto *bytes = random_buffer<unsigned char>(CELLS);
     auto *sums = random_buffer<float>(CELLS);
     auto *clocks = random_buffer<unsigned>(CELLS);
-    play<<<BLOCKS, BLOCK>>>(in, bytes, out, sums, clocks, plan);
+    int *fresh;
+    (void)hipMalloc(&fresh, CELLS * sizeof *fresh);
+    play<<<BLOCKS, BLOCK>>>(in, bytes, out, sums, clocks, fresh, plan);
     printf("%x %x %x\n", digest_and_free(out, CELLS * sizeof *out), digest_and_free(bytes, CELLS),
            digest_and_free(sums, CELLS * sizeof *sums));
     printf("clocks %x\n", digest_and_free(clocks, CELLS * sizeof *clocks));
     (void)hipFree(in);
+    (void)hipFree(fresh);
 }
