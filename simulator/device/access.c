@@ -16,6 +16,7 @@ struct addresses {
     lane_mask cut;
     bool is_unused; /* as in `struct access` */
     uint8_t dwords_inside[LANES];
+    uint32_t (*addends)[LANES]; /* NULL unless a compare-and-swap is made an addition of these */
 };
 
 static const uint32_t zeros[LANES];
@@ -79,6 +80,7 @@ static inline void find_addresses(const struct registers *registers,
     const uint32_t *low = address->kind == OPERAND_VECTOR ? registers->vgpr[address->index] : zeros;
     to->global = to->shared = to->scratch = to->refused = to->cut = 0;
     to->is_unused = false;
+    to->addends = NULL;
     switch (instruction->memory.space) {
     case SPACE_SHARED:
         add_offset(to, low, (uint32_t)offset);
@@ -189,12 +191,6 @@ static inline enum touch touch_of(const struct instruction *instruction) {
     return instruction->action == ACTION_STORE ? TOUCH_WRITE : TOUCH_ATOMIC;
 }
 
-/* Of an atomic or a coherent read that has changed nothing. */
-static bool is_poll(const struct access *access) {
-    return !access->is_unused && !(access->operation == ATOMIC_COMPARE_SWAP &&
-                                   site_is_in_atomic_add(wave_site(access->wave, access->op)));
-}
-
 /* One of the one or two accesses of an instruction. */
 static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, unsigned bytes,
                     const struct addresses *at, const struct operand *data, unsigned first_result) {
@@ -235,6 +231,10 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
     if (access.data && wave->history.tainted)
         take_stored_taints(&access, data, at->global | at->shared);
 
+    if (at->addends) {
+        access.operation = ATOMIC_ADD_FLOAT;
+        access.data = at->addends;
+    }
     if (RARELY(wave->stamps)) {
         novelty_note_access(&access, GLOBAL_MEMORY, at->global);
         novelty_note_access(&access, SHARED_MEMORY, at->shared);
@@ -246,15 +246,18 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
         global_memory_access(&access, at->global);
     if (at->global && touch != TOUCH_READ && touch != TOUCH_WRITE &&
         effects == wave->history.effects)
-        wave->block->may_be_waiting |= is_poll(&access);
+        wave->block->may_be_waiting |= !access.is_unused && !access_is_swap_of_addition(&access);
     if (at->shared)
         shared_memory_access(&access, at->shared);
     if (at->scratch)
         scratch_access(&access, at->scratch);
     if (at->refused)
         access_deny(&access, at->refused);
+    for (unsigned dword = 0; at->addends && dword < access_dwords(&access); dword++)
+        lanes_merge(access.result[dword], expected[dword], at->global);
     if (swaps && !wave->history.halted)
-        swap_loop_foresee(&access, (at->global | at->shared) & ~access.updated, expected);
+        swap_loop_foresee(&access, at->addends ? 0 : (at->global | at->shared) & ~access.updated,
+                          expected);
 
     lane_mask exec = registers_exec(&wave->registers);
     if (returns && is_narrow(memory))
@@ -299,8 +302,8 @@ static bool may_communicate(struct wave *wave, struct decoded_op *op, struct add
         return false;
     /* A block that may be polling needs to know whether its atomics change anything. */
     at->is_unused = is_atomic && !wave->block->communicates && !at->shared &&
-                    instruction->memory.data2.kind == OPERAND_NONE &&
-                    unused_result_at(wave_site(wave, op));
+                    (at->addends || (instruction->memory.data2.kind == OPERAND_NONE &&
+                                     unused_result_at(wave_site(wave, op))));
     if (!at->is_unused && !turn_take(wave->worker))
         return false;
     wave->worker->atomics++;
@@ -336,6 +339,10 @@ bool access_execute(struct wave *wave, struct decoded_op *op) {
         touch = TOUCH_ATOMIC;
         wave->history.next_store_is_atomic = false;
     }
+    alignas(64) uint32_t addends[sizeof(uint64_t) / DWORD_BYTES][LANES];
+    if (instruction->action == ACTION_ATOMIC && memory->atomic == ATOMIC_COMPARE_SWAP &&
+        first.global && swap_loop_is_one_addition(wave, op, first.global, addends))
+        first.addends = addends;
     if (first.global && (touch == TOUCH_ATOMIC || touch == TOUCH_COHERENT_READ) &&
         !may_communicate(wave, op, &first))
         return false;

@@ -113,6 +113,14 @@ static inline unsigned access_dwords(const struct access *access) {
     return (access->bytes + DWORD_BYTES - 1) / DWORD_BYTES;
 }
 
+/* Whether it is the compare-and-swap in a float's atomicAdd(), which waits for nothing. */
+static inline bool access_is_swap_of_addition(const struct access *access) {
+    const struct instruction *instruction = &access->op->instruction;
+    return instruction->action == ACTION_ATOMIC &&
+           instruction->memory.atomic == ATOMIC_COMPARE_SWAP &&
+           site_is_in_atomic_add(wave_site(access->wave, access->op));
+}
+
 /* The parts of its event that are the same in every memory. */
 static inline struct access_event access_event_of(const struct access *access) {
     return (struct access_event){.wave = access->wave,

@@ -72,11 +72,16 @@ uint64_t atomic_result(enum atomic_operation operation, unsigned bytes, uint64_t
     return combine(operation, bytes, old, data, data2) & UINT64_MAX >> (64 - 8 * bytes);
 }
 
+ALWAYS_INLINE bool is_huge(unsigned size, uint64_t value) {
+    return atomic_is_huge(size, (uint32_t)(value >> 8 * (size - DWORD_BYTES)));
+}
+
 ALWAYS_INLINE void update_row(struct atomic_row *row, enum atomic_operation operation,
                               unsigned size) {
     const struct atomic_row given = *row;
     lane_mask failed = 0;
     unsigned changes = 0;
+    bool has_huge_sum = false;
     EACH_LANE_IN(lane, given.lanes) {
         uint8_t *cell = given.bytes + given.offsets[lane];
         uint64_t old = 0, expected = lane_value_in(given.data2, (unsigned)lane, size);
@@ -89,14 +94,43 @@ ALWAYS_INLINE void update_row(struct atomic_row *row, enum atomic_operation oper
             given.result[dword][lane] = (uint32_t)(old >> 32 * dword);
         failed |= (lane_mask)(operation == ATOMIC_COMPARE_SWAP && old != expected) << lane;
         changes += new != old;
+        has_huge_sum |= operation == ATOMIC_ADD_FLOAT && (is_huge(size, old) || is_huge(size, new));
     }
+    row->has_huge_sum = has_huge_sum;
     row->updated = given.lanes & ~failed;
     row->changes = changes;
 }
 
+/* A sum that all lanes add to stays in a register. */
+ALWAYS_INLINE void add_floats(struct atomic_row *row, unsigned size) {
+    if (row->result || !lanes_are_alike(row->offsets, row->lanes)) {
+        update_row(row, ATOMIC_ADD_FLOAT, size);
+        return;
+    }
+    uint8_t *cell = row->bytes + row->offsets[__builtin_ctzll(row->lanes)];
+    uint64_t old = 0;
+    memcpy(&old, cell, size);
+    float narrow = f32_from_bits((uint32_t)old);
+    double wide = f64_from_bits(old);
+    EACH_LANE_IN(lane, row->lanes)
+        if (size == sizeof wide)
+            wide += f64_from_bits(lane_value_in(row->data, (unsigned)lane, size));
+        else
+            narrow += f32_from_bits(row->data[0][lane]);
+    uint64_t sum = size == sizeof wide ? f64_bits(wide) : f32_bits(narrow);
+    memcpy(cell, &sum, size);
+    row->updated = row->lanes;
+    row->changes = sum != old;
+    row->has_huge_sum = is_huge(size, old) || is_huge(size, sum);
+}
+
 /* The commonest get a loop of their own. */
 void atomic_update_row(struct atomic_row *row) {
-    if (row->size != DWORD_BYTES)
+    if (row->operation == ATOMIC_ADD_FLOAT && row->size == DWORD_BYTES)
+        add_floats(row, DWORD_BYTES);
+    else if (row->operation == ATOMIC_ADD_FLOAT)
+        add_floats(row, sizeof(double));
+    else if (row->size != DWORD_BYTES)
         update_row(row, row->operation, sizeof(uint64_t));
     else if (row->operation == ATOMIC_ADD)
         update_row(row, ATOMIC_ADD, DWORD_BYTES);

@@ -11,6 +11,13 @@ static inline uint64_t atomic_add_floats(unsigned bytes, uint64_t one, uint64_t 
                : f32_bits(f32_from_bits((uint32_t)one) + f32_from_bits((uint32_t)other));
 }
 
+/* Whether a float or a double, given by its highest dword, is so large that a wavefront's sum of
+ * such could overflow. An infinity and a NaN are. */
+static inline bool atomic_is_huge(unsigned bytes, uint32_t highest) {
+    enum { HUGE_FLOAT = 0x78000000, HUGE_DOUBLE = 0x7f000000 };
+    return (highest & INT32_MAX) >= (bytes == sizeof(double) ? HUGE_DOUBLE : HUGE_FLOAT);
+}
+
 /* The value that an atomic leaves in memory. */
 uint64_t atomic_result(enum atomic_operation operation, unsigned bytes, uint64_t old, uint64_t data,
                        uint64_t data2);
@@ -26,6 +33,7 @@ struct atomic_row {
     uint32_t (*result)[LANES];                /* NULL if the old values are not wanted */
     lane_mask updated; /* gets the lanes, less those whose compare-and-swap failed */
     unsigned changes;  /* gets the number of lanes that changed their cell's value */
+    bool has_huge_sum; /* gets whether an addition of floats has found or left one */
 };
 
 /* Carries them out in order of lane. */

@@ -143,8 +143,6 @@ static void access_runs(struct access *access, lane_mask lanes) {
     event.site = wave_site(wave, access->op);
     bool begins_swap =
         access->touch == TOUCH_READ && speculation_reads_for_swap(wave->launch, event.site);
-    if (begins_swap)
-        block_note_talk(wave->block);
     if ((begins_swap || access->touch == TOUCH_ATOMIC) && !turn_take_or_stop(wave))
         return;
     for (struct runs runs =
@@ -171,7 +169,9 @@ static void access_runs(struct access *access, lane_mask lanes) {
 void global_memory_access(struct access *access, lane_mask lanes) {
     struct wave *wave = access->wave;
     wave_charge_access(wave, lanes);
-    if (access->touch != TOUCH_ATOMIC || wave->history.tainted ||
-        !global_memory_try_atomic(access, lanes))
+    bool is_atomic = access->touch == TOUCH_ATOMIC ||
+                     (access->touch == TOUCH_READ &&
+                      speculation_reads_for_swap(wave->launch, wave_site(wave, access->op)));
+    if (!is_atomic || !global_memory_try_atomic(access, lanes))
         access_runs(access, lanes);
 }

@@ -103,12 +103,12 @@ static inline bool access_may_await_host(const struct access *access,
     return memory_is_host_visible(allocation->kind) &&
            (access->touch == TOUCH_COHERENT_READ ||
             (access->touch == TOUCH_ATOMIC && !access->is_unused)) &&
-           !(access->operation == ATOMIC_COMPARE_SWAP &&
-             site_is_in_atomic_add(wave_site(access->wave, access->op)));
+           !access_is_swap_of_addition(access);
 }
 
-/* The quick way for an atomic of the full way. False, with nothing changed, unless all lanes lie in
- * one buffer that the launch speculates on, and their cells have been written. */
+/* The quick way for an atomic of the full way, or for the read that begins its loop of swaps.
+ * False, with nothing changed, unless all lanes lie in one buffer that the launch speculates on,
+ * and their cells have been written. */
 bool global_memory_try_atomic(struct access *access, lane_mask lanes);
 
 #endif

@@ -2,7 +2,7 @@
  * buffer. A few long runs are moved as ranges, and anything else lane by lane. */
 #include "simulator/device/global_plan.h"
 
-#include "simulator/device/atomic.h"
+#include "simulator/device/swap_loop.h"
 #include "simulator/device/turn.h"
 
 enum { MOST_RUNS = 8 };
@@ -198,6 +198,8 @@ ALWAYS_INLINE struct buffer_use *plan_row(struct global_plan *plan, struct wave 
 static bool lanes_are_written(const struct global_plan *plan, lane_mask lanes, unsigned bytes) {
     if (is_all_written(plan->row.allocation))
         return true;
+    if (plan->end - plan->low == bytes)
+        lanes &= -lanes;
     EACH_LANE_IN(lane, lanes)
         if (!is_written(plan->row.allocation, plan->row.base + plan->row.offsets[lane], bytes))
             return false;
@@ -431,7 +433,14 @@ bool global_memory_try_scalar_load(struct wave *wave, struct decoded_op *op, lan
 
 /* Atomics */
 
-static void update_lanes(struct access *access, const struct global_plan *plan, lane_mask lanes) {
+/* Returns false if the wavefront has been stopped instead. */
+static bool update_lanes(struct access *access, const struct global_plan *plan, lane_mask lanes) {
+    struct wave *wave = access->wave;
+    bool logs =
+        access->is_unused && !turn_is_held(wave->worker) && turn_has_room_in_log(wave->worker);
+    if (!logs && !turn_take_or_stop(wave))
+        return false;
+    keep_lanes(wave->launch, plan, lanes, access->bytes);
     struct atomic_row row = {.operation = access->operation,
                              .size = access->bytes,
                              .bytes = bytes_at_base(plan),
@@ -439,10 +448,23 @@ static void update_lanes(struct access *access, const struct global_plan *plan, 
                              .lanes = lanes,
                              .data = access->data,
                              .data2 = access->data2,
-                             .result = access->is_unused ? NULL : access->result};
-    atomic_update_row(&row);
+                             .result = access->is_unused ? NULL : access->result,
+                             .updated = lanes};
+    if (logs)
+        turn_log(wave->worker, &row);
+    else
+        turn_carry_out(wave->worker, &row);
     access->updated |= row.updated;
-    access->wave->history.effects += access->is_unused ? 0 : row.changes;
+    wave->history.effects += access->is_unused ? 0 : row.changes;
+    return true;
+}
+
+/* Likewise. */
+static bool read_guesses(struct access *access, const struct global_plan *plan, lane_mask lanes) {
+    if (!swap_loop_await_guess(access->wave, wave_site(access->wave, access->op)))
+        return false;
+    load_lanes(plan, access->result, lanes, access->bytes);
+    return true;
 }
 
 bool global_memory_try_atomic(struct access *access, lane_mask lanes) {
@@ -450,26 +472,17 @@ bool global_memory_try_atomic(struct access *access, lane_mask lanes) {
     struct decoded_op *op = access->op;
     uint64_t base = 0;
     struct global_plan plan;
-    struct buffer_use *buffer =
-        op->instruction.action == ACTION_ATOMIC && add_upper_half(access->high, lanes, &base)
-            ? plan_row(&plan, wave, op, access->low, base, lanes)
-            : NULL;
+    struct buffer_use *buffer = op->instruction.action != ACTION_STORE &&
+                                        op->instruction.memory.bytes == access->bytes &&
+                                        add_upper_half(access->high, lanes, &base)
+                                    ? plan_row(&plan, wave, op, access->low, base, lanes)
+                                    : NULL;
     if (!buffer || plan.bits & (access->bytes - 1) ||
         access_may_await_host(access, buffer->allocation) ||
         !lanes_are_written(&plan, lanes, access->bytes))
         return false;
-    bool logs =
-        access->is_unused && !turn_is_held(wave->worker) && turn_has_room_in_log(wave->worker);
-    if (!logs && !turn_take_or_stop(wave))
+    if (!(access->touch == TOUCH_READ ? read_guesses : update_lanes)(access, &plan, lanes))
         return true;
-    keep_lanes(wave->launch, &plan, lanes, access->bytes);
-    if (logs) {
-        turn_log(wave->worker, &op->instruction.memory, bytes_at_base(&plan), plan.row.offsets,
-                 access->data, lanes);
-        access->updated |= lanes;
-    } else {
-        update_lanes(access, &plan, lanes);
-    }
     struct access_event event = access_event_of(access);
     event.site = wave_site(wave, op);
     event.lanes = lanes;
@@ -482,7 +495,7 @@ bool global_memory_try_atomic(struct access *access, lane_mask lanes) {
         if (marking.clashes)
             speculation_fail(wave->launch, buffer->allocation, LESSON_SHARED);
     }
-    note_row(buffer, &plan, TOUCH_ATOMIC, lanes, access->bytes);
+    note_row(buffer, &plan, access->touch, lanes, access->bytes);
     plan_finish(&plan, &event);
     access_note_polling(access, plan.low);
     return true;

@@ -125,12 +125,6 @@ static bool falls_through(const struct instruction *instruction) {
     }
 }
 
-static bool narrows_exec(const struct instruction *instruction) {
-    return instruction->action == ACTION_SCALAR && instruction->writes_exec &&
-           (instruction->flow == FLOW_AND ||
-            (instruction->flow == FLOW_AND_NOT && instruction->dst.dwords == 2));
-}
-
 /* In ordinary instructions. */
 static unsigned weight_of(const struct module *module, const struct instruction *instruction) {
     if (instruction->flow != FLOW_MATRIX)
@@ -197,7 +191,7 @@ static void decode_run(struct module *module, uint64_t first) {
         offset += op.instruction.length;
         op.weight += weight_of(module, &op.instruction);
         note_agprs(module_device(module), &op.instruction);
-        op.narrows_exec = narrows_exec(&op.instruction);
+        op.narrows_exec = instruction_narrows_exec(&op.instruction);
         op.result_is_watched = watched && !routine && float_result_can_be_watched(&op.instruction);
         op.may_feed_swap = swap_loop_may_add_at(module, op.offset, &op.instruction);
         op.shortcut = op.result_is_watched || op.may_feed_swap ? SHORTCUT_NONE

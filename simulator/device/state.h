@@ -146,9 +146,11 @@ struct wave_history {
     bool tainted; /* it holds, or has held, an undefined value */
     bool halted;  /* an access has found that it cannot go on */
     bool next_store_is_atomic;
-    bool has_clean_rows; /* it ran in one superblock, and so wrote no vector register */
-    bool retries_swap;   /* lanes of its atomicAdd() have to try again */
-    bool polled;         /* it has just looked at memory again and found no change */
+    bool has_clean_rows;  /* it ran in one superblock, and so wrote no vector register */
+    bool has_addends;     /* `float_addends` are for its next compare-and-swap */
+    bool has_stale_guess; /* it has read that swap's cell out of turn */
+    bool retries_swap;    /* lanes of its atomicAdd() have to try again */
+    bool polled;          /* it has just looked at memory again and found no change */
     /* The busy counters lie apart, or the compiler would load two at once, which stalls after a
      * store to one. */
     uint64_t instructions, grid_round;
@@ -277,7 +279,8 @@ struct noted_incident {
 
 /* An instruction whose atomics wait for their worker's turn. */
 struct logged_atomic {
-    const struct memory_access *atomic;
+    enum atomic_operation operation;
+    uint8_t size;
     uint8_t *bytes;
     lane_mask lanes;
     alignas(64) uint32_t offsets[LANES];
@@ -386,7 +389,8 @@ struct block_schedule {
     atomic_bool clears_bits; /* it has run an atomicAnd */
     /* turn.c owns these. `turn` is the first block that has not finished. */
     bool takes_turns;
-    char apart[64]; /* from the fields above, which all workers keep reading */
+    bool needs_guesses; /* it has run a loop of swaps that was not one addition: see swap_loop.h */
+    char apart[64];     /* from the fields above, which all workers keep reading */
     _Atomic uint64_t turn;
     _Atomic unsigned sleepers, sleeps;
 };

@@ -1,7 +1,9 @@
-/* Foreseeing the rounds of atomicAdd()'s compare-and-swap loop. */
+/* Saving the rounds of atomicAdd()'s compare-and-swap loop. */
 #include "simulator/device/swap_loop.h"
 
 #include "simulator/device/atomic.h"
+#include "simulator/device/turn.h"
+#include "simulator/device/unused_result.h"
 
 static bool adds_floats(const struct instruction *instruction) {
     return instruction->action == ACTION_VECTOR && (strcmp(instruction->name, "v_add_f32") == 0 ||
@@ -24,10 +26,62 @@ bool swap_loop_may_add_at(const struct module *module, uint64_t offset,
 }
 
 void swap_loop_note_addition(struct wave *wave, const struct instruction *instruction) {
+    wave->history.has_addends = true;
     for (unsigned side = 0; side < 2; side++)
         for (unsigned dword = 0; dword < instruction->dst.dwords; dword++)
             operand_read_row(wave->float_addends[side][dword], &wave->registers,
                              &instruction->src[side], dword);
+}
+
+/* False unless the last addition made each lane's new value from its guess, with no risk of an
+ * overflow that the observers would have to hear of. */
+static bool find_addends(struct wave *wave, const struct instruction *swap,
+                         uint32_t (*addends)[LANES]) {
+    const unsigned dwords = swap->memory.bytes / DWORD_BYTES;
+    uint32_t(*guesses)[LANES] = &wave->registers.vgpr[swap->memory.data2.index];
+    lane_mask exec = registers_exec(&wave->registers);
+    for (unsigned side = 0; side < 2; side++) {
+        uint32_t(*others)[LANES] = wave->float_addends[!side], wrong[LANES];
+        EACH_LANE(lane)
+            wrong[lane] = atomic_is_huge(swap->memory.bytes, guesses[dwords - 1][lane]) |
+                          atomic_is_huge(swap->memory.bytes, others[dwords - 1][lane]);
+        for (unsigned dword = 0; dword < dwords; dword++)
+            EACH_LANE(lane)
+                wrong[lane] |= guesses[dword][lane] ^ wave->float_addends[side][dword][lane];
+        if (!(exec & ~lanes_holding(wrong, 0))) {
+            memcpy(addends, others, dwords * sizeof *addends);
+            return true;
+        }
+    }
+    return false;
+}
+
+bool swap_loop_is_one_addition(struct wave *wave, struct decoded_op *op, lane_mask global,
+                               uint32_t (*addends)[LANES]) {
+    struct wave_history *history = &wave->history;
+    struct block_schedule *schedule = &wave->launch->schedule;
+    struct site *site = wave_site(wave, op);
+    bool is_heard = wave->listeners->instruction[0],
+         is_addition = history->has_addends && !is_heard &&
+                       global == registers_exec(&wave->registers) &&
+                       (uint8_t)wave->registers.mode == MODE_USUAL &&
+                       !(history->tainted && undefined_concerns(wave, &op->instruction)) &&
+                       op->instruction.dst.kind == OPERAND_VECTOR && unused_result_at(site) &&
+                       find_addends(wave, &op->instruction, addends);
+    if (!is_addition && history->has_stale_guess)
+        schedule->order_shows = true;
+    if (!is_addition && !is_heard && !schedule->parallel && site_is_in_atomic_add(site))
+        schedule->needs_guesses = true;
+    history->has_stale_guess = false;
+    return is_addition;
+}
+
+bool swap_loop_await_guess(struct wave *wave, struct site *site) {
+    const struct block_schedule *schedule = &wave->launch->schedule;
+    if (turn_is_held(wave->worker) || !schedule->takes_turns || schedule->needs_guesses ||
+        wave->listeners->instruction[0] || !site_is_in_atomic_add(site))
+        return turn_take_or_stop(wave);
+    return wave->history.has_stale_guess = true;
 }
 
 /* The value that each cell will hold. A slot is 0, or one more than the cell's first lane. */
@@ -51,6 +105,7 @@ static uint64_t *cell_of(struct cells *cells, const struct access *access, unsig
 void swap_loop_foresee(const struct access *access, lane_mask failed, uint32_t (*expected)[LANES]) {
     struct wave *wave = access->wave;
     const unsigned bytes = access->bytes;
+    wave->history.has_addends = false;
     wave->history.retries_swap = failed && site_is_in_atomic_add(wave_site(wave, access->op));
     if (!wave->history.retries_swap || !(failed & (failed - 1)) || !access->result ||
         wave->history.tainted || wave->listeners->instruction[0])

@@ -1,8 +1,6 @@
 /* Waiting for a worker's turn, and the log of atomics that wait with it. */
 #include "simulator/device/turn.h"
 
-#include "simulator/device/atomic.h"
-
 enum { LONGEST_LOG = 16384 };
 
 bool turn_has_room_in_log(struct worker *worker) {
@@ -14,30 +12,37 @@ bool turn_has_room_in_log(struct worker *worker) {
     return false;
 }
 
-void turn_log(struct worker *worker, const struct memory_access *atomic, uint8_t *bytes,
-              const uint32_t *offsets, uint32_t (*operands)[LANES], lane_mask lanes) {
+void turn_log(struct worker *worker, const struct atomic_row *row) {
     if (!worker->log.items)
         worker->log.items =
             heap_aligned(alignof(struct logged_atomic), LONGEST_LOG * sizeof(struct logged_atomic));
     struct logged_atomic *entry = &worker->log.items[worker->log.count++];
-    entry->atomic = atomic;
-    entry->bytes = bytes;
-    entry->lanes = lanes;
-    memcpy(entry->offsets, offsets, sizeof entry->offsets);
-    memcpy(entry->operands[0], operands[0], sizeof *operands);
-    if (atomic->bytes > DWORD_BYTES)
-        memcpy(entry->operands[1], operands[1], sizeof *operands);
+    entry->operation = row->operation;
+    entry->size = (uint8_t)row->size;
+    entry->bytes = row->bytes;
+    entry->lanes = row->lanes;
+    memcpy(entry->offsets, row->offsets, sizeof entry->offsets);
+    memcpy(entry->operands[0], row->data[0], sizeof *row->data);
+    if (row->size > DWORD_BYTES)
+        memcpy(entry->operands[1], row->data[1], sizeof *row->data);
+}
+
+void turn_carry_out(struct worker *worker, struct atomic_row *row) {
+    atomic_update_row(row);
+    /* In order, a loop of swaps would have shown the observers where it overflows. */
+    if (row->has_huge_sum && worker->launch->schedule.parallel)
+        worker->launch->schedule.order_shows = true;
 }
 
 static void carry_out_log(struct worker *worker) {
     for (struct logged_atomic *entry = worker->log.items;
          entry && entry < worker->log.items + worker->log.count; entry++)
-        atomic_update_row(&(struct atomic_row){.operation = entry->atomic->atomic,
-                                               .size = entry->atomic->bytes,
-                                               .bytes = entry->bytes,
-                                               .offsets = entry->offsets,
-                                               .lanes = entry->lanes,
-                                               .data = entry->operands});
+        turn_carry_out(worker, &(struct atomic_row){.operation = entry->operation,
+                                                    .size = entry->size,
+                                                    .bytes = entry->bytes,
+                                                    .offsets = entry->offsets,
+                                                    .lanes = entry->lanes,
+                                                    .data = entry->operands});
     worker->log.count = 0;
 }
 

@@ -7,6 +7,7 @@
 #ifndef SIMULATOR_DEVICE_TURN_H
 #define SIMULATOR_DEVICE_TURN_H
 
+#include "simulator/device/atomic.h"
 #include "simulator/device/state.h"
 
 /* Whether the worker may carry out an atomic at once. */
@@ -28,8 +29,9 @@ void turn_wake_all(struct launch *launch);
 /* Makes room in the log for one more instruction. False if that needed the turn, which the worker
  * then holds unless the workers have stopped. */
 bool turn_has_room_in_log(struct worker *worker);
-/* Logs an atomic that has no second operand. Lane i's cell is at `bytes + offsets[i]`. */
-void turn_log(struct worker *worker, const struct memory_access *atomic, uint8_t *bytes,
-              const uint32_t *offsets, uint32_t (*operands)[LANES], lane_mask lanes);
+/* Logs an atomic that has no second operand and no result. */
+void turn_log(struct worker *worker, const struct atomic_row *row);
+/* By a worker that holds the turn. */
+void turn_carry_out(struct worker *worker, struct atomic_row *row);
 
 #endif

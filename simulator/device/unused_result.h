@@ -5,7 +5,8 @@
 
 #include "simulator/device/site.h"
 
-/* False where it cannot be proved. Any thread may call it. */
+/* For the compare-and-swap of a float's atomicAdd(), it is about what that function returns.
+ * False where it cannot be proved. Any thread may call it. */
 bool unused_result_at(struct site *site);
 
 #endif

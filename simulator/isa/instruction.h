@@ -245,6 +245,13 @@ static inline bool instruction_is_access(const struct instruction *instruction) 
     return instruction->action >= ACTION_LOAD && instruction->action <= ACTION_ATOMIC;
 }
 
+/* Whether it switches lanes off, as an `if` or a loop's test does. */
+static inline bool instruction_narrows_exec(const struct instruction *instruction) {
+    return instruction->action == ACTION_SCALAR && instruction->writes_exec &&
+           (instruction->flow == FLOW_AND ||
+            (instruction->flow == FLOW_AND_NOT && instruction->dst.dwords == 2));
+}
+
 /* Whether it is the s_or_b64 that switches lanes back on after a branch. */
 static inline bool instruction_ends_if(const struct instruction *instruction) {
     return instruction->action == ACTION_SCALAR && instruction->flow == FLOW_OR &&

@@ -89,6 +89,23 @@ test_atomics_come_in_one_order_on_any_number_of_cores() {
     done
 }
 
+test_sums_of_floats_are_made_in_the_order_of_their_threads() {
+    local flags threads
+    for flags in --budget=1 -O2; do
+        for threads in 1 2 5; do
+            run_case_as 0 float_sums $flags --threads $threads
+        done
+    done
+}
+
+test_a_sum_of_floats_overflows_at_the_same_thread_on_any_number_of_cores() {
+    run_case_as 0 float_sum_overflows --threads 1
+    expect_json report.json "any(.findings[]; .line == $(line_of 'add up' long_runs.cpp))"
+    jq .findings report.json >alone
+    run_case_as 0 float_sum_overflows --threads 3
+    expect_equal "$(jq .findings report.json)" "$(<alone)"
+}
+
 test_one_read_among_many_atomics_is_a_race() {
     run_case_as 1 histogram_read_early --threads 1
     expect_json report.json ".findings | map([.kind, .line]) == [[\"race\", $(line_of count long_runs.cpp)]]"

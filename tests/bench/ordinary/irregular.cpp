@@ -268,7 +268,7 @@ int main(int argc, char **argv) {
                    {"bitonic", bitonic, 1 << 16},
                    {"histogram", histogram, 1 << 22},
                    {"shared_histogram", shared_histogram, 1 << 22},
-                   {"float_sum", float_sum, 1 << 19},
+                   {"float_sum", float_sum, 1 << 22},
                    {"select", select_some, 1 << 22},
                    {"dot", dot, 1 << 22},
                    {"last_block", last_block, 1 << 22},

@@ -87,3 +87,42 @@ static bool uses_streams(bool waits) {
 
 CASE(streams) { return uses_streams(true); }
 CASE(streams_wrong_event) { return uses_streams(false); }
+
+// Every addition must come in the order of its thread, whichever way it is carried out.
+template <class T> __global__ void add_up(const T *x, T *sums, T *seen, int bins, int watcher) {
+    for (int i = I; i < 2 * N; i += N) {
+        if (blockIdx.x == watcher) seen[threadIdx.x] = atomicAdd(sums + bins, x[i]);
+        else atomicAdd(sums + bins, x[i]); // <- add up
+        atomicAdd(sums + i % bins, -x[i]);
+    }
+}
+
+template <class T> static bool adds_up(int bins, int watcher) {
+    auto value = [](size_t i) { return 1 / T(1 + i % 1000); };
+    Buffer<T> x(2 * N, value), sums(bins + 1, zero), seen(BLOCK, zero);
+    add_up<<<N / BLOCK, BLOCK>>>(x.p, sums.p, seen.p, bins, watcher);
+    std::vector<T> wanted(bins + 1);
+    T last_seen = 0;
+    for (int wave = 0; wave < N; wave += 64)
+        for (int i : {wave, wave + N})
+            for (int end = i + 64; i < end; i++) {
+                if (wave / BLOCK == watcher) last_seen = wanted[bins];
+                wanted[bins] += value(i);
+                wanted[i % bins] -= value(i);
+            }
+    return sums[bins] == wanted[bins] && sums[0] == wanted[0] && seen[BLOCK - 1] == last_seen;
+}
+
+CASE(float_sums) {
+    for (int watcher : {-1, 0, N / BLOCK - 3})
+        if (!adds_up<float>(1, watcher) || !adds_up<float>(37, watcher) || !adds_up<double>(5, watcher))
+            return false;
+    return true;
+}
+
+// No addend is large by itself.
+CASE(float_sum_overflows) {
+    Buffer<float> x(2 * N, [](size_t i) { return i > N / 2 && i < N ? 1e34f : 1; }), sums(2, zero);
+    add_up<<<N / BLOCK, BLOCK>>>(x.p, sums.p, x.p, 1, -1);
+    return sums[1] > 0;
+}
