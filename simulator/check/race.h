@@ -74,7 +74,7 @@ struct last_join {
 };
 enum { JOIN_STORED, JOIN_HEARD, JOIN_PASSED_ON, JOIN_RELEASED, JOINS };
 
-/* It changes only while blocks run one at a time. */
+/* Only the worker that holds the turn (device/turn.h) changes it, or looks at its clocks. */
 struct race_launch {
     unsigned block_shift, waves_per_block;
     uint64_t blocks;

@@ -6,9 +6,11 @@
  * uses, or with a volatile or atomic load, and *acquires* it at its next fence. A barrier passes
  * all three on to the rest of the block.
  *
- * Fences run only while blocks go one at a time, and so does all that follows the first. Until
- * then every clock is empty, and nothing here is changed. */
+ * Until a launch's first fence, every clock is empty. After it, fences and all that the shadow sees of
+ * global memory come in the order of their blocks. A block that is still out of turn has no clock. */
 #include "simulator/check/race.h"
+
+#include "simulator/device/turn.h"
 
 #include <search.h>
 
@@ -82,7 +84,7 @@ void race_order_tick(struct race_block *block) {
 void race_order_fence(struct race_wave *wave, enum scope scope) {
     struct race_block *block = wave->block;
     struct race_launch *launch = block->launch;
-    assert(!wave->wave->launch->schedule.parallel);
+    assert(turn_is_held(wave->wave->worker));
     launch->has_fences = true;
     race_order_tick(block);
     wave->fence_time = GREATER(block->time, block->barrier_time);
@@ -218,6 +220,8 @@ static uint64_t cell_number(const struct race_access *access, uint64_t offset) {
 void race_order_meet(const struct race_access *access, uint64_t offset, stamp writer) {
     struct race_wave *wave = access->by;
     struct race_launch *launch = wave->block->launch;
+    if (!turn_is_held(wave->wave->worker))
+        return;
     struct signal wanted = {cell_number(access, offset), NULL},
                   **found = tfind(&wanted, &launch->signals, compare_signals);
     struct vector_clock *stored = carried_by(launch, writer);
@@ -258,11 +262,11 @@ enum ordering race_order_of(const struct race_wave *wave, stamp earlier, enum to
 }
 
 bool race_order_follows_fence(const struct race_wave *wave, stamp store) {
-    return carried_by(wave->block->launch, store) != NULL;
+    return turn_is_held(wave->wave->worker) && carried_by(wave->block->launch, store);
 }
 
 bool race_order_was_fenced(const struct race_wave *wave, stamp earlier) {
-    return covers(wave, wave->block->launch->fenced, earlier);
+    return turn_is_held(wave->wave->worker) && covers(wave, wave->block->launch->fenced, earlier);
 }
 
 /* Endings */

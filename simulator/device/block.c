@@ -152,7 +152,7 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
     block->work = block->headway.last_work = 0;
     block->headway.is_watched = block->headway.is_new = false;
     block->stall = (struct block_stall){0};
-    block->communicates = false;
+    block->communicates = block->needs_turn = false;
     block->opening.end = NULL;
     block->listeners = observers_of_block(block);
     block_allow_shortcuts(block);
@@ -269,8 +269,9 @@ enum block_outcome block_run(struct block *block, struct worker *worker,
         }
         if (!round.ready)
             open_barrier(block);
-        if (block->communicates &&
-            block->work - start > (block->may_be_waiting ? length.waiting : length.working))
+        if (!block->communicates)
+            start = block->work;
+        if (block->work - start > (block->may_be_waiting ? length.waiting : length.working))
             return BLOCK_BUSY;
     }
 }

@@ -271,10 +271,8 @@ static enum stop call_in_order(struct wave *wave, struct decoded_op *call, enum 
         allocate(wave);
     else if (builtin == BUILTIN_FREE)
         release(wave, call);
-    else if (builtin == BUILTIN_ATOMIC_STORE)
-        wave->history.next_store_is_atomic = true;
     else
-        execute_fence(wave, builtin == BUILTIN_BLOCK_FENCE ? SCOPE_BLOCK : SCOPE_DEVICE);
+        wave->history.next_store_is_atomic = true;
     return STOP_NONE;
 }
 
@@ -296,6 +294,8 @@ enum stop builtin_call(struct wave *wave, struct decoded_op *call,
     case BUILTIN_MUL_OVERFLOW:
     case BUILTIN_DIVIDE_OVERFLOW:
     case BUILTIN_NEGATE_OVERFLOW: note_overflow(wave, call, callee->builtin); return STOP_NONE;
+    case BUILTIN_FENCE: return execute_fence(wave, SCOPE_DEVICE);
+    case BUILTIN_BLOCK_FENCE: return execute_fence(wave, SCOPE_BLOCK);
     default: return call_in_order(wave, call, callee->builtin);
     }
 }

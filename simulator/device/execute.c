@@ -11,6 +11,7 @@
 #include "simulator/device/speculation.h"
 #include "simulator/device/superblock.h"
 #include "simulator/device/swap_loop.h"
+#include "simulator/device/turn.h"
 #include "simulator/isa/mode.h"
 
 #include <string.h>
@@ -139,12 +140,17 @@ enum stop execute_barrier(struct wave *wave, struct decoded_op *op) {
     return STOP_STATE;
 }
 
-void execute_fence(struct wave *wave, enum scope scope) {
+enum stop execute_fence(struct wave *wave, enum scope scope) {
     enum { RUNS_FOR_FENCE = 64 };
+    const struct block_schedule *schedule = &wave->launch->schedule;
+    if (schedule->parallel && !(schedule->has_fences && turn_take(wave->worker)))
+        return STOP_NEEDS_ORDER;
     wave_charge_runs(wave, RUNS_FOR_FENCE);
-    block_note_need_of_order(wave->block);
+    block_note_talk(wave->block);
+    wave->block->may_be_waiting = true;
     speculation_meet_fence(wave->launch);
     NOTIFY(wave->listeners, fence, wave, scope);
+    return STOP_NONE;
 }
 
 static enum stop arrive_at_grid_barrier(struct wave *wave) {
@@ -171,10 +177,10 @@ static bool releases_to_host(const struct decoded_op *op) {
 
 /* What affects other blocks. */
 static enum stop communicate(struct wave *wave, struct decoded_op *op) {
-    if (wave->launch->schedule.parallel)
-        return STOP_NEEDS_ORDER;
     enum action action = op->instruction.action;
     bool lasts = action == ACTION_CACHE ? releases_to_host(op) : action != ACTION_TRAP;
+    if (wave->launch->schedule.parallel && (lasts || action != ACTION_CACHE))
+        return STOP_NEEDS_ORDER;
     if (lasts && wave->launch->schedule.speculates && !speculation_allows_lasting_effect(wave))
         return STOP_HALTED;
     switch (action) {
@@ -186,9 +192,9 @@ static enum stop communicate(struct wave *wave, struct decoded_op *op) {
                                   "a call from a kernel to the host other than printf");
     case ACTION_TRAP: return execute_halt(wave, op, INCIDENT_TRAP, wave->launch->assert_message);
     default:
-        execute_fence(wave, SCOPE_DEVICE);
-        wave->launch->schedule.released_to_host |= lasts;
-        return STOP_NONE;
+        if (lasts)
+            wave->launch->schedule.released_to_host = true;
+        return execute_fence(wave, SCOPE_DEVICE);
     }
 }
 

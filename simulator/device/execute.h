@@ -21,8 +21,8 @@ enum stop execute_wave(struct wave *wave, uint64_t slice);
 /* Makes the wavefront wait at a barrier. */
 enum stop execute_barrier(struct wave *wave, struct decoded_op *op);
 
-/* Only while blocks run one at a time. */
-void execute_fence(struct wave *wave, enum scope scope);
+/* Gives STOP_NONE or STOP_NEEDS_ORDER. */
+enum stop execute_fence(struct wave *wave, enum scope scope);
 
 /* Notes the incident at this instruction, for the active lanes, and halts. */
 enum stop execute_halt(struct wave *wave, struct decoded_op *op, enum incident_type type,

@@ -158,7 +158,7 @@ static void access_runs(struct access *access, lane_mask lanes) {
         }
     }
     assert(plan.count <= LANES && !(event.lanes & event.outside));
-    if (!plan.count)
+    if (!plan.count || (!plan.is_apart && !turn_take_if_fenced(wave) && !turn_take_or_stop(wave)))
         return;
     mark_runs(&event, begins_swap ? TOUCH_ATOMIC : access->touch);
     plan_carry_out(&plan, plan.count, &event, access);

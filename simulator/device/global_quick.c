@@ -102,7 +102,8 @@ ALWAYS_INLINE bool try_runs(struct wave *wave, struct decoded_op *op, enum touch
                             unsigned bytes) {
     const struct buffer_use *buffer = place(wave, op, base, plan);
     struct site *site = wave_site(wave, op);
-    if (!buffer || (touch == TOUCH_READ && speculation_reads_for_swap(wave->launch, site)))
+    if (!buffer || (touch == TOUCH_READ && speculation_reads_for_swap(wave->launch, site)) ||
+        (!buffer->touches && !turn_take_if_fenced(wave)))
         return false;
     uint64_t bits = bytes;
     for (struct global_run *part = runs; part < runs + count; part++) {

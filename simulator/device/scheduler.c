@@ -115,7 +115,7 @@ static int later_first(const void *a, const void *b) {
 static uint64_t largest_share(const struct launch *launch, uint64_t blocks) {
     enum { LEAST_SHARES = 16, ATOMICS_IN_A_SHARE = 256 };
     uint64_t most = blocks / LEAST_SHARES + 1, atomics = launch->workers[0].atomics;
-    if (launch->schedule.work_after_talk)
+    if (launch->schedule.work_in_turn)
         return 1;
     return atomics ? LESSER(most, ATOMICS_IN_A_SHARE * launch->schedule.blocks_done / atomics + 1)
                    : most;
@@ -130,7 +130,7 @@ static void run_on_all_cores(struct launch *launch) {
                               all.end,
                               largest_share(launch, all.end - all.first),
                               PTHREAD_MUTEX_INITIALIZER};
-    launch->schedule.takes_turns = launch->workers[0].atomics > 0;
+    launch->schedule.takes_turns = launch->workers[0].atomics || launch->schedule.has_fences;
     launch->schedule.turn = all.first;
     launch->schedule.parallel = launch->schedule.ran_ahead = true;
     uint64_t blocks = all.end - all.first;
@@ -152,7 +152,7 @@ static bool is_worth_all_cores(const struct launch *launch) {
     const struct worker *worker = &launch->workers[0];
     uint64_t done = launch->schedule.blocks_done, left = launch->blocks - done;
     return launch->worker_count > 1 && !launch->schedule.needs_order &&
-           2 * launch->schedule.work_after_talk < worker->work &&
+           2 * launch->schedule.work_in_turn < worker->work &&
            !launch->schedule.resident.count && !worker->incidents.count && done >= LEAST_BLOCKS &&
            left >= LEAST_BLOCKS && worker->work >= THREAD_WORK &&
            (double)worker->work / (double)done * (double)left >= 4 * THREAD_WORK;
@@ -211,8 +211,8 @@ static bool give_turn(struct launch *launch, struct block *block, bool *advanced
         schedule->needs_order = true;
     if (outcome != BLOCK_DONE)
         return true;
-    if (block->communicates)
-        schedule->work_after_talk += block_work_of_waves(block) - block->work_before_talk;
+    if (block->needs_turn)
+        schedule->work_in_turn += block_work_of_waves(block) - block->work_before_turn;
     launch->schedule.blocks_done++;
     block_give_back(launch->device, block);
     return false;

@@ -7,6 +7,7 @@
 enum { EARLY_WORK = 1000000, MOST_LATE_FAILURES = 2, MOST_FAILURES = 16 };
 /* A launch that has neither is soon over. */
 enum { SEVERAL_BLOCKS = 4, LARGE_BUFFER = 256 << 10 };
+enum { FEW_BYTES = 64 };
 
 bool speculation_is_worthwhile(const struct launch *launch) {
     return launch->checks && launch->shortcuts &&
@@ -18,6 +19,9 @@ bool speculation_covers(const struct launch *launch, const struct allocation *al
     /* Registered memory may begin at any byte. A touch map numbers its entries with 32 bits. */
     if (!launch->schedule.speculates || allocation->kind == MEMORY_INTERNAL ||
         allocation->kind == MEMORY_REGISTERED || allocation->size / TOUCH_CELLS > UINT32_MAX)
+        return false;
+    /* It is likely to be a counter, or a total that only the last block writes. */
+    if (launch->entry->has_fences && allocation->size <= FEW_BYTES)
         return false;
     for (unsigned i = 0; i < REMEMBERED_SHARERS; i++)
         if (allocation->habits.sharers[i] == launch->request.kernel)
@@ -56,6 +60,8 @@ void speculation_meet_fence(struct launch *launch) {
     if (launch->schedule.has_fences)
         return;
     launch->schedule.has_fences = true;
+    if (launch->schedule.speculates && !launch->entry->has_fences)
+        speculation_fail(launch, NULL, LESSON_FENCES);
     for (const struct worker *each = launch->workers; each < launch->workers + launch->worker_count;
          each++)
         ARRAY_EACH(buffer, each->buffers)
@@ -77,6 +83,7 @@ static void learn(struct launch *launch, struct failure failure, bool is_late) {
     switch (failure.lesson) {
     case LESSON_NEVER: launch->entry->defeats_speculation = true; break;
     case LESSON_FORGOTTEN: launch->entry->needs_full_history = true; break;
+    case LESSON_FENCES: launch->entry->has_fences = true; break;
     case LESSON_SWAPS: launch->device->has_swapped = true; break;
     case LESSON_NARROW: habits->has_narrow_elements = true; break;
     case LESSON_SHARED: note_sharer(habits, launch->request.kernel); break;

@@ -245,7 +245,8 @@ struct block {
     bool communicates;   /* it has used a fence, a coherent read or the result of a global atomic */
     bool may_be_waiting; /* in this turn it has used a fence, or looked at memory and not changed it
                           */
-    uint64_t work_before_talk; /* of its wavefronts, when it first did */
+    bool needs_turn;
+    uint64_t work_before_turn; /* of its wavefronts, when it first did */
     bool takes_shortcuts;
     struct block *next; /* among the device's spare ones */
     struct opening opening;
@@ -333,6 +334,7 @@ enum lesson {
     LESSON_SHARED,    /* threads do not keep apart in it */
     LESSON_NARROW,    /* it has elements of less than a dword */
     LESSON_SWAPS,     /* the program has compare-and-swap loops */
+    LESSON_FENCES,    /* the kernel has fences */
     LESSON_FORGOTTEN, /* an observer needs something that it did not keep */
     LESSON_NEVER,     /* the kernel does what cannot be undone */
 };
@@ -375,7 +377,7 @@ struct block_schedule {
     bool speculates, expects_swaps, has_fences;
     atomic_bool has_failed;
     ARRAY(struct failure) failures;
-    uint64_t work_after_talk;            /* of the blocks that have run in order */
+    uint64_t work_in_turn;            /* of the blocks that have run in order */
     ARRAY(struct block_range) unstarted; /* the next is last */
     ARRAY(struct block *) resident;      /* started, and waiting for their next turn */
     _Atomic uint64_t blocks_done;
@@ -462,9 +464,15 @@ static inline uint64_t block_work_of_waves(const struct block *block) {
     return work;
 }
 
+/* On several cores, the rest of the block would have to wait for its worker's turn. */
+static inline void block_note_need_of_turn(struct block *block) {
+    if (!block->needs_turn)
+        block->work_before_turn = block_work_of_waves(block);
+    block->needs_turn = true;
+}
+
 static inline void block_note_talk(struct block *block) {
-    if (!block->communicates)
-        block->work_before_talk = block_work_of_waves(block);
+    block_note_need_of_turn(block);
     block->communicates = true;
 }
 

@@ -21,6 +21,14 @@ bool turn_take(struct worker *worker);
 /* Likewise, in the middle of an instruction. If it fails, the wavefront is stopped, and the launch
  * will run again in order. */
 bool turn_take_or_stop(struct wave *wave);
+/* Before an access to a buffer that the launch does not speculate on. After a fence, what the race
+ * checker makes of it depends on the order of the blocks. False as for turn_take(). */
+static inline bool turn_take_if_fenced(struct wave *wave) {
+    if (USUALLY(!wave->launch->schedule.has_fences))
+        return true;
+    block_note_need_of_turn(wave->block);
+    return turn_take(wave->worker);
+}
 /* After a share, whose turn the worker holds. `next` is the block that follows it. */
 void turn_pass(struct worker *worker, uint64_t next);
 /* After the launch has been given a reason to stop its workers. */

@@ -106,6 +106,22 @@ test_a_sum_of_floats_overflows_at_the_same_thread_on_any_number_of_cores() {
     expect_equal "$(jq .findings report.json)" "$(<alone)"
 }
 
+test_fences_order_blocks_alike_on_any_number_of_cores() {
+    local name threads
+    run_case_as 0 hand_on --threads 3
+    expect_json report.json '.findings == []'
+    run_case_as 0 hand_on -O2 --threads 3
+    for name in hand_on_{without_release,without_barrier,and_read_early}; do
+        for threads in 1 2 5; do
+            run_case_as 1 "$name" --threads $threads
+            expect_json report.json '[.findings[] | select(.kind == "race").kernel] | unique | length == 2'
+            jq .findings report.json | cat stdout - >on$threads
+        done
+        diff on1 on2
+        diff on1 on5
+    done
+}
+
 test_one_read_among_many_atomics_is_a_race() {
     run_case_as 1 histogram_read_early --threads 1
     expect_json report.json ".findings | map([.kind, .line]) == [[\"race\", $(line_of count long_runs.cpp)]]"

@@ -126,3 +126,57 @@ CASE(float_sum_overflows) {
     add_up<<<N / BLOCK, BLOCK>>>(x.p, sums.p, x.p, 1, -1);
     return sums[1] > 0;
 }
+
+// Blocks sum their parts side by side, and then hand them on. One late block may make a mistake.
+enum Slip { NO_SLIP, NO_RELEASE, NO_BARRIER, EARLY_READ };
+enum { PARTS = 64, SLIPPER = 50 };
+
+__device__ int sum_part(const int *x, Slip slip) {
+    __shared__ int own[BLOCK];
+    int sum = 0;
+    for (int i = I; i < 4 * N; i += PARTS * BLOCK) sum += x[i];
+    own[threadIdx.x] = sum;
+    for (int half = BLOCK / 2; half > 0; half /= 2) {
+        if (slip != NO_BARRIER || blockIdx.x != SLIPPER) __syncthreads();
+        if (threadIdx.x < half) ((volatile int *)own)[threadIdx.x] += own[threadIdx.x + half];
+    }
+    return threadIdx.x ? 0 : own[0];
+}
+
+__global__ void last_adds_all(const int *x, int *parts, int *count, int *total, Slip slip) {
+    int early = slip == EARLY_READ && blockIdx.x == SLIPPER ? parts[SLIPPER - 1] : 0;
+    int sum = sum_part(x, slip);
+    if (threadIdx.x) return;
+    parts[blockIdx.x] = sum + early;
+    if (slip != NO_RELEASE || blockIdx.x != SLIPPER) __threadfence();
+    if (atomicAdd(count, 1) != PARTS - 1) return;
+    __threadfence();
+    for (int part = 0; part < PARTS; part++) *total += parts[part];
+}
+
+__global__ void each_adds_under_lock(const int *x, int *, int *lock, int *total, Slip slip) {
+    int early = slip == EARLY_READ && blockIdx.x == SLIPPER ? *total : 0;
+    int sum = sum_part(x, slip);
+    if (threadIdx.x) return;
+    while (atomicCAS(lock, 0, 1)) continue;
+    __threadfence();
+    *total += sum + early;
+    if (slip != NO_RELEASE || blockIdx.x != SLIPPER) __threadfence();
+    atomicExch(lock, 0);
+}
+
+static bool hands_on(Slip slip) {
+    bool is_right = true;
+    for (auto kernel : {last_adds_all, each_adds_under_lock}) {
+        Buffer<int> x(4 * N, one), parts(PARTS, zero), cell(1, zero), total(1, zero);
+        kernel<<<PARTS, BLOCK>>>(x.p, parts.p, cell.p, total.p, slip);
+        printf("%d\n", total[0]);
+        is_right &= slip || total[0] == 4 * N;
+    }
+    return is_right;
+}
+
+CASE(hand_on) { return hands_on(NO_SLIP); }
+CASE(hand_on_without_release) { return hands_on(NO_RELEASE); }
+CASE(hand_on_without_barrier) { return hands_on(NO_BARRIER); }
+CASE(hand_on_and_read_early) { return hands_on(EARLY_READ); }
