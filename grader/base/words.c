@@ -33,6 +33,12 @@ void words_add_all(struct words *words, const struct words *more) {
         words_add(words, *word);
 }
 
+void words_add_new(struct words *words, const struct words *more) {
+    ARRAY_EACH(word, *more)
+        if (!words_has(words, *word))
+            words_add(words, *word);
+}
+
 void words_split(struct words *words, const char *string, const char *separators) {
     while (*(string += strspn(string, separators))) {
         size_t length = strcspn(string, separators);

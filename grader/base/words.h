@@ -18,6 +18,8 @@ void words_add_format(struct words *words, const char *format, ...)
 /* `list` ends with NULL, or is NULL. */
 void words_add_list(struct words *words, const char *const *list);
 void words_add_all(struct words *words, const struct words *more);
+/* Only those that it does not have yet. */
+void words_add_new(struct words *words, const struct words *more);
 #define WORDS_ADD(words, ...) words_add_list(words, (const char *const[]){__VA_ARGS__, NULL})
 
 /* Adds the pieces between any of the `separators`, without empty ones. */

@@ -218,9 +218,7 @@ static void store(const struct build *build, const struct product *product,
     struct words depends = {0};
     words_add_all(&depends, &product->recipe.tools);
     words_add_all(&depends, &product->thread.side.depends);
-    ARRAY_EACH(path, build->host.side.depends)
-        if (!words_has(&depends, *path))
-            words_add(&depends, *path);
+    words_add_new(&depends, &build->host.side.depends);
     cache_put(&product->key, entry, &depends);
     words_free(&depends);
 }

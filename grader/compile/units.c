@@ -101,9 +101,7 @@ static bool can_depend_on(const char *path, time_t started, long nanoseconds) {
 
 static void add_depends(const struct unit *unit, struct words *depends) {
     words_add_all(depends, &unit->device.depends);
-    ARRAY_EACH(path, unit->host.depends)
-        if (!words_has(depends, *path))
-            words_add(depends, *path);
+    words_add_new(depends, &unit->host.depends);
 }
 
 static void store(const struct unit *unit, const struct recipe *recipe, struct timespec started) {

@@ -25,8 +25,7 @@ struct reduction {
 struct round {
     struct staged_answer *answer;
     const struct check_request *request;
-    const char *variant, *next_variant;
-    bool is_last;
+    const char *variant, *next_variant; /* the second is NULL in the last round */
     bool checks_provenance;
     struct result *result;
     struct prefetch *prefetch;
@@ -224,7 +223,7 @@ static bool pass_cases(struct round *round) {
 
 static bool pass_reduction(const struct round *round) {
     const struct reduction *reduction = &round->reduction;
-    if (!reduction->unreduced.values || !round->is_last)
+    if (!reduction->unreduced.values || round->next_variant)
         return true;
     struct case_result judged = case_result_make(round->request, reduction->index, round->variant);
     judged.program = reduction->program;
@@ -242,7 +241,7 @@ static bool pass_provenance(struct round *round) {
     struct case_result *largest = &round->largest;
     if (!round->checks_provenance)
         return true;
-    if (exercise->on_gpu && round->is_last)
+    if (exercise->on_gpu && !round->next_variant)
         probe_provenance(round, largest);
     if (exercise->parallel && !largest->findings.count &&
         case_size(&largest->test_case) >= PROVENANCE_LEAST_WORK)
@@ -260,7 +259,7 @@ static bool pass_round(struct round *round) {
                      FLAVOUR_PLAIN},
         .flavour_count = answer->target == TARGET_NVIDIA ? 1 : 2};
     round->prefetch = prefetch_start(round->request, round->variant);
-    bool finishes = round->is_last || round->request->exercise->compare_times;
+    bool finishes = !round->next_variant || round->request->exercise->compare_times;
     bool passed = answer->kind->build(answer, &plan, round->result) && pass_cases(round) &&
                   pass_provenance(round) &&
                   (!finishes || answer->kind->finish(answer, &round->largest, round->result));
@@ -287,7 +286,6 @@ struct result judge_answer(const struct answer_kind *kind, const struct check_re
             .request = request,
             .variant = exercise->variant_macro ? exercise->variants.items[i] : NULL,
             .next_variant = i + 1 < rounds ? exercise->variants.items[i + 1] : NULL,
-            .is_last = i + 1 == rounds,
             .checks_provenance = !simulated_first && !hidden_launches && !kind->compare,
             .result = &result});
     staged_answer_close(&answer);
