@@ -165,7 +165,8 @@ struct race_block {
 
 enum { REMEMBERED_READS = 4 };
 
-/* A plain read of the flat addresses from `low` up to `end`. */
+/* A plain read of the flat addresses from `low` up to `end`. Side by side, those two would be
+ * copied by one load, which stalls after a store to each. */
 struct recent_read {
     uint64_t low;
     struct site *site;

@@ -1,4 +1,5 @@
-/* Atomics in global memory happen in the order of their blocks, also while blocks run side by side.
+/* Atomics in global memory, and fences, happen in the order of their blocks, also while blocks run
+ * side by side.
  *
  * Each worker has a share of neighbouring blocks, and it is that worker's *turn* once all earlier
  * blocks have finished. An atomic whose result is needed waits for the turn. One whose result is

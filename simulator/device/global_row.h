@@ -1,0 +1,201 @@
+/* What the quick ways to global memory share: finding the one buffer that holds all lanes, and
+ * moving and marking their elements one by one. */
+#ifndef SIMULATOR_DEVICE_GLOBAL_ROW_H
+#define SIMULATOR_DEVICE_GLOBAL_ROW_H
+
+#include "simulator/device/global_plan.h"
+
+/* Adds the upper half of the lanes' addresses to the base. False if the lanes differ in it. */
+ALWAYS_INLINE bool add_upper_half(const uint32_t *high, lane_mask lanes, uint64_t *base) {
+    if (!high)
+        return true;
+    *base += (uint64_t)high[__builtin_ctzll(lanes)] << 32;
+    return lanes_are_alike(high, lanes);
+}
+
+/* The host's writes to managed memory cannot be seen, so there the poison may mean unwritten. */
+__attribute__((noinline, unused)) static bool may_hold_poison(const struct allocation *allocation,
+                                                              uint64_t offset, uint64_t size) {
+    const uint32_t *dwords = (const uint32_t *)allocation->bytes;
+    uint32_t found = 0;
+    for (uint64_t i = offset / DWORD_BYTES; i <= (offset + size - 1) / DWORD_BYTES; i++)
+        found |= dwords[i] == UINT32_MAX / UINT8_MAX * MEMORY_POISON;
+    return found;
+}
+
+ALWAYS_INLINE bool is_all_written(const struct allocation *allocation) {
+    return allocation->kind != MEMORY_MANAGED && written_is_whole(allocation->written);
+}
+
+ALWAYS_INLINE bool is_written(const struct allocation *allocation, uint64_t offset, uint64_t size) {
+    return RARELY(allocation->kind == MEMORY_MANAGED)
+               ? !may_hold_poison(allocation, offset, size)
+               : written_covers(allocation->written, offset, size);
+}
+
+/* The plan comes with `low` and `end` as distances from `base`. This finds their buffer, and makes
+ * them addresses. */
+ALWAYS_INLINE struct buffer_use *place(struct wave *wave, struct decoded_op *op, uint64_t base,
+                                       struct global_plan *plan) {
+    plan->low += base;
+    plan->end += base;
+    struct buffer_use *buffer = buffer_holding(wave->worker, op, plan->low, plan->end - plan->low);
+    if (!buffer || buffer->allocation->kind == MEMORY_INTERNAL)
+        return NULL;
+    plan->is_apart = buffer->touches != NULL;
+    plan->row.allocation = buffer->allocation;
+    plan->row.buffer = (uint32_t)(buffer - wave->worker->buffers.items);
+    plan->row.base = base - buffer->allocation->address;
+    return buffer;
+}
+
+/* Gives the plan its row, in which the idle lanes repeat an active one. NULL unless the launch
+ * speculates on the one buffer that holds them all. */
+ALWAYS_INLINE struct buffer_use *plan_row(struct global_plan *plan, struct wave *wave,
+                                          struct decoded_op *op, const uint32_t *distances,
+                                          uint64_t base, lane_mask lanes) {
+    uint32_t *offsets = plan->row.offsets, low = UINT32_MAX, high = 0, bits = 0;
+    unsigned bytes = op->instruction.memory.bytes;
+    lanes_fill_idle(offsets, distances, lanes);
+    EACH_LANE(lane) {
+        low = LESSER(low, offsets[lane]);
+        high = GREATER(high, offsets[lane]);
+        bits |= offsets[lane] + (uint32_t)base;
+    }
+    plan->count = 0;
+    plan->low = low;
+    plan->end = (uint64_t)high + bytes;
+    plan->bits = bits | bytes;
+    struct buffer_use *buffer = place(wave, op, base, plan);
+    return buffer && buffer->touches ? buffer : NULL;
+}
+
+static inline bool lanes_are_written(const struct global_plan *plan, lane_mask lanes,
+                                     unsigned bytes) {
+    if (is_all_written(plan->row.allocation))
+        return true;
+    if (plan->end - plan->low == bytes)
+        lanes &= -lanes;
+    EACH_LANE_IN(lane, lanes)
+        if (!is_written(plan->row.allocation, plan->row.base + plan->row.offsets[lane], bytes))
+            return false;
+    return true;
+}
+
+/* An element that is aligned to its size lies within one entry of the map. */
+ALWAYS_INLINE void mark_lanes(struct marking *marking, enum mark mark,
+                              const struct global_plan *plan, lane_mask lanes, unsigned bytes) {
+    const uint64_t base = plan->row.base;
+    if (RARELY(plan->bits & (bytes - 1))) {
+        EACH_LANE_IN(lane, lanes)
+            touch_map_mark(marking, mark, base + plan->row.offsets[lane], bytes);
+        return;
+    }
+    const unsigned shift = marking->map->cell_shift;
+    const uint64_t cells = (UINT64_C(1) << (bytes >> shift)) - 1;
+    /* Lanes that lie close together are gathered, since marks of one entry wait for each other. */
+    uint64_t index = (base + plan->row.offsets[__builtin_ctzll(lanes)]) >> shift, gathered = 0,
+             twice = 0;
+    index /= TOUCH_CELLS;
+    EACH_LANE_IN(lane, lanes) {
+        uint64_t cell = (base + plan->row.offsets[lane]) >> shift,
+                 more = cells << cell % TOUCH_CELLS;
+        if (cell / TOUCH_CELLS != index) {
+            touch_map_mark_cells(marking, mark, index, gathered);
+            index = cell / TOUCH_CELLS;
+            gathered = 0;
+        }
+        twice |= gathered & more;
+        gathered |= more;
+    }
+    touch_map_mark_cells(marking, mark, index, gathered);
+    marking->repeats |= twice;
+    marking->clashes |= mark == MARK_WRITE ? twice : 0;
+}
+
+/* Whether every cell between the lanes bears this mark, from this site or a lower one. A small
+ * table that all threads use soon does. */
+ALWAYS_INLINE bool is_marked_already(const struct marking *marking, enum mark mark,
+                                     const struct global_plan *plan) {
+    enum { FEW_ENTRIES = 16 };
+    const struct touch_map *map = marking->map;
+    uint64_t start = map->allocation->address,
+             first = ((plan->low - start) >> map->cell_shift) / TOUCH_CELLS,
+             last = ((plan->end - 1 - start) >> map->cell_shift) / TOUCH_CELLS;
+    if (last - first >= FEW_ENTRIES || map->allocation->habits.is_updated_in_place)
+        return false;
+    for (const struct touched_cells *entry = &map->table[first]; entry <= &map->table[last];
+         entry++)
+        if (entry->generation != map->generation || ~entry->marks[mark] ||
+            marking->site < entry->sites[mark != MARK_READ])
+            return false;
+    return true;
+}
+
+ALWAYS_INLINE void keep_lanes(struct launch *launch, const struct global_plan *plan,
+                              lane_mask lanes, unsigned bytes) {
+    enum { FEW_GRANULES = 8 };
+    struct allocation *allocation = plan->row.allocation;
+    uint64_t low = plan->low - allocation->address, size = plan->end - plan->low;
+    if (size <= FEW_GRANULES * GRANULE_BYTES && undo_has_kept(launch, allocation, low, size))
+        return;
+    EACH_LANE_IN(lane, lanes)
+        undo_before_unlocked_store(launch, allocation, plan->row.base + plan->row.offsets[lane],
+                                   bytes);
+}
+
+ALWAYS_INLINE void gather(uint32_t (*restrict rows)[LANES], const uint8_t *restrict from,
+                          const uint32_t *restrict offsets, unsigned bytes) {
+    EACH_LANE(lane)
+        for (unsigned at = 0; at < bytes; at += DWORD_BYTES)
+            rows[at / DWORD_BYTES][lane] = part_at(from + offsets[lane] + at, bytes);
+}
+
+ALWAYS_INLINE void scatter(uint8_t *restrict to, uint32_t (*restrict rows)[LANES],
+                           const uint32_t *restrict offsets, lane_mask lanes, unsigned bytes) {
+    EACH_LANE_IN(lane, lanes)
+        for (unsigned at = 0; at < bytes; at += DWORD_BYTES)
+            memcpy(to + offsets[lane] + at, &rows[at / DWORD_BYTES][lane],
+                   LESSER(bytes, DWORD_BYTES));
+}
+
+/* The base may lie outside the buffer, so the sum is no pointer until an offset is added. */
+static inline uint8_t *bytes_at_base(const struct global_plan *plan) {
+    return (uint8_t *)((uintptr_t)plan->row.allocation->bytes + plan->row.base);
+}
+
+static inline void load_lanes(const struct global_plan *plan, uint32_t (*rows)[LANES],
+                              lane_mask lanes, unsigned bytes) {
+    alignas(64) uint32_t all[WIDEST_ACCESS / DWORD_BYTES][LANES];
+    uint32_t(*to)[LANES] = lanes == ALL_LANES ? rows : all;
+    switch (bytes) {
+#define X(size) \
+    case size: gather(to, bytes_at_base(plan), plan->row.offsets, size); break;
+        EACH_ACCESS_SIZE(X)
+#undef X
+    }
+    for (unsigned dword = 0; to == all && dword * DWORD_BYTES < bytes; dword++)
+        lanes_merge(rows[dword], all[dword], lanes);
+}
+
+static inline void store_lanes(const struct global_plan *plan, uint32_t (*rows)[LANES],
+                               lane_mask lanes, unsigned bytes) {
+    switch (bytes) {
+#define X(size) \
+    case size: scatter(bytes_at_base(plan), rows, plan->row.offsets, lanes, size); break;
+        EACH_ACCESS_SIZE(X)
+#undef X
+    }
+    struct written_map *written = plan->row.allocation->written;
+    EACH_LANE_IN(lane, written_is_whole(written) ? 0 : lanes)
+        written_mark_bits(written, plan->row.base + plan->row.offsets[lane], bytes);
+}
+
+ALWAYS_INLINE void note_row(struct buffer_use *buffer, const struct global_plan *plan,
+                            enum touch touch, lane_mask lanes, unsigned bytes) {
+    uint64_t start = buffer->allocation->address;
+    buffer_note_use(buffer, touch, bytes, (unsigned)__builtin_popcountll(lanes), plan->low - start,
+                    plan->end - start);
+}
+
+#endif
