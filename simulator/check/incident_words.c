@@ -37,6 +37,7 @@ enum finding_kind incident_kind(const struct incident *incident) {
     case INCIDENT_STACK_OVERFLOW:
     case INCIDENT_WILD_JUMP: return FINDING_CRASH;
     case INCIDENT_ENDLESS:
+    case INCIDENT_LIVELOCK:
     case INCIDENT_DEADLOCK: return FINDING_HANG;
     case INCIDENT_UNSUPPORTED: return FINDING_UNSUPPORTED;
     default: return FINDING_OUT_OF_BOUNDS;
@@ -546,10 +547,15 @@ static struct finding_record *words(const struct subject *subject) {
         return with_advice(
             FINDING(
                 subject,
-                "%s was still looping here when its block had used up its budget of instructions.",
+                "%s was still looping here when its budget of instructions ran out.",
                 who),
             "Follow the loop's variable through its last few rounds: does it ever meet the "
             "condition? For a kernel that is only long, raise the budget.");
+    case INCIDENT_LIVELOCK:
+        return with_advice(
+            FINDING(subject, "%s keeps looping here, and all that the running threads test only repeats itself.", who),
+            "Which value should end this loop, and who should change it? A block cannot wait for one "
+            "that has no room to start.");
     case INCIDENT_DEADLOCK:
         return with_advice(
             FINDING(subject, "%s waits here for something that no running thread will do.", who),

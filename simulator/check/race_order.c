@@ -85,7 +85,8 @@ void race_order_fence(struct race_wave *wave, enum scope scope) {
     struct race_block *block = wave->block;
     struct race_launch *launch = block->launch;
     assert(turn_is_held(wave->wave->worker));
-    launch->has_fences = true;
+    if (!launch->has_fences) /* other workers may be reading it */
+        launch->has_fences = true;
     race_order_tick(block);
     wave->fence_time = GREATER(block->time, block->barrier_time);
     wave->release_is_new = true;

@@ -235,7 +235,7 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
         access.operation = ATOMIC_ADD_FLOAT;
         access.data = at->addends;
     }
-    if (RARELY(wave->stamps)) {
+    if (RARELY(wave->trail)) {
         novelty_note_access(&access, GLOBAL_MEMORY, at->global);
         novelty_note_access(&access, SHARED_MEMORY, at->shared);
         novelty_note_access(&access, SCRATCH_MEMORY, at->scratch);

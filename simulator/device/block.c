@@ -152,7 +152,7 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
     block->work = block->headway.last_work = 0;
     block->headway.is_watched = block->headway.is_new = false;
     block->stall = (struct block_stall){0};
-    block->communicates = block->needs_turn = false;
+    block->communicates = block->needs_turn = block->has_slept = false;
     block->opening.end = NULL;
     block->listeners = observers_of_block(block);
     block_allow_shortcuts(block);

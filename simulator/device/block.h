@@ -37,7 +37,7 @@ struct turn_length {
 /* Gives its wavefronts turns until it is done, or should let other blocks run. */
 enum block_outcome block_run(struct block *block, struct worker *worker, struct turn_length length);
 
-/* Notes INCIDENT_ENDLESS or INCIDENT_DEADLOCK where the block stands, and halts the launch. */
+/* Notes an incident that is a hang where the block stands, and halts the launch. */
 void block_give_up(struct block *block, enum incident_type type);
 
 #endif

@@ -73,7 +73,7 @@ static void give(struct wave *wave, unsigned vgpr, const uint32_t *values) {
     lanes_merge(wave->registers.vgpr[vgpr], values, exec);
     if (wave->history.tainted)
         taint_assign(&wave->taints[vgpr], NULL, exec);
-    if (RARELY(wave->stamps))
+    if (RARELY(wave->trail))
         novelty_forget(wave, vgpr);
 }
 

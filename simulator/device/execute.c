@@ -25,7 +25,7 @@ enum stop execute_halt(struct wave *wave, struct decoded_op *op, enum incident_t
     incident_note(wave, exec ? exec : wave->present,
                   &(struct incident){.type = type, .site = wave_site(wave, op), .text = text});
     bool fatal =
-        type == INCIDENT_ENDLESS || type == INCIDENT_DEADLOCK || type == INCIDENT_UNSUPPORTED;
+        type == INCIDENT_ENDLESS || type == INCIDENT_LIVELOCK || type == INCIDENT_DEADLOCK || type == INCIDENT_UNSUPPORTED;
     wave->launch->schedule.halt = fatal ? HALT_PROGRAM : HALT_LAUNCH;
     return STOP_HALTED;
 }
@@ -244,9 +244,9 @@ static inline enum stop control(struct wave *wave, struct decoded_op *op, uint64
     case ACTION_MESSAGE:
     case ACTION_GRID_BARRIER:
     case ACTION_TRAP: return communicate(wave, op);
+    case ACTION_SLEEP: wave->block->has_slept = true; return STOP_NONE;
     case ACTION_NOTHING:
-    case ACTION_WAIT:
-    case ACTION_SLEEP: return STOP_NONE;
+    case ACTION_WAIT: return STOP_NONE;
     default:
         return execute_halt(wave, op, INCIDENT_UNSUPPORTED,
                             instruction->name ? instruction->name
@@ -305,7 +305,7 @@ __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_
         wave->op = op;
         return stop;
     }
-    if (RARELY(wave->stamps))
+    if (RARELY(wave->trail))
         novelty_note(wave, op, exec);
     wave_charge(wave, op->weight);
     wave_charge_runs(wave, is_costly);

@@ -39,6 +39,7 @@ enum incident_type {
     INCIDENT_STACK_OVERFLOW,
     INCIDENT_WILD_JUMP,
     INCIDENT_ENDLESS,
+    INCIDENT_LIVELOCK,
     INCIDENT_DEADLOCK,
     INCIDENT_UNSUPPORTED, /* `text` names it */
 };

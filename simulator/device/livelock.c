@@ -8,7 +8,8 @@
 enum { WATCH_PARTS = 32, STALL_GROWTH = 4 };
 /* Of the patience: the shortest watch that finds a search, and the shortest that finds a hang. */
 enum { SEARCH_PARTS = 6, QUIET_PARTS = 24 };
-enum { SEARCH_ROUNDS = 8, QUIET_ROUNDS = 2 };
+enum { LONGEST_WATCH = 3 }; /* times the patience, unless the stall has been far longer */
+enum { SEARCH_POLLS = 8, QUIET_ROUNDS = 2 };
 
 /* The work that blocks may spend on waiting before they are watched. The host may have much to do
  * before it answers. */
@@ -37,30 +38,47 @@ static struct block_stall *stall_of(struct block *block) {
     return &block->stall;
 }
 
-void livelock_note_work(struct block *block, uint64_t work) {
+static void note_watched_work(struct block *block, uint64_t work) {
     struct watch *watch = &block->launch->schedule.stall.watch;
     if (!watch->novelty)
         return;
     watch->work += work;
-    if (novelty_take_news(watch->novelty) || novelty_is_full(watch->novelty)) {
+    if (novelty_take_news(watch->novelty)) {
         stall_of(block)->news_at = watch->news_at = watch->work;
         watch->news_round = watch->rounds;
     }
 }
 
-void livelock_note_wait(struct block *block, uint64_t work, bool was_busy) {
-    struct launch *launch = block->launch;
-    struct block_stall *own = stall_of(block);
-    livelock_note_work(block, work);
-    /* A long wait for the host or for another stream is seldom a busy one. */
-    launch->schedule.stall.work += was_busy && !launch->schedule.may_await_host ? 2 * work : work;
-    own->work += work;
-    own->was_busy = was_busy;
-    if (own->is_searching && own->work > launch->budget)
-        block_give_up(block, INCIDENT_ENDLESS);
+void livelock_note_work(struct block *block, uint64_t work) {
+    note_watched_work(block, work);
+    block->launch->schedule.stall.idle_work = 0;
 }
 
-/* A loop may repeat itself for as long as it took to show all its values, and then go on. */
+/* Where no block does anything but poll, a count of its tries is likelier than a search. A block that
+ * sleeps is surely waiting. */
+static bool has_idled_too_long(const struct block *block) {
+    enum { SEARCHING_BUDGETS = 3 };
+    const struct launch *launch = block->launch;
+    return launch->schedule.stall.idle_work >
+           2 * patience(launch) + (block->has_slept ? 0 : SEARCHING_BUDGETS * launch->budget);
+}
+
+void livelock_note_wait(struct block *block, uint64_t work, enum block_outcome outcome) {
+    struct launch *launch = block->launch;
+    struct stall *stall = &launch->schedule.stall;
+    struct block_stall *own = stall_of(block);
+    note_watched_work(block, work);
+    own->was_busy = outcome == BLOCK_BUSY;
+    own->work += work;
+    stall->watch.waits += livelock_is_watching(launch);
+    /* A long wait for the host or for another stream is seldom a busy one. */
+    stall->work += own->was_busy && !launch->schedule.may_await_host ? 2 * work : work;
+    stall->idle_work = outcome == BLOCK_STUCK ? stall->idle_work + work : 0;
+    if (own->is_searching && (own->work > launch->budget || has_idled_too_long(block)))
+        block_give_up(block, block->has_slept ? INCIDENT_DEADLOCK : INCIDENT_ENDLESS);
+}
+
+/* A loop may repeat itself for as long as it took to show all its states, and then go on. */
 static uint64_t quiet_needed(const struct launch *launch) {
     return GREATER(launch->schedule.stall.watch.news_at, patience(launch) / QUIET_PARTS);
 }
@@ -74,7 +92,7 @@ bool livelock_is_likely(const struct launch *launch) {
 static void name_hang(struct launch *launch) {
     ARRAY_EACH(block, launch->schedule.resident)
         if (stall_of(*block)->was_busy) {
-            block_give_up(*block, INCIDENT_ENDLESS);
+            block_give_up(*block, INCIDENT_LIVELOCK);
             return;
         }
     block_give_up(launch->schedule.resident.items[0], INCIDENT_DEADLOCK);
@@ -89,6 +107,16 @@ static void mark_searchers(struct launch *launch) {
     }
 }
 
+/* A loop has to come round to its poll a few times before it can be seen to repeat itself. */
+static bool has_watched_enough(const struct launch *launch) {
+    const struct stall *stall = &launch->schedule.stall;
+    uint64_t least = stall->watch.waits >= SEARCH_POLLS * launch->schedule.resident.count
+                         ? patience(launch) / SEARCH_PARTS
+                         : patience(launch) * LONGEST_WATCH;
+    return novelty_is_full(stall->watch.novelty) ||
+           stall->watch.work > GREATER(least, stall->work / WATCH_PARTS);
+}
+
 void livelock_review(struct launch *launch) {
     struct stall *stall = &launch->schedule.stall;
     struct watch *watch = &stall->watch;
@@ -98,12 +126,9 @@ void livelock_review(struct launch *launch) {
         return;
     }
     unsigned quiet_rounds = watch->rounds++ - watch->news_round;
-    bool is_long =
-        watch->rounds >= SEARCH_ROUNDS &&
-        watch->work > GREATER(patience(launch) / SEARCH_PARTS, stall->work / WATCH_PARTS);
     if (quiet_rounds >= QUIET_ROUNDS && watch->work - watch->news_at > quiet_needed(launch)) {
         name_hang(launch);
-    } else if (!quiet_rounds && (is_long || novelty_is_full(watch->novelty))) {
+    } else if (!quiet_rounds && has_watched_enough(launch)) {
         mark_searchers(launch);
         stall->next_watch = STALL_GROWTH * stall->work;
         end_watch(stall);

@@ -2,15 +2,15 @@
  * that, since another may be about to end the wait, and all their budgets would take minutes.
  *
  * A launch *stalls* while no block finishes or makes headway, and its blocks poll. After a while
- * they are watched (novelty.h). If nothing new steers any of them, it is a hang. Otherwise those
- * that new values steer are *searching*: each has a budget, and the rest wait for free. */
+ * they are watched (novelty.h). If there is no news, it is a hang. Otherwise the blocks
+ * that bring news are *searching*: each has a budget, and the rest wait for free. */
 #ifndef SIMULATOR_DEVICE_LIVELOCK_H
 #define SIMULATOR_DEVICE_LIVELOCK_H
 
 #include "simulator/device/block.h"
 
 /* After a block's turn, in which it did so much work. It may halt the launch. */
-void livelock_note_wait(struct block *block, uint64_t work, bool was_busy);
+void livelock_note_wait(struct block *block, uint64_t work, enum block_outcome outcome);
 void livelock_note_work(struct block *block, uint64_t work);
 /* After a turn in which a block finished or made headway, and when the launch is over. */
 void livelock_note_move(struct launch *launch);

@@ -1,9 +1,10 @@
-/* Whether resident blocks still decide anything on values that they have not had before. If they do
- * not, they can only go round the same way again, whatever they count or store on the side.
+/* Whether resident blocks still get into states that they have not been in. If they do not, they can
+ * only go round the same way again, whatever they count or store on the side.
  *
- * A result is *new* if its instruction has not given it to that wavefront since the watch began.
- * Each register and each dword of memory carries a stamp: the time of the latest new result that
- * went into it. A wavefront is *steered* when a branch or EXEC takes a stamp later than any before.
+ * An instruction *matters* if it is a branch or sets EXEC, or if its result has reached one that
+ * matters, through registers or memory. A wavefront's *state* is a hash of the last result of each such
+ * instruction, and of what those have last stored at each address. It is *news* if a wavefront comes to
+ * a branch in a state that it has not had there, or if one more instruction turns out to matter.
  *
  * Watched blocks go the full way, which is several times slower. */
 #ifndef SIMULATOR_DEVICE_NOVELTY_H
@@ -15,12 +16,12 @@
 struct novelty *novelty_begin(struct launch *launch);
 void novelty_end(struct novelty *novelty);
 
-/* Whether it has seen more results than it can tell apart. */
+/* Whether it has seen more than it can tell apart. */
 bool novelty_is_full(const struct novelty *novelty);
-/* Whether a wavefront has been steered since this was last asked. */
+/* Whether there has been news since this was last asked. */
 bool novelty_take_news(struct novelty *novelty);
 
-/* These are for a wavefront that has `stamps`. */
+/* These are for a wavefront that has a `trail`. */
 
 /* Before these lanes access one memory. */
 void novelty_note_access(const struct access *access, enum memory memory, lane_mask lanes);

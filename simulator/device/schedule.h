@@ -42,12 +42,14 @@ struct priority {
 struct watch {
     struct novelty *novelty; /* NULL between watches */
     uint64_t work, news_at;
+    uint64_t waits; /* turns in which a block polled */
     unsigned rounds, news_round;
 };
 
 struct stall {
     uint64_t number; /* counts a launch's stalls */
     uint64_t work, next_watch;
+    uint64_t idle_work; /* since any block last did more than poll */
     struct watch watch;
 };
 
@@ -70,7 +72,7 @@ struct block_schedule {
     _Atomic uint64_t blocks_done;
     struct priority priority;
     struct stall stall;
-    uint64_t idle_work; /* since the last pause, or since any block did more than wait */
+    uint64_t waited; /* since the last pause, or since any block did more than wait */
     uint64_t grid_round, grid_arrivals;
     bool released_to_host;
     bool may_await_host;     /* it has polled memory that the host can write */

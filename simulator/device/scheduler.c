@@ -194,7 +194,7 @@ static enum block_outcome run_turn(struct launch *launch, struct block *block, b
     if (has_moved)
         livelock_note_move(launch);
     else if (waits)
-        livelock_note_wait(block, work, is_busy);
+        livelock_note_wait(block, work, outcome);
     else
         livelock_note_work(block, work);
     *advanced |= has_moved || !(outcome == BLOCK_STUCK || livelock_is_likely(launch) ||
@@ -288,13 +288,13 @@ static bool run_in_order(struct launch *launch, size_t most_resident) {
     if (!schedule_is_stopped(&launch->schedule))
         livelock_review(launch);
     if (advanced) {
-        launch->schedule.idle_work = 0;
+        launch->schedule.waited = 0;
         return true;
     }
-    launch->schedule.idle_work +=
+    launch->schedule.waited +=
         launch->workers[0].work - work + launch->schedule.resident.count * launch->waves_per_block;
     return schedule_is_stopped(&launch->schedule) ||
-           launch->schedule.idle_work <=
+           launch->schedule.waited <=
                (livelock_is_watching(launch) ? WATCHED_WORK_BEFORE_PAUSE : WORK_BEFORE_PAUSE);
 }
 
@@ -324,7 +324,7 @@ bool scheduler_run(struct launch *launch) {
         &launch->device->gpu, request->kernel, launch->block_size, request->dynamic_shared_bytes);
     size_t most_resident = (size_t)(per_unit ? per_unit : 1) * launch->device->gpu.compute_units;
     assert(!launch->finished);
-    launch->schedule.idle_work = 0;
+    launch->schedule.waited = 0;
     while (!launch->schedule.halt && launch->schedule.blocks_done < launch->blocks) {
         if (is_worth_all_cores(launch)) {
             run_on_all_cores(launch);

@@ -179,7 +179,7 @@ struct wave {
     struct worker *worker;
     const struct listeners *listeners;
     uint8_t *observer_states;
-    struct stamps *stamps; /* NULL unless novelty.c is watching */
+    struct trail *trail; /* NULL unless novelty.c is watching */
     struct decoded_op *op; /* the next to run. The quick way does not keep it up to date. */
     unsigned first_thread;
     unsigned cleared_vgprs, cleared_agprs; /* when it last started */
@@ -246,7 +246,7 @@ struct block {
     bool communicates;   /* it has used a fence, a coherent read or the result of a global atomic */
     bool may_be_waiting; /* in this turn it has used a fence, or looked at memory and not changed it
                           */
-    bool needs_turn;
+    bool needs_turn, has_slept;
     uint64_t work_before_turn; /* of its wavefronts, when it first did */
     bool takes_shortcuts;
     struct block *next; /* among the device's spare ones */

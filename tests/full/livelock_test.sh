@@ -12,7 +12,7 @@ test_blocks_that_poll_while_they_search_have_a_budget_each() {
     local level name
     for level in -O0 -O2; do
         hip_compile -w $level -gline-tables-only "$CASES/busy_waits.cpp" -o program
-        for name in search_{in_memory,in_registers,in_high_bits,by_atomic,through_shared_memory,among_busy_waiters}; do
+        for name in search_{in_memory,in_registers,in_high_bits,by_atomic,by_digits,through_shared_memory,among_busy_waiters}; do
             simulate '"budget":0.1' ./program "$name"
             expect_equal "$name $(<stdout)" "$name ok"
         done
@@ -23,7 +23,7 @@ test_an_endless_loop_that_polls_is_named_long_before_each_block_has_used_up_a_bu
     local level name
     for level in -O0 -O2; do
         hip_compile -w $level -gline-tables-only "$CASES/livelocks.cpp" -o program
-        for name in beats writes_what_it_polls takes_a_lock sums_floats seeks_in_vain; do
+        for name in beats writes_what_it_polls takes_a_lock sums_floats backs_off seeks_in_vain; do
             simulate '"budget":0.05' ./program $name
             expect_json records "map(select(.severity == \"error\") | [.kind, .line]) ==
                 [[\"hang\", $(line_of $name "$CASES/livelocks.cpp")]]"

@@ -140,7 +140,7 @@ SEARCH(search_in_registers, for (unsigned key = 0; !*flag; key++)
 // In these, no comparison ever sees the value that changes.
 SEARCH(search_in_high_bits, while (!*flag) if (++x[I] >> 13 && IS_LAST) atomicExch(found, 1);)
 SEARCH(search_by_atomic, for (int i = 0; !*flag; i++)
-       if (threadIdx.x == 0) atomicMin(found, IS_LAST ? tries - i : 0);)
+       if (threadIdx.x == 0) atomicMin(found, IS_LAST ? tries / 4 - i : 0);)
 SEARCH(search_through_shared_memory, __shared__ int is_over;
        for (int i = 0; !*flag; i++) {
            if (threadIdx.x == BLOCK - 1) is_over = i >> 13;
@@ -148,6 +148,12 @@ SEARCH(search_through_shared_memory, __shared__ int is_over;
            if (threadIdx.x == 0 && is_over && IS_LAST) atomicExch(found, 1);
            __syncthreads();
        })
+// No value here is ever above 2. Only their combination is new.
+SEARCH(search_by_digits, int digits[16] = {}; while (!*flag) {
+    int place = 0;
+    for (; ++digits[place] == 2; place++) digits[place] = 0;
+    if (place == 12 && IS_LAST) atomicExch(found, 1);
+})
 // The others spend far more on waiting than the one that searches.
 SEARCH(search_among_busy_waiters, for (unsigned key = 0; !*flag; key++) {
     if (!IS_LAST) x[I]++;

@@ -26,6 +26,9 @@ __global__ void sums_floats(volatile int *flag, int *x, int rounds) {
     while (!*flag) atomicAdd((float *)flag + 1, threadIdx.x % 2 - 0.5f), ROUND; // <- sums_floats
 }
 
+// Its count decides a branch, as a search's would. It runs into the trap long before its own budget ends.
+__global__ void backs_off(volatile int *flag, int *x, int rounds) { while (!*flag) if (++rounds == 10000) __builtin_trap(); else if (rounds % 16 == 0) __builtin_amdgcn_s_sleep(1); } // <- backs_off
+
 // It cannot be told from a search that will end, so it does use up a budget.
 __global__ void seeks_in_vain(volatile int *flag, int *x, int rounds) {
     for (unsigned key = rounds; !*flag; key += 2) if (key == 7) x[0] = 1; // <- seeks_in_vain
@@ -43,4 +46,5 @@ ENDLESS(writes_what_it_polls, BLOCKS)
 ENDLESS(takes_a_lock, BLOCKS)
 ENDLESS(computes, BLOCKS)
 ENDLESS(sums_floats, BLOCKS)
+ENDLESS(backs_off, BLOCKS)
 ENDLESS(seeks_in_vain, 2)
