@@ -24,8 +24,8 @@ enum stop execute_halt(struct wave *wave, struct decoded_op *op, enum incident_t
     undefined_note_end(wave);
     incident_note(wave, exec ? exec : wave->present,
                   &(struct incident){.type = type, .site = wave_site(wave, op), .text = text});
-    bool fatal =
-        type == INCIDENT_ENDLESS || type == INCIDENT_LIVELOCK || type == INCIDENT_DEADLOCK || type == INCIDENT_UNSUPPORTED;
+    bool fatal = type == INCIDENT_ENDLESS || type == INCIDENT_LIVELOCK ||
+                 type == INCIDENT_DEADLOCK || type == INCIDENT_UNSUPPORTED;
     wave->launch->schedule.halt = fatal ? HALT_PROGRAM : HALT_LAUNCH;
     return STOP_HALTED;
 }
@@ -288,7 +288,7 @@ __attribute__((noinline)) static enum stop execute_op(struct wave *wave, uint64_
     if (changes_stack)
         NOTIFY(wave->listeners, instruction, wave, op, exec);
     bool is_costly =
-        wave->strays.count || (wave->history.tainted && undefined_concerns(wave, &op->instruction));
+        wave->strays.count || (wave->history.tainted && undefined_is_read(wave, &op->instruction));
     enum stop stop = STOP_NONE;
     if (action == ACTION_VECTOR && wave->registers.mode & MODE_INDEXED)
         compute_indexed(wave, op);

@@ -44,7 +44,7 @@
  * the wavefront as it found it, and the full way takes the same instruction. Both ways end in the
  * same tail for each memory, which gives the observers their event. If `history.tainted` is false,
  * every entry of the wavefront's `taints` and `scalar_undefined` is zero. If it is true, the quick
- * way takes only instructions whose own entries are, and so it never has to change one.
+ * way takes only instructions whose own entries are, though a superblock may overwrite others.
  *
  * What the program cannot break
  *
@@ -179,7 +179,7 @@ struct wave {
     struct worker *worker;
     const struct listeners *listeners;
     uint8_t *observer_states;
-    struct trail *trail; /* NULL unless novelty.c is watching */
+    struct trail *trail;   /* NULL unless novelty.c is watching */
     struct decoded_op *op; /* the next to run. The quick way does not keep it up to date. */
     unsigned first_thread;
     unsigned cleared_vgprs, cleared_agprs; /* when it last started */

@@ -148,6 +148,7 @@ struct superblock {
     ARRAY(struct move) moves;
     ARRAY(uint32_t) constants;
     ARRAY(struct clean_row) clean_rows;
+    const struct clean_row *_Atomic last_unclean; /* it is looked at first */
 };
 
 /* Whether the wavefront, which is on the quick way, may record or run one now. */

@@ -150,8 +150,7 @@ value_id scalar_read(struct recorder *recorder, unsigned place);
 struct value_pair scalar_read_pair(struct recorder *recorder, unsigned place);
 void scalar_write(struct recorder *recorder, unsigned place, value_id id);
 struct row *row_at(struct recorder *recorder, unsigned place);
-/* The superblock will not suit a wavefront that begins with an undefined value there. Every
- * register that it uses is required to be clean in the active lanes. */
+/* The superblock will not suit a wavefront that begins with an undefined value there. */
 void row_require_clean(struct recorder *recorder, unsigned place, enum lanes_on lanes);
 /* In the active lanes. These give 0 or false if single lanes of the row have been written. */
 value_id row_read(struct recorder *recorder, unsigned place);

@@ -21,23 +21,29 @@ bool superblock_is_allowed(const struct wave *wave) {
     return wave->calls.count <= SUPERBLOCK_DEEPEST_CALLS;
 }
 
-__attribute__((noinline)) static bool avoids_undefined(const struct superblock *superblock,
+static inline bool is_clean(const struct clean_row *row, const struct wave *wave) {
+    lane_mask lanes = row->in_all_lanes ? ALL_LANES : registers_exec(&wave->registers);
+    return row->is_scratch ? row->index >= wave->scratch.used ||
+                                 !taint_is_spilled(&wave->scratch.taints[row->index], lanes)
+                           : !(taint_any(&wave->taints[row->index]) & lanes);
+}
+
+__attribute__((noinline)) static bool avoids_undefined(struct superblock *superblock,
                                                        const struct wave *wave) {
-    if (wave->history.choice.lanes ||
-        memchr(wave->scalar_undefined, true, sizeof wave->scalar_undefined))
+    const struct clean_row *last =
+        atomic_load_explicit(&superblock->last_unclean, memory_order_relaxed);
+    if (wave->history.choice.lanes || (last && !is_clean(last, wave)))
         return false;
-    ARRAY_EACH(row, superblock->clean_rows) {
-        lane_mask lanes = row->in_all_lanes ? ALL_LANES : registers_exec(&wave->registers);
-        if (row->is_scratch ? row->index < wave->scratch.used &&
-                                  taint_is_spilled(&wave->scratch.taints[row->index], lanes)
-                            : taint_any(&wave->taints[row->index]) & lanes)
+    ARRAY_EACH(row, superblock->clean_rows)
+        if (!is_clean(row, wave)) {
+            atomic_store_explicit(&superblock->last_unclean, row, memory_order_relaxed);
             return false;
-    }
-    return true;
+        }
+    return !memchr(wave->scalar_undefined, true, sizeof wave->scalar_undefined);
 }
 
 const struct superblock *superblock_find(const struct wave *wave) {
-    const struct superblock *superblock =
+    struct superblock *superblock =
         atomic_load_explicit(&wave->op->superblocks, memory_order_acquire);
     for (; superblock; superblock = superblock->next_of_op) {
         bool suits = superblock->depth == wave->calls.count &&
@@ -106,6 +112,17 @@ ALWAYS_INLINE void make_move(const struct machine *machine, const struct move *m
             ~(lanes & -(lane_mask)(move->defines >> byte & 1));
 }
 
+__attribute__((noinline)) static void
+define_registers(const struct machine *machine, const struct move *move, const struct move *end) {
+    for (; move < end; move++) {
+        size_t vgpr =
+            (move->to.offset - offsetof(struct wave, registers.vgpr) / DWORD_BYTES) / LANES;
+        if (move->kind == MOVE_ACTIVE_LANES && move->to.base == BASE_WAVE &&
+            vgpr < VECTOR_REGISTERS)
+            taint_assign(&machine->wave->taints[vgpr], NULL, machine->active);
+    }
+}
+
 static void leave(struct machine *machine, const struct superblock *superblock,
                   const struct superblock_exit *exit) {
     struct wave *wave = machine->wave;
@@ -118,6 +135,8 @@ static void leave(struct machine *machine, const struct superblock *superblock,
     machine->bases[BASE_SCRATCH] = (uint32_t *)wave->scratch.rows;
     for (uint32_t move = exit->first_store; move < exit->end_move; move++)
         make_move(machine, &moves[move]);
+    if (RARELY(wave->history.tainted))
+        define_registers(machine, moves + exit->first_store, moves + exit->end_move);
     if (exit->lower)
         wave->addition.lower = exit->lower;
     wave->addition.join = exit->join;

@@ -167,8 +167,6 @@ void row_require_clean(struct recorder *recorder, unsigned place, enum lanes_on 
 struct row *row_at(struct recorder *recorder, unsigned place) {
     struct row *row = &recorder->rows[place];
     if (row->origin == ROW_UNTOUCHED) {
-        if (place < ROW_SCRATCH)
-            row_require_clean(recorder, place, LANES_ACTIVE);
         row->origin = is_released(recorder, place) ? ROW_FRESH : ROW_AS_FOUND;
         row->whole = row->origin == ROW_FRESH
                          ? value_constant(recorder, 0)
@@ -187,6 +185,8 @@ static struct row *row_to_write(struct recorder *recorder, unsigned place) {
 
 value_id row_read(struct recorder *recorder, unsigned place) {
     const struct row *row = row_at(recorder, place);
+    if (place < ROW_SCRATCH && !row->active && row->origin == ROW_AS_FOUND)
+        row_require_clean(recorder, place, LANES_ACTIVE);
     return row->lanes ? 0 : resolved(recorder, row->active ? row->active : row->whole);
 }
 

@@ -65,7 +65,7 @@ bool swap_loop_is_one_addition(struct wave *wave, struct decoded_op *op, lane_ma
          is_addition = history->has_addends && !is_heard &&
                        global == registers_exec(&wave->registers) &&
                        (uint8_t)wave->registers.mode == MODE_USUAL &&
-                       !(history->tainted && undefined_concerns(wave, &op->instruction)) &&
+                       !(history->tainted && undefined_is_read(wave, &op->instruction)) &&
                        op->instruction.dst.kind == OPERAND_VECTOR && unused_result_at(site) &&
                        find_addends(wave, &op->instruction, addends);
     if (!is_addition && history->has_stale_guess)

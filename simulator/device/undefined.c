@@ -63,23 +63,30 @@ static inline bool holds_any(const struct wave *wave, const struct operand *oper
     return found;
 }
 
-bool undefined_concerns(const struct wave *wave, const struct instruction *instruction) {
+static lane_mask lanes_used(const struct wave *wave, const struct instruction *instruction) {
     enum flow flow = instruction->flow;
-    if (wave->history.choice.lanes &&
-        (flow == FLOW_COMPARE ||
-         (instruction->action == ACTION_STORE && instruction->memory.space != SPACE_BUFFER)))
-        return true;
     bool crosses_lanes = instruction->action == ACTION_VECTOR &&
                          (instruction->modifiers.dpp || flow == FLOW_READ_LANE ||
                           flow == FLOW_WRITE_LANE || flow == FLOW_MATRIX);
-    lane_mask lanes = crosses_lanes ? ALL_LANES : registers_exec(&wave->registers);
+    return crosses_lanes ? ALL_LANES : registers_exec(&wave->registers);
+}
+
+bool undefined_is_read(const struct wave *wave, const struct instruction *instruction) {
+    lane_mask lanes = lanes_used(wave, instruction);
     for (unsigned i = 0; i < 3; i++)
         if (holds_any(wave, &instruction->src[i], lanes))
             return true;
-    return holds_any(wave, &instruction->dst, lanes) ||
-           holds_any(wave, &instruction->mask_dst, lanes) ||
-           (instruction_is_access(instruction) &&
-            holds_any(wave, &instruction->memory.data2, lanes));
+    return instruction_is_access(instruction) && holds_any(wave, &instruction->memory.data2, lanes);
+}
+
+bool undefined_concerns(const struct wave *wave, const struct instruction *instruction) {
+    if (wave->history.choice.lanes &&
+        (instruction->flow == FLOW_COMPARE ||
+         (instruction->action == ACTION_STORE && instruction->memory.space != SPACE_BUFFER)))
+        return true;
+    lane_mask lanes = lanes_used(wave, instruction);
+    return undefined_is_read(wave, instruction) || holds_any(wave, &instruction->dst, lanes) ||
+           holds_any(wave, &instruction->mask_dst, lanes);
 }
 
 void undefined_report(struct wave *wave, struct decoded_op *op, const struct taint *taint,

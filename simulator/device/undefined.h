@@ -35,6 +35,8 @@ void taint_spoil(struct taint *taint, lane_mask lanes);
 /* For a wavefront that holds any undefined value: whether the instruction reads or overwrites one
  * in a register, or matters to a choice that was made on one. If not, it may go the quick way. */
 bool undefined_concerns(const struct wave *wave, const struct instruction *instruction);
+/* Whether it reads one. */
+bool undefined_is_read(const struct wave *wave, const struct instruction *instruction);
 
 /* Whether a load of a register that was spilled would get an undefined value from these lanes. */
 static inline bool taint_is_spilled(const struct taint *in_scratch, lane_mask lanes) {
