@@ -147,11 +147,8 @@ struct wave_history {
     bool tainted; /* it holds, or has held, an undefined value */
     bool halted;  /* an access has found that it cannot go on */
     bool next_store_is_atomic;
-    bool has_clean_rows;  /* it ran in one superblock, and so wrote no vector register */
-    bool has_addends;     /* `float_addends` are for its next compare-and-swap */
-    bool has_stale_guess; /* it has read that swap's cell out of turn */
-    bool retries_swap;    /* lanes of its atomicAdd() have to try again */
-    bool polled;          /* it has just looked at memory again and found no change */
+    bool has_clean_rows; /* it ran in one superblock, and so wrote no vector register */
+    bool polled;         /* it has just looked at memory again and found no change */
     /* The busy counters lie apart, or the compiler would load two at once, which stalls after a
      * store to one. */
     uint64_t instructions, grid_round;
@@ -159,6 +156,9 @@ struct wave_history {
     uint64_t clock_reads;
     uint64_t effects;     /* rises with every access that shows that it is not merely waiting */
     struct site *barrier; /* the last that it reached */
+    bool has_addends;     /* `float_addends` are for its next compare-and-swap */
+    bool has_stale_guess; /* it has read that swap's cell out of turn */
+    bool retries_swap;    /* lanes of its atomicAdd() have to try again */
     struct undefined_choice choice;
     struct poll polls[REMEMBERED_POLLS];
     struct area recent_areas[RECENT_AREAS]; /* that its pointers were in, outside the stack */
@@ -179,7 +179,6 @@ struct wave {
     struct worker *worker;
     const struct listeners *listeners;
     uint8_t *observer_states;
-    struct trail *trail;   /* NULL unless novelty.c is watching */
     struct decoded_op *op; /* the next to run. The quick way does not keep it up to date. */
     unsigned first_thread;
     unsigned cleared_vgprs, cleared_agprs; /* when it last started */
@@ -192,6 +191,7 @@ struct wave {
     struct taint scalar_taint; /* where those came from */
     struct pattern patterns[REMEMBERED_PATTERNS];
     struct strays strays;
+    struct trail *trail; /* NULL unless novelty.c is watching */
     struct addition addition;
     alignas(64) uint32_t float_addends[2][2][LANES]; /* by side and dword: see swap_loop.h */
     struct registers registers;
