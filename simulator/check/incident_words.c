@@ -545,16 +545,18 @@ static struct finding_record *words(const struct subject *subject) {
             "Was the function pointer, or the object with virtual functions, made on the host?");
     case INCIDENT_ENDLESS:
         return with_advice(
-            FINDING(
-                subject,
-                "%s was still looping here when its budget of instructions ran out.",
-                who),
+            FINDING(subject, "%s was still looping here when its budget of instructions ran out.",
+                    who),
             "Follow the loop's variable through its last few rounds: does it ever meet the "
             "condition? For a kernel that is only long, raise the budget.");
     case INCIDENT_LIVELOCK:
         return with_advice(
-            FINDING(subject, "%s keeps looping here, and all that the running threads test only repeats itself.", who),
-            "Which value should end this loop, and who should change it? A block cannot wait for one "
+            FINDING(
+                subject,
+                "%s keeps looping here, and all that the running threads test only repeats itself.",
+                who),
+            "Which value should end this loop, and who should change it? A block cannot wait for "
+            "one "
             "that has no room to start.");
     case INCIDENT_DEADLOCK:
         return with_advice(

@@ -6,8 +6,9 @@
  * uses, or with a volatile or atomic load, and *acquires* it at its next fence. A barrier passes
  * all three on to the rest of the block.
  *
- * Until a launch's first fence, every clock is empty. After it, fences and all that the shadow sees of
- * global memory come in the order of their blocks. A block that is still out of turn has no clock. */
+ * Until a launch's first fence, every clock is empty. After it, fences and all that the shadow sees
+ * of global memory come in the order of their blocks. A block that is still out of turn has no
+ * clock. */
 #include "simulator/check/race.h"
 
 #include "simulator/device/turn.h"

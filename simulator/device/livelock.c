@@ -54,8 +54,8 @@ void livelock_note_work(struct block *block, uint64_t work) {
     block->launch->schedule.stall.idle_work = 0;
 }
 
-/* Where no block does anything but poll, a count of its tries is likelier than a search. A block that
- * sleeps is surely waiting. */
+/* Where no block does anything but poll, a count of its tries is likelier than a search. A block
+ * that sleeps is surely waiting. */
 static bool has_idled_too_long(const struct block *block) {
     enum { SEARCHING_BUDGETS = 3 };
     const struct launch *launch = block->launch;

@@ -7,7 +7,13 @@
 
 #include <limits.h>
 
-enum { NODE_BITS = 16, NODES = 1 << NODE_BITS, CELLS = 1 << 20, RESULTS = 1 << 22, STATE_BITS = 1 << 26 };
+enum {
+    NODE_BITS = 16,
+    NODES = 1 << NODE_BITS,
+    CELLS = 1 << 20,
+    RESULTS = 1 << 22,
+    STATE_BITS = 1 << 26
+};
 
 /* An instruction with the calls that led to it, as in a site. 0 is none. */
 typedef uint16_t node_id;
@@ -146,7 +152,8 @@ static void add_operand(struct trail *trail, node_id id, const struct operand *o
 
 static bool reads_scc(const struct instruction *instruction) {
     return instruction->action == ACTION_BRANCH
-               ? instruction->condition == CONDITION_SCC0 || instruction->condition == CONDITION_SCC1
+               ? instruction->condition == CONDITION_SCC0 ||
+                     instruction->condition == CONDITION_SCC1
                : instruction->action == ACTION_SCALAR &&
                      instruction_opcode(instruction)->flags & SELECTS_BY_SCC;
 }
@@ -202,7 +209,8 @@ static void set_result(struct trail *trail, uint64_t place, uint64_t hash) {
     *result = (struct result){tag, (uint32_t)hash};
 }
 
-static void note_result(struct trail *trail, node_id id, const struct operand *dst, lane_mask exec) {
+static void note_result(struct trail *trail, node_id id, const struct operand *dst,
+                        lane_mask exec) {
     const struct registers *registers = &trail->wave->registers;
     if (!writers_of(trail, dst) || (dst->kind == OPERAND_VECTOR && !exec))
         return;

@@ -1,10 +1,11 @@
-/* Whether resident blocks still get into states that they have not been in. If they do not, they can
- * only go round the same way again, whatever they count or store on the side.
+/* Whether resident blocks still get into states that they have not been in. If they do not, they
+ * can only go round the same way again, whatever they count or store on the side.
  *
  * An instruction *matters* if it is a branch or sets EXEC, or if its result has reached one that
- * matters, through registers or memory. A wavefront's *state* is a hash of the last result of each such
- * instruction, and of what those have last stored at each address. It is *news* if a wavefront comes to
- * a branch in a state that it has not had there, or if one more instruction turns out to matter.
+ * matters, through registers or memory. A wavefront's *state* is a hash of the last result of each
+ * such instruction, and of what those have last stored at each address. It is *news* if a wavefront
+ * comes to a branch in a state that it has not had there, or if one more instruction turns out to
+ * matter.
  *
  * Watched blocks go the full way, which is several times slower. */
 #ifndef SIMULATOR_DEVICE_NOVELTY_H

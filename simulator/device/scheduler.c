@@ -152,9 +152,9 @@ static bool is_worth_all_cores(const struct launch *launch) {
     const struct worker *worker = &launch->workers[0];
     uint64_t done = launch->schedule.blocks_done, left = launch->blocks - done;
     return launch->worker_count > 1 && !launch->schedule.needs_order &&
-           2 * launch->schedule.work_in_turn < worker->work &&
-           !launch->schedule.resident.count && !worker->incidents.count && done >= LEAST_BLOCKS &&
-           left >= LEAST_BLOCKS && worker->work >= THREAD_WORK &&
+           2 * launch->schedule.work_in_turn < worker->work && !launch->schedule.resident.count &&
+           !worker->incidents.count && done >= LEAST_BLOCKS && left >= LEAST_BLOCKS &&
+           worker->work >= THREAD_WORK &&
            (double)worker->work / (double)done * (double)left >= 4 * THREAD_WORK;
 }
 

@@ -24,7 +24,8 @@ void swap_loop_note_addition(struct wave *wave, const struct instruction *instru
 bool swap_loop_is_one_addition(struct wave *wave, struct decoded_op *op, lane_mask global,
                                uint32_t (*addends)[LANES]);
 /* Before the read that begins such a loop. Like turn_take_or_stop(), but it does not wait if the
- * value is unlikely to matter. The read may then meet another worker's addition, and get either value. */
+ * value is unlikely to matter. The read may then meet another worker's addition, and get either
+ * value. */
 bool swap_loop_await_guess(struct wave *wave, struct site *site);
 /* After a compare-and-swap, of which `failed` did. `expected` is what each lane compared with. */
 void swap_loop_foresee(const struct access *access, lane_mask failed, uint32_t (*expected)[LANES]);

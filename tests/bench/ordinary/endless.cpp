@@ -47,11 +47,24 @@ int main(int argc, char **argv) {
     const struct {
         const char *name;
         void (*kernel)(int *, float *, int);
-    } kernels[] = {
-        ROW(arithmetic), ROW(stores),  ROW(gathers),          ROW(barriers),       ROW(branches),
-        ROW(atomics),    ROW(tickets), ROW(float_atomics),    ROW(lock),           ROW(races),
-        ROW(overruns),   ROW(polls),   ROW(polls_and_counts), ROW(polls_and_sums), ROW(block_polls),
-        ROW(fences), ROW(polls_itself), ROW(holds_lock)};
+    } kernels[] = {ROW(arithmetic),
+                   ROW(stores),
+                   ROW(gathers),
+                   ROW(barriers),
+                   ROW(branches),
+                   ROW(atomics),
+                   ROW(tickets),
+                   ROW(float_atomics),
+                   ROW(lock),
+                   ROW(races),
+                   ROW(overruns),
+                   ROW(polls),
+                   ROW(polls_and_counts),
+                   ROW(polls_and_sums),
+                   ROW(block_polls),
+                   ROW(fences),
+                   ROW(polls_itself),
+                   ROW(holds_lock)};
     int blocks = argc > 2 ? atoi(argv[2]) : 1000;
     int *x;
     float *y;
