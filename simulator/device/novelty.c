@@ -218,7 +218,7 @@ static void note_result(struct trail *trail, node_id id, const struct operand *d
     for (unsigned i = dst->index; i < dst->index + dst->dwords; i++)
         hash = bits_mix(hash + (dst->kind == OPERAND_SCALAR ? registers->sgpr[i]
                                                             : hash_row(registers->vgpr[i], exec)));
-    set_result(trail, id, hash);
+    set_result(trail, (uint64_t)dst->index << NODE_BITS | id, hash);
 }
 
 static void note_state(struct trail *trail, node_id branch) {
@@ -296,7 +296,13 @@ void novelty_note(struct wave *wave, struct decoded_op *op, lane_mask exec) {
     struct trail *trail = wave->trail;
     if (!instruction->length || novelty_is_full(trail->novelty))
         return;
-    if (instruction->flow == FLOW_COPY && instruction->dst.dwords == 1) {
+    /* An array in registers is reached through M0. */
+    struct instruction moved;
+    bool is_indexed = instruction->action == ACTION_VECTOR && wave->registers.mode & MODE_INDEXED;
+    if (is_indexed && !instruction_apply_index(&wave->registers, instruction, &moved))
+        return;
+    instruction = is_indexed ? &moved : instruction;
+    if (instruction->flow == FLOW_COPY && instruction->dst.dwords == 1 && !is_indexed) {
         const node_id *source = writers_of(trail, &instruction->src[0]);
         set_writer(trail, &instruction->dst, source ? *source : 0);
         return;
@@ -306,6 +312,8 @@ void novelty_note(struct wave *wave, struct decoded_op *op, lane_mask exec) {
         make_matter(trail->novelty, id);
     if (id)
         add_sources(trail, id, instruction);
+    if (id && is_indexed)
+        add_source(trail->novelty, id, trail->sgpr[SGPR_M0]);
     if (trail->novelty->nodes[id].matters && !only_moves(instruction))
         note_result(trail, id, &instruction->dst, exec);
     if (steers(op) && !instruction->writes_exec)

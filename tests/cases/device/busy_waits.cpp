@@ -149,11 +149,15 @@ SEARCH(search_through_shared_memory, __shared__ int is_over;
            __syncthreads();
        })
 // No value here is ever above 2. Only their combination is new.
-SEARCH(search_by_digits, int digits[16] = {}; while (!*flag) {
-    int place = 0;
-    for (; ++digits[place] == 2; place++) digits[place] = 0;
-    if (place == 12 && IS_LAST) atomicExch(found, 1);
-})
+#define COUNT_IN(digits)                                     \
+    while (!*flag) {                                         \
+        int place = 0;                                       \
+        for (; ++digits[place] == 2; place++) digits[place] = 0; \
+        if (place == 12 && IS_LAST) atomicExch(found, 1);    \
+    }
+typedef int registers __attribute__((ext_vector_type(16)));
+SEARCH(search_by_digits, int digits[16] = {}; COUNT_IN(digits))
+SEARCH(search_by_digits_in_registers, registers digits = {}; COUNT_IN(digits))
 // The others spend far more on waiting than the one that searches.
 SEARCH(search_among_busy_waiters, for (unsigned key = 0; !*flag; key++) {
     if (!IS_LAST) x[I]++;
