@@ -152,7 +152,7 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
     block->work = block->headway.last_work = 0;
     block->headway.is_watched = block->headway.is_new = false;
     block->stall = (struct block_stall){0};
-    block->communicates = block->needs_turn = block->has_slept = false;
+    block->communicates = block->needs_turn = false;
     block->opening.end = NULL;
     block->listeners = observers_of_block(block);
     block_allow_shortcuts(block);
@@ -250,7 +250,8 @@ enum block_outcome block_run(struct block *block, struct worker *worker,
     assert(block->launch == launch);
     uint64_t start = block->work, slice = LESSER(length.waiting, SLICE);
     block->may_be_waiting = false;
-    for (bool advanced = false;; advanced = true) {
+    uint64_t polled = 0;
+    for (bool advanced = false;;) {
         struct round round = run_round(block, worker, slice);
         worker->work += round.work;
         progress_look(worker);
@@ -258,8 +259,13 @@ enum block_outcome block_run(struct block *block, struct worker *worker,
             return BLOCK_HALTED;
         if (round.interruption)
             return BLOCK_NEEDS_ORDER;
-        if (!round.advanced)
+        if (!round.advanced) {
+            polled += round.work;
+            if (round.work && polled < length.polling)
+                continue;
             return advanced ? BLOCK_WAITING : BLOCK_STUCK;
+        }
+        advanced = true;
         if (!round.ready && !round.at_barrier)
             return BLOCK_DONE;
         block->work += round.work;

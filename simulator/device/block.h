@@ -29,9 +29,9 @@ enum block_outcome {
 enum { BLOCK_TURN = 2000000 };
 
 /* The work after which a block that communicates should let others run. The second holds once it
- * `may_be_waiting`. */
+ * `may_be_waiting`, and the third while it does nothing but poll. */
 struct turn_length {
-    uint64_t working, waiting;
+    uint64_t working, waiting, polling;
 };
 
 /* Gives its wavefronts turns until it is done, or should let other blocks run. */

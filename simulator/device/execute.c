@@ -244,7 +244,7 @@ static inline enum stop control(struct wave *wave, struct decoded_op *op, uint64
     case ACTION_MESSAGE:
     case ACTION_GRID_BARRIER:
     case ACTION_TRAP: return communicate(wave, op);
-    case ACTION_SLEEP: wave->block->has_slept = true; return STOP_NONE;
+    case ACTION_SLEEP: wave->block->stall.has_slept = true; return STOP_NONE;
     case ACTION_NOTHING:
     case ACTION_WAIT: return STOP_NONE;
     default:

@@ -38,7 +38,23 @@ static struct block_stall *stall_of(struct block *block) {
     return &block->stall;
 }
 
-static void note_watched_work(struct block *block, uint64_t work) {
+static void begin_watch(struct launch *launch) {
+    ARRAY_EACH(block, launch->schedule.resident)
+        stall_of(*block)->has_slept = stall_of(*block)->had_idle_news = false;
+    launch->schedule.stall.watch.novelty = novelty_begin(launch);
+}
+
+uint64_t livelock_polling_turn(struct block *block) {
+    enum { WORK_OF_A_POLL = 200 };
+    const struct launch *launch = block->launch;
+    const struct block_stall *own = stall_of(block);
+    return own->is_searching && own->had_idle_news && !own->has_slept &&
+                   !livelock_is_watching(launch)
+               ? launch->schedule.resident.count * launch->waves_per_block * WORK_OF_A_POLL
+               : 0;
+}
+
+static void note_watched_work(struct block *block, uint64_t work, bool only_polled) {
     struct watch *watch = &block->launch->schedule.stall.watch;
     if (!watch->novelty)
         return;
@@ -46,11 +62,12 @@ static void note_watched_work(struct block *block, uint64_t work) {
     if (novelty_take_news(watch->novelty)) {
         stall_of(block)->news_at = watch->news_at = watch->work;
         watch->news_round = watch->rounds;
+        stall_of(block)->had_idle_news = only_polled;
     }
 }
 
 void livelock_note_work(struct block *block, uint64_t work) {
-    note_watched_work(block, work);
+    note_watched_work(block, work, false);
     block->launch->schedule.stall.idle_work = 0;
 }
 
@@ -60,14 +77,14 @@ static bool has_idled_too_long(const struct block *block) {
     enum { SEARCHING_BUDGETS = 3 };
     const struct launch *launch = block->launch;
     return launch->schedule.stall.idle_work >
-           2 * patience(launch) + (block->has_slept ? 0 : SEARCHING_BUDGETS * launch->budget);
+           2 * patience(launch) + (block->stall.has_slept ? 0 : SEARCHING_BUDGETS * launch->budget);
 }
 
 void livelock_note_wait(struct block *block, uint64_t work, enum block_outcome outcome) {
     struct launch *launch = block->launch;
     struct stall *stall = &launch->schedule.stall;
     struct block_stall *own = stall_of(block);
-    note_watched_work(block, work);
+    note_watched_work(block, work, outcome == BLOCK_STUCK);
     own->was_busy = outcome == BLOCK_BUSY;
     own->work += work;
     stall->watch.waits += livelock_is_watching(launch);
@@ -75,7 +92,7 @@ void livelock_note_wait(struct block *block, uint64_t work, enum block_outcome o
     stall->work += own->was_busy && !launch->schedule.may_await_host ? 2 * work : work;
     stall->idle_work = outcome == BLOCK_STUCK ? stall->idle_work + work : 0;
     if (own->is_searching && (own->work > launch->budget || has_idled_too_long(block)))
-        block_give_up(block, block->has_slept ? INCIDENT_DEADLOCK : INCIDENT_ENDLESS);
+        block_give_up(block, block->stall.has_slept ? INCIDENT_DEADLOCK : INCIDENT_ENDLESS);
 }
 
 /* A loop may repeat itself for as long as it took to show all its states, and then go on. */
@@ -122,7 +139,7 @@ void livelock_review(struct launch *launch) {
     struct watch *watch = &stall->watch;
     if (!watch->novelty) {
         if (stall->work > GREATER(stall->next_watch, patience(launch)))
-            watch->novelty = novelty_begin(launch);
+            begin_watch(launch);
         return;
     }
     unsigned quiet_rounds = watch->rounds++ - watch->news_round;

@@ -9,6 +9,10 @@
 
 #include "simulator/device/block.h"
 
+/* For how much work the block may go on though it only polls. One that searches in its registers
+ * gets about as much as all the others spend on their polls. */
+uint64_t livelock_polling_turn(struct block *block);
+
 /* After a block's turn, in which it did so much work. It may halt the launch. */
 void livelock_note_wait(struct block *block, uint64_t work, enum block_outcome outcome);
 void livelock_note_work(struct block *block, uint64_t work);

@@ -7,7 +7,7 @@
 
 #include "simulator/device/block.h"
 
-struct turn_length priority_turn_of(const struct block *block);
+struct turn_length priority_turn_of(struct block *block);
 /* After that turn. `is_at_work` if the block used all of it, and showed no sign of waiting. */
 void priority_note_turn(struct block *block, struct turn_length length, bool is_at_work);
 

@@ -70,7 +70,8 @@ static struct block_range run_share(struct worker *worker, struct block *block,
     worker->share = range.first;
     for (; range.first < range.end && may_go_on(launch); range.first++) {
         block_start(block, launch, range.first);
-        if (block_run(block, worker, (struct turn_length){BLOCK_TURN, BLOCK_TURN}) != BLOCK_DONE) {
+        if (block_run(block, worker, (struct turn_length){BLOCK_TURN, BLOCK_TURN, 0}) !=
+            BLOCK_DONE) {
             range.begun = block;
             break;
         }

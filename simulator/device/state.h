@@ -225,6 +225,8 @@ struct headway {
 struct block_stall {
     uint64_t number, work, news_at;
     bool is_searching, was_busy;
+    /* Since the last watch began: it has brought news while it only polled, and it has slept. */
+    bool had_idle_news, has_slept;
 };
 
 enum { OPENING_SGPRS = 16 };
@@ -246,7 +248,7 @@ struct block {
     bool communicates;   /* it has used a fence, a coherent read or the result of a global atomic */
     bool may_be_waiting; /* in this turn it has used a fence, or looked at memory and not changed it
                           */
-    bool needs_turn, has_slept;
+    bool needs_turn;
     uint64_t work_before_turn; /* of its wavefronts, when it first did */
     bool takes_shortcuts;
     struct block *next; /* among the device's spare ones */

@@ -12,7 +12,7 @@ test_blocks_that_poll_while_they_search_have_a_budget_each() {
     local level name
     for level in -O0 -O2; do
         hip_compile -w $level -gline-tables-only "$CASES/busy_waits.cpp" -o program
-        for name in search_{in_memory,in_registers,in_high_bits,by_atomic,by_digits,by_digits_in_registers,through_shared_memory,among_busy_waiters}; do
+        for name in search_{in_memory,in_registers,in_high_bits,by_atomic,by_digits,by_digits_in_registers,through_shared_memory,among_{busy,idle}_waiters}; do
             simulate '"budget":0.1' ./program "$name"
             expect_equal "$name $(<stdout)" "$name ok"
         done

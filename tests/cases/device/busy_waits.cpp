@@ -164,6 +164,20 @@ SEARCH(search_among_busy_waiters, for (unsigned key = 0; !*flag; key++) {
     else if (scramble(key) == scramble(tries / 10)) atomicExch(found, 1);
 })
 
+// One block searches in its registers, after a sleep. Hundreds of others only wait.
+__global__ void search_alone(int *found, int tries) {
+    volatile int *flag = found;
+    __builtin_amdgcn_s_sleep(1);
+    for (unsigned key = 0; !*flag; key += blockIdx.x == 0)
+        if (scramble(key) == scramble(tries)) atomicExch(found, 1);
+}
+
+CASE(search_among_idle_waiters) {
+    Buffer<int> found(1, zero);
+    search_alone<<<300, 64>>>(found.p, 2 * TRIES);
+    return found[0] == 1;
+}
+
 // Block 0 holds the lock for most of its time, and block 1 needs it once.
 __global__ void ask_under_lock(int *lock, volatile int *cells, int reads) {
     for (int seen = 0; !seen;) {
