@@ -15,7 +15,7 @@ make=(make --no-print-directory "-j${JOBS:-$(nproc)}" CPU_LEVELS=x86-64 LANE_CFL
 "${make[@]}" BUILD="$folder/library" SIMULATOR_FOLDER="$folder/lib/hiptutor/sim" CFLAGS="$flags" simulator
 
 # As shared libraries, gcc's two runtimes do not both heed log_path.
-make+=(BUILD="$folder" SIMULATOR_LIBRARIES= CFLAGS="$flags,address" LDFLAGS="-static-libasan -static-libubsan")
+make+=(BUILD="$folder" SIMULATOR_FILES= CFLAGS="$flags,address" LDFLAGS="-static-libasan -static-libubsan")
 "${make[@]}" test-programs
 
 # Some tests run as another user.
