@@ -43,7 +43,7 @@ static bool find_addends(struct wave *wave, const struct instruction *swap,
     for (unsigned side = 0; side < 2; side++) {
         uint32_t(*others)[LANES] = wave->float_addends[!side], wrong[LANES];
         EACH_LANE(lane)
-            wrong[lane] = atomic_is_huge(swap->memory.bytes, guesses[dwords - 1][lane]) |
+            wrong[lane] = atomic_is_huge(swap->memory.bytes, guesses[dwords - 1][lane]) +
                           atomic_is_huge(swap->memory.bytes, others[dwords - 1][lane]);
         for (unsigned dword = 0; dword < dwords; dword++)
             EACH_LANE(lane)
