@@ -556,8 +556,7 @@ static struct finding_record *words(const struct subject *subject) {
                 "%s keeps looping here, and all that the running threads test only repeats itself.",
                 who),
             "Which value should end this loop, and who should change it? A block cannot wait for "
-            "one "
-            "that has no room to start.");
+            "one that has no room to start.");
     case INCIDENT_DEADLOCK:
         return with_advice(
             FINDING(subject, "%s waits here for something that no running thread will do.", who),

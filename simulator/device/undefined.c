@@ -64,11 +64,7 @@ static inline bool holds_any(const struct wave *wave, const struct operand *oper
 }
 
 static lane_mask lanes_used(const struct wave *wave, const struct instruction *instruction) {
-    enum flow flow = instruction->flow;
-    bool crosses_lanes = instruction->action == ACTION_VECTOR &&
-                         (instruction->modifiers.dpp || flow == FLOW_READ_LANE ||
-                          flow == FLOW_WRITE_LANE || flow == FLOW_MATRIX);
-    return crosses_lanes ? ALL_LANES : registers_exec(&wave->registers);
+    return instruction_crosses_lanes(instruction) ? ALL_LANES : registers_exec(&wave->registers);
 }
 
 bool undefined_is_read(const struct wave *wave, const struct instruction *instruction) {

@@ -61,11 +61,6 @@ static enum lanes_known after_change_of_exec(const struct instruction *instructi
     return stays ? lanes : LANES_ANY;
 }
 
-static bool reads_other_lanes(const struct instruction *instruction) {
-    return instruction->flow == FLOW_READ_LANE || instruction->flow == FLOW_MATRIX ||
-           (instruction->action == ACTION_VECTOR && instruction->modifiers.dpp);
-}
-
 static bool is_dead_from(struct search *search, struct visit at) {
     while (!has_visited(search, at)) {
         struct instruction instruction;
@@ -75,7 +70,7 @@ static bool is_dead_from(struct search *search, struct visit at) {
         search->visits[search->visit_count++] = at;
         at.offset += instruction.length;
         if (reads(&instruction, search->vector) &&
-            (at.lanes != LANES_OVERWRITTEN || reads_other_lanes(&instruction)))
+            (at.lanes != LANES_OVERWRITTEN || instruction_crosses_lanes(&instruction)))
             return false;
         if (overwrites(&instruction, search->vector)) {
             if (at.lanes == LANES_COVER)

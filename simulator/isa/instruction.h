@@ -245,6 +245,14 @@ static inline bool instruction_is_access(const struct instruction *instruction) 
     return instruction->action >= ACTION_LOAD && instruction->action <= ACTION_ATOMIC;
 }
 
+/* Whether it can read or write a vector register in a lane that is not active. */
+static inline bool instruction_crosses_lanes(const struct instruction *instruction) {
+    enum flow flow = instruction->flow;
+    return instruction->action == ACTION_VECTOR &&
+           (instruction->modifiers.dpp || flow == FLOW_READ_LANE || flow == FLOW_WRITE_LANE ||
+            flow == FLOW_MATRIX);
+}
+
 /* Whether it switches lanes off, as an `if` or a loop's test does. */
 static inline bool instruction_narrows_exec(const struct instruction *instruction) {
     return instruction->action == ACTION_SCALAR && instruction->writes_exec &&
