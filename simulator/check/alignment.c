@@ -89,7 +89,8 @@ static void examine_shared(const struct access_event *event, unsigned lane, uint
 }
 
 static unsigned low_bits(const struct access_event *event) {
-    return event->site->alignment == 1 ? 0 : (event->bytes & -event->bytes) - 1u;
+    unsigned demand = event->site->alignment;
+    return (demand ? demand : event->bytes & -event->bytes) - 1u;
 }
 
 static void on_global_access(const struct observer *self, const struct access_event *event) {
