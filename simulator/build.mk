@@ -23,9 +23,8 @@ LEVEL_FLAGS_x86-64-v4 := $(LEVEL_FLAGS_x86-64-v3) -mavx512f -mavx512bw -mavx512c
 # Files whose loops run over lanes are compiled once for each kind of CPU.
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c \
 	$(patsubst %,simulator/device/%.c,access access_quick atomic banks block bounds builtin execute float_result global_memory \
-		global_atomic global_quick idiom novelty pattern region runs scalar_load scratch shared_memory shortcut shuffle superblock_run \
-		swap_loop touch_map undefined \
-		undo written) \
+		global_atomic global_quick idiom novelty pattern region row_cells runs scalar_load scratch shared_memory shortcut shuffle superblock_run \
+		swap_loop touch_map touch_owners undefined undo written) \
 	$(patsubst %,simulator/check/%.c,counts not_a_number race race_log race_owners race_shadow) simulator/timing/listener.c)
 # GCC clears small structures with `rep stos`, which takes longer to start than a wavefront does.
 LANE_TUNING := $(shell $(CC) -mstringop-strategy=libcall -E -x c /dev/null >/dev/null 2>&1 && \

@@ -93,7 +93,7 @@ static void search_marks(struct search *search, const struct touch_map *map, enu
                     (stamp)touches[mark] << STAMP_THREAD_BITS;
         for (uint64_t cells = entry->marks[mark]; cells;) {
             uint64_t rest = cells & (cells + (cells & -cells)),
-                     first = (uint64_t)*index * TOUCH_CELLS + (unsigned)__builtin_ctzll(cells);
+                     first = (uint64_t)*index * WORD_CELLS + (unsigned)__builtin_ctzll(cells);
             add_range(search, who, first << map->cell_shift,
                       (uint64_t)__builtin_popcountll(cells ^ rest) << map->cell_shift);
             cells = rest;

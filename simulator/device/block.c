@@ -149,7 +149,7 @@ void block_start(struct block *block, struct launch *launch, uint64_t number) {
     block->index[0] = (uint32_t)(number - row * grid[0]);
     block->index[1] = (uint32_t)(row - plane * grid[1]);
     block->index[2] = (uint32_t)plane;
-    block->work = block->headway.last_work = 0;
+    block->work = block->barriers = block->headway.last_work = 0;
     block->headway.is_watched = block->headway.is_new = false;
     block->stall = (struct block_stall){0};
     block->communicates = block->needs_turn = false;
@@ -174,6 +174,7 @@ static void open_barrier(struct block *block) {
     const struct launch *launch = block->launch;
     struct shared_memory *shared = &block->shared;
     NOTIFY(block->listeners, barrier_opens, block);
+    block->barriers++;
     /* Once all of it is written, no load needs to look at the bits. */
     if (shared->was_stored_to && !written_is_whole(shared->written) &&
         written_covers(shared->written, 0, launch->shared_bytes))

@@ -4,6 +4,7 @@
 #include "simulator/device/block.h"
 #include "simulator/device/hostcall.h"
 #include "simulator/device/superblock.h"
+#include "simulator/device/touch_owners.h"
 
 struct device *device_new(const struct gpu *gpu, const struct options *options,
                           struct device_sink *sink) {
@@ -32,6 +33,7 @@ void device_free(struct device *device) {
         module_free(device->modules.items[i]);
     ARRAY_FREE(device->modules);
     memory_free_all(device);
+    touch_owners_free(device);
     observers_free(device);
     pthread_cond_destroy(&device->turn_changed);
     pthread_mutex_destroy(&device->lock);

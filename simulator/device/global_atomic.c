@@ -58,14 +58,8 @@ bool global_memory_try_atomic(struct access *access, lane_mask lanes) {
     event.site = wave_site(wave, op);
     event.lanes = lanes;
     event.updated = access->updated & lanes;
-    if (plan_may_mark(wave->launch, buffer, TOUCH_ATOMIC, plan.bits)) {
-        struct marking marking = touch_map_begin(buffer->touches, wave->launch, event.site);
-        if (!is_marked_already(&marking, MARK_ATOMIC, &plan))
-            mark_lanes(&marking, MARK_ATOMIC, &plan,
-                       plan.end - plan.low > access->bytes ? lanes : 1, access->bytes);
-        if (marking.clashes)
-            speculation_fail(wave->launch, buffer->allocation, LESSON_SHARED);
-    }
+    mark_row(buffer, wave, event.site, TOUCH_ATOMIC, &plan,
+             plan.end - plan.low > access->bytes ? lanes : 1, access->bytes);
     note_row(buffer, &plan, access->touch, lanes, access->bytes);
     plan_finish(&plan, &event);
     access_note_polling(access, plan.low);

@@ -111,23 +111,15 @@ static inline bool plan_run(struct access_event *event, struct access *access, s
     return true;
 }
 
-/* This way does not follow which thread owns a cell. */
 static void mark_runs(const struct access_event *event, enum touch touch) {
     struct launch *launch = event->wave->launch;
     EACH_RUN(part, event) {
         const struct buffer_use *buffer = event->outside >> part->run.lane & 1
                                               ? NULL
                                               : &event->wave->worker->buffers.items[part->buffer];
-        if (!buffer || !buffer->touches ||
-            !plan_may_mark(launch, buffer, touch, (uint64_t)part->offset | event->bytes))
-            continue;
-        struct marking marking = touch_map_begin(buffer->touches, launch, event->site);
-        touch_map_mark(&marking, mark_of(touch), (uint64_t)part->offset,
-                       run_bytes(part->run, event->bytes));
-        if (marking.repeats)
-            touch_map_forget_owners(buffer->touches);
-        if (marking.clashes)
-            speculation_fail(launch, part->allocation, LESSON_SHARED);
+        if (buffer && buffer->touches &&
+            plan_may_mark(launch, buffer, touch, (uint64_t)part->offset | event->bytes))
+            plan_mark_run(buffer->touches, event->wave, event->site, touch, part, event->bytes);
     }
 }
 

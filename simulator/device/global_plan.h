@@ -8,13 +8,9 @@
 #include "simulator/device/headway.h"
 #include "simulator/device/region.h"
 #include "simulator/device/speculation.h"
-#include "simulator/device/touch_map.h"
+#include "simulator/device/touch_owners.h"
 #include "simulator/device/undo.h"
 #include "simulator/device/written.h"
-
-ALWAYS_INLINE enum mark mark_of(enum touch touch) {
-    return touch == TOUCH_READ ? MARK_READ : touch == TOUCH_WRITE ? MARK_WRITE : MARK_ATOMIC;
-}
 
 /* Whether marks can tell all that matters about such an access. If not, the speculation fails.
  * `bits` is its size and all its offsets, ORed together. */
@@ -26,6 +22,19 @@ ALWAYS_INLINE bool plan_may_mark(struct launch *launch, const struct buffer_use 
         return true;
     speculation_fail(launch, buffer->allocation, may_order ? LESSON_SHARED : LESSON_NARROW);
     return false;
+}
+
+/* For a run that the plan may mark. */
+ALWAYS_INLINE void plan_mark_run(struct touch_map *map, struct wave *wave, const struct site *site,
+                                 enum touch touch, const struct global_run *part, unsigned bytes) {
+    struct marking marking = touch_map_begin(map, wave->launch, site);
+    if (map->sharing == SHARING_OWNERS && touch != TOUCH_ATOMIC)
+        marking.clashes = touch_owners_mark_run(map, wave, site, touch, part, bytes);
+    else
+        touch_map_mark(&marking, mark_of(touch), (uint64_t)part->offset,
+                       run_bytes(part->run, bytes));
+    if (RARELY(marking.clashes))
+        touch_map_fail(map, wave->launch, mark_of(touch));
 }
 
 /* Moves the data of one run, and keeps what it overwrites. `full` is NULL on the quick way, where

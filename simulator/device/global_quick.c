@@ -14,21 +14,6 @@ ALWAYS_INLINE bool is_dense(const uint32_t *distances, unsigned bytes) {
     return lanes_equal(distances, dense) && dense[LANES - 1] > dense[0] && !(bytes & (bytes - 1));
 }
 
-ALWAYS_INLINE void judge_marks(const struct marking *marking, struct wave *wave,
-                               const struct global_plan *plan, const uint32_t *offsets,
-                               lane_mask lanes, unsigned bytes) {
-    struct allocation *allocation = marking->map->allocation;
-    bool met = marking->clashes;
-    if (allocation->habits.is_updated_in_place) {
-        const struct marking found = *marking; /* or the original would have to lie in memory */
-        met = !touch_map_follow_owners(
-            &found, wave,
-            &(struct elements){offsets, plan->row.base, plan->low, plan->end, lanes, bytes});
-    }
-    if (RARELY(met))
-        speculation_fail(wave->launch, allocation, LESSON_MET);
-}
-
 ALWAYS_INLINE struct access_event event_for(struct wave *wave, struct site *site, enum touch touch,
                                             lane_mask lanes, const struct quick_access *at,
                                             unsigned bytes) {
@@ -70,15 +55,9 @@ ALWAYS_INLINE bool try_runs(struct wave *wave, struct decoded_op *op, enum touch
             !is_written(part->allocation, (uint64_t)part->offset, run_bytes(part->run, bytes)))
             return false;
     }
-    if (buffer->touches && plan_may_mark(wave->launch, buffer, touch, bits)) {
-        struct marking marking = touch_map_begin(buffer->touches, wave->launch, site);
-        for (const struct global_run *part = runs; part < runs + count; part++) {
-            touch_map_mark(&marking, mark_of(touch), (uint64_t)part->offset,
-                           run_bytes(part->run, bytes));
-            marking.repeats |= part->run.uniform;
-        }
-        judge_marks(&marking, wave, plan, at->low, lanes, bytes);
-    }
+    if (buffer->touches && plan_may_mark(wave->launch, buffer, touch, bits))
+        for (const struct global_run *part = runs; part < runs + count; part++)
+            plan_mark_run(buffer->touches, wave, site, touch, part, bytes);
     bool takes_no_lock = touch == TOUCH_READ || buffer->touches;
     for (const struct global_run *part = runs; takes_no_lock && part < runs + count; part++)
         plan_move_run(wave, part, touch, bytes, at->rows, NULL, NULL);
@@ -148,12 +127,7 @@ ALWAYS_INLINE bool try_lanes(struct wave *wave, struct decoded_op *op, enum touc
     } else {
         load_lanes(&plan, at->rows, lanes, bytes);
     }
-    if (plan_may_mark(wave->launch, buffer, touch, plan.bits)) {
-        struct marking marking = touch_map_begin(buffer->touches, wave->launch, site);
-        if (touch == TOUCH_WRITE || !is_marked_already(&marking, MARK_READ, &plan))
-            mark_lanes(&marking, mark_of(touch), &plan, lanes, bytes);
-        judge_marks(&marking, wave, &plan, plan.row.offsets, lanes, bytes);
-    }
+    mark_row(buffer, wave, site, touch, &plan, lanes, bytes);
     note_row(buffer, &plan, touch, lanes, bytes);
     struct access_event event = event_for(wave, site, touch, lanes, at, bytes);
     plan_finish(&plan, &event);

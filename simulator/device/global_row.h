@@ -49,6 +49,25 @@ ALWAYS_INLINE struct buffer_use *place(struct wave *wave, struct decoded_op *op,
     return buffer;
 }
 
+ALWAYS_INLINE int64_t stride_of(const uint32_t *distances, lane_mask lanes) {
+    enum { FEW_LANES = 4 };
+    if (__builtin_popcountll(lanes) <= FEW_LANES)
+        return 0;
+    const unsigned first = (unsigned)__builtin_ctzll(lanes),
+                   second = (unsigned)__builtin_ctzll(lanes & (lanes - 1)),
+                   last = LANES - 1 - (unsigned)__builtin_clzll(lanes);
+    int64_t stride = (int64_t)distances[second] - distances[first];
+    if (second > first + 1)
+        stride /= second - first;
+    if (distances[first] + stride * (last - first) != distances[last])
+        return 0;
+    uint32_t same[LANES];
+    EACH_LANE(lane)
+        same[lane] =
+            -(uint32_t)(distances[lane] == distances[first] + (lane - first) * (uint32_t)stride);
+    return lanes & ~lanes_to_mask(same) ? 0 : stride;
+}
+
 /* Gives the plan its row, in which the idle lanes repeat an active one. NULL unless the launch
  * speculates on the one buffer that holds them all. */
 ALWAYS_INLINE struct buffer_use *plan_row(struct global_plan *plan, struct wave *wave,
@@ -63,6 +82,7 @@ ALWAYS_INLINE struct buffer_use *plan_row(struct global_plan *plan, struct wave 
         bits |= offsets[lane] + (uint32_t)base;
     }
     plan->count = 0;
+    plan->row.stride = stride_of(distances, lanes);
     plan->low = low;
     plan->end = (uint64_t)high + bytes;
     plan->bits = bits | bytes;
@@ -82,37 +102,6 @@ static inline bool lanes_are_written(const struct global_plan *plan, lane_mask l
     return true;
 }
 
-/* An element that is aligned to its size lies within one entry of the map. */
-ALWAYS_INLINE void mark_lanes(struct marking *marking, enum mark mark,
-                              const struct global_plan *plan, lane_mask lanes, unsigned bytes) {
-    const uint64_t base = plan->row.base;
-    if (RARELY(plan->bits & (bytes - 1))) {
-        EACH_LANE_IN(lane, lanes)
-            touch_map_mark(marking, mark, base + plan->row.offsets[lane], bytes);
-        return;
-    }
-    const unsigned shift = marking->map->cell_shift;
-    const uint64_t cells = (UINT64_C(1) << (bytes >> shift)) - 1;
-    /* Lanes that lie close together are gathered, since marks of one entry wait for each other. */
-    uint64_t index = (base + plan->row.offsets[__builtin_ctzll(lanes)]) >> shift, gathered = 0,
-             twice = 0;
-    index /= TOUCH_CELLS;
-    EACH_LANE_IN(lane, lanes) {
-        uint64_t cell = (base + plan->row.offsets[lane]) >> shift,
-                 more = cells << cell % TOUCH_CELLS;
-        if (cell / TOUCH_CELLS != index) {
-            touch_map_mark_cells(marking, mark, index, gathered);
-            index = cell / TOUCH_CELLS;
-            gathered = 0;
-        }
-        twice |= gathered & more;
-        gathered |= more;
-    }
-    touch_map_mark_cells(marking, mark, index, gathered);
-    marking->repeats |= twice;
-    marking->clashes |= mark == MARK_WRITE ? twice : 0;
-}
-
 /* Whether every cell between the lanes bears this mark, from this site or a lower one. A small
  * table that all threads use soon does. */
 ALWAYS_INLINE bool is_marked_already(const struct marking *marking, enum mark mark,
@@ -120,9 +109,9 @@ ALWAYS_INLINE bool is_marked_already(const struct marking *marking, enum mark ma
     enum { FEW_ENTRIES = 16 };
     const struct touch_map *map = marking->map;
     uint64_t start = map->allocation->address,
-             first = ((plan->low - start) >> map->cell_shift) / TOUCH_CELLS,
-             last = ((plan->end - 1 - start) >> map->cell_shift) / TOUCH_CELLS;
-    if (last - first >= FEW_ENTRIES || map->allocation->habits.is_updated_in_place)
+             first = ((plan->low - start) >> map->cell_shift) / WORD_CELLS,
+             last = ((plan->end - 1 - start) >> map->cell_shift) / WORD_CELLS;
+    if (last - first >= FEW_ENTRIES)
         return false;
     for (const struct touched_cells *entry = &map->table[first]; entry <= &map->table[last];
          entry++)
@@ -132,13 +121,37 @@ ALWAYS_INLINE bool is_marked_already(const struct marking *marking, enum mark ma
     return true;
 }
 
+ALWAYS_INLINE void mark_row(const struct buffer_use *buffer, struct wave *wave,
+                            const struct site *site, enum touch touch,
+                            const struct global_plan *plan, lane_mask lanes, unsigned bytes) {
+    if (!plan_may_mark(wave->launch, buffer, touch, plan->bits))
+        return;
+    struct touch_map *map = buffer->touches;
+    struct marking marking = touch_map_begin(map, wave->launch, site);
+    const enum mark mark = mark_of(touch);
+    if (map->sharing == SHARING_OWNERS && touch != TOUCH_ATOMIC) {
+        marking.clashes = touch_owners_mark_lanes(map, wave, site, touch, plan, lanes, bytes);
+    } else if (touch == TOUCH_WRITE || !is_marked_already(&marking, mark, plan)) {
+        struct row_cells cells;
+        row_cells_find(&cells, plan, lanes, bytes, map->cell_shift);
+        marking.clashes = touch == TOUCH_WRITE && cells.overlap;
+        for (unsigned i = 0; i < cells.count; i++)
+            touch_map_mark_cells(&marking, mark, cells.indices[i], cells.words[i]);
+    }
+    if (RARELY(marking.clashes))
+        touch_map_fail(map, wave->launch, mark);
+}
+
 ALWAYS_INLINE void keep_lanes(struct launch *launch, const struct global_plan *plan,
                               lane_mask lanes, unsigned bytes) {
     enum { FEW_GRANULES = 8 };
     struct allocation *allocation = plan->row.allocation;
     uint64_t low = plan->low - allocation->address, size = plan->end - plan->low;
-    if (size <= FEW_GRANULES * GRANULE_BYTES && undo_has_kept(launch, allocation, low, size))
+    if (size <= FEW_GRANULES * GRANULE_BYTES ||
+        (plan->row.stride && size <= (uint64_t)__builtin_popcountll(lanes) * GRANULE_BYTES)) {
+        undo_before_unlocked_store(launch, allocation, low, size);
         return;
+    }
     EACH_LANE_IN(lane, lanes)
         undo_before_unlocked_store(launch, allocation, plan->row.base + plan->row.offsets[lane],
                                    bytes);

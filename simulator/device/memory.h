@@ -9,13 +9,21 @@
 
 enum { MOST_OBSERVERS = 16 };
 
-enum { REMEMBERED_SHARERS = 4 };
+/* How a kernel's threads share a buffer. Each way costs more to check than the one before. */
+enum __attribute__((packed)) sharing {
+    SHARING_NONE,   /* a cell is only read, or only updated by atomics, or written once */
+    SHARING_OWNERS, /* or one block keeps it, and one thread of it between two barriers */
+    SHARING_ANY,    /* only the race checker's shadow can tell */
+};
+
+enum { REMEMBERED_SHARERS = 8 };
 
 /* What launches that speculated have learnt about a buffer. See speculation.h. */
 struct buffer_habits {
-    const struct kernel *sharers[REMEMBERED_SHARERS]; /* whose threads do not keep apart in it */
+    const struct kernel *sharers[REMEMBERED_SHARERS];
+    enum sharing sharings[REMEMBERED_SHARERS];
     uint8_t next_sharer;
-    bool is_updated_in_place, has_narrow_elements;
+    bool has_narrow_elements;
 };
 
 /* No launch has this generation. */

@@ -39,6 +39,7 @@ struct global_plan {
         struct allocation *allocation;
         uint32_t buffer;
         uint64_t base;
+        int64_t stride; /* from each lane's element to the next one's, if that is even; else 0 */
         alignas(64) uint32_t offsets[LANES];
     } row;
 };

@@ -17,8 +17,8 @@ enum halt { HALT_NONE, HALT_LAUNCH, HALT_PROGRAM };
 
 /* Why a speculation has failed. */
 enum lesson {
-    LESSON_MET,       /* two accesses met in the buffer, though one thread may have made both */
-    LESSON_SHARED,    /* threads do not keep apart in it */
+    LESSON_OWNERS,    /* the buffer needs SHARING_OWNERS */
+    LESSON_SHARED,    /* it needs SHARING_ANY */
     LESSON_NARROW,    /* it has elements of less than a dword */
     LESSON_SWAPS,     /* the program has compare-and-swap loops */
     LESSON_FENCES,    /* the kernel has fences */

@@ -4,7 +4,7 @@
 #include "simulator/device/touch_map.h"
 
 /* An early failure costs next to nothing. Later ones may each cost a whole launch. */
-enum { EARLY_WORK = 1000000, MOST_LATE_FAILURES = 2, MOST_FAILURES = 16 };
+enum { EARLY_WORK = 1000000, EARLY_PART = 16, MOST_LATE_FAILURES = 2, MOST_FAILURES = 16 };
 /* A launch that has neither is soon over. */
 enum { SEVERAL_BLOCKS = 4, LARGE_BUFFER = 256 << 10 };
 enum { FEW_BYTES = 64 };
@@ -15,18 +15,24 @@ bool speculation_is_worthwhile(const struct launch *launch) {
            !launch->request.cooperative && launch->entry && !launch->entry->defeats_speculation;
 }
 
-bool speculation_covers(const struct launch *launch, const struct allocation *allocation) {
+/* REMEMBERED_SHARERS if the kernel is not among them. */
+static unsigned find_sharer(const struct buffer_habits *habits, const struct kernel *kernel) {
+    unsigned i = 0;
+    while (i < REMEMBERED_SHARERS && habits->sharers[i] != kernel)
+        i++;
+    return i;
+}
+
+enum sharing speculation_on(const struct launch *launch, const struct allocation *allocation) {
     /* Registered memory may begin at any byte. A touch map numbers its entries with 32 bits. */
     if (!launch->schedule.speculates || allocation->kind == MEMORY_INTERNAL ||
-        allocation->kind == MEMORY_REGISTERED || allocation->size / TOUCH_CELLS > UINT32_MAX)
-        return false;
+        allocation->kind == MEMORY_REGISTERED || allocation->size / WORD_CELLS > UINT32_MAX)
+        return SHARING_ANY;
     /* It is likely to be a counter, or a total that only the last block writes. */
     if (launch->entry->has_fences && allocation->size <= FEW_BYTES)
-        return false;
-    for (unsigned i = 0; i < REMEMBERED_SHARERS; i++)
-        if (allocation->habits.sharers[i] == launch->request.kernel)
-            return false;
-    return true;
+        return SHARING_ANY;
+    unsigned sharer = find_sharer(&allocation->habits, launch->request.kernel);
+    return sharer < REMEMBERED_SHARERS ? allocation->habits.sharings[sharer] : SHARING_NONE;
 }
 
 void speculation_fail(struct launch *launch, struct allocation *allocation, enum lesson lesson) {
@@ -74,11 +80,19 @@ void speculation_meet_swap(struct launch *launch) {
         speculation_fail(launch, NULL, LESSON_SWAPS);
 }
 
-static void note_sharer(struct buffer_habits *habits, const struct kernel *kernel) {
-    habits->sharers[habits->next_sharer++ % REMEMBERED_SHARERS] = kernel;
+static void note_sharer(struct buffer_habits *habits, const struct kernel *kernel,
+                        enum sharing sharing) {
+    unsigned sharer = find_sharer(habits, kernel);
+    if (sharer == REMEMBERED_SHARERS)
+        sharer = habits->next_sharer++ % REMEMBERED_SHARERS;
+    else if (habits->sharings[sharer] > sharing)
+        return;
+    habits->sharers[sharer] = kernel;
+    habits->sharings[sharer] = sharing;
 }
 
-static void learn(struct launch *launch, struct failure failure, bool is_late) {
+static void learn(struct launch *launch, struct failure failure) {
+    const struct kernel *kernel = launch->request.kernel;
     struct buffer_habits *habits = failure.allocation ? &failure.allocation->habits : NULL;
     switch (failure.lesson) {
     case LESSON_NEVER: launch->entry->defeats_speculation = true; break;
@@ -86,24 +100,22 @@ static void learn(struct launch *launch, struct failure failure, bool is_late) {
     case LESSON_FENCES: launch->entry->has_fences = true; break;
     case LESSON_SWAPS: launch->device->has_swapped = true; break;
     case LESSON_NARROW: habits->has_narrow_elements = true; break;
-    case LESSON_SHARED: note_sharer(habits, launch->request.kernel); break;
-    case LESSON_MET:
-        if (habits->is_updated_in_place || is_late)
-            note_sharer(habits, launch->request.kernel);
-        habits->is_updated_in_place = true;
-        break;
+    case LESSON_OWNERS: note_sharer(habits, kernel, SHARING_OWNERS); break;
+    case LESSON_SHARED: note_sharer(habits, kernel, SHARING_ANY); break;
     }
 }
 
 void speculation_learn(struct launch *launch) {
-    bool is_late = launch->schedule.blocks_done > 0 || launch->workers[0].work > EARLY_WORK;
+    uint64_t done = launch->schedule.blocks_done;
+    bool is_late =
+        done >= launch->blocks / EARLY_PART && (done > 0 || launch->workers[0].work > EARLY_WORK);
     /* The read that begins a swap's loop looks like a clash until swaps are expected. */
     bool meets_swaps = false;
     ARRAY_EACH(failure, launch->schedule.failures)
         meets_swaps |= failure->lesson == LESSON_SWAPS;
     ARRAY_EACH(failure, launch->schedule.failures)
         if (!meets_swaps || failure->lesson == LESSON_SWAPS)
-            learn(launch, *failure, is_late);
+            learn(launch, *failure);
     launch->late_failures += is_late;
     if (++launch->failures >= MOST_FAILURES || launch->late_failures > MOST_LATE_FAILURES)
         launch->entry->defeats_speculation = true;

@@ -14,8 +14,9 @@
 
 /* Whether the launch's next attempt should speculate. */
 bool speculation_is_worthwhile(const struct launch *launch);
-/* Whether this attempt expects its threads to keep apart in the allocation. */
-bool speculation_covers(const struct launch *launch, const struct allocation *allocation);
+/* How this attempt expects its threads to share the allocation. It does not speculate on one that
+ * has SHARING_ANY. */
+enum sharing speculation_on(const struct launch *launch, const struct allocation *allocation);
 
 /* Any worker may call these. Each ends the attempt soon, and says what the next must do instead. */
 void speculation_fail(struct launch *launch, struct allocation *allocation, enum lesson lesson);

@@ -113,7 +113,8 @@ struct device {
     ARRAY(struct site *) sites;
     struct block *spare_blocks;
     struct superblock *superblocks;
-    size_t undo_bytes; /* reserved for copies of what launches overwrite */
+    struct owner_table **owner_tables; /* by worker: see touch_owners.h */
+    size_t undo_bytes;                 /* reserved for copies of what launches overwrite */
 };
 
 static inline struct place device_place_of(const struct device *device, host_call call) {
@@ -244,7 +245,7 @@ struct block {
     uint64_t number;
     uint32_t index[3];
     struct wave *waves[MOST_WAVES];
-    uint64_t work;
+    uint64_t work, barriers;
     bool communicates;   /* it has used a fence, a coherent read or the result of a global atomic */
     bool may_be_waiting; /* in this turn it has used a fence, or looked at memory and not changed it
                           */

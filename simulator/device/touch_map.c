@@ -3,11 +3,12 @@
 
 #include "simulator/device/buffer_use.h"
 #include "simulator/device/speculation.h"
+#include "simulator/device/touch_owners.h"
 
 enum { DWORD_SHIFT = 2 };
 
 static size_t entries_of(const struct touch_map *map) {
-    return (map->allocation->size >> map->cell_shift) / TOUCH_CELLS + 1;
+    return (map->allocation->size >> map->cell_shift) / WORD_CELLS + 1;
 }
 
 static size_t table_bytes(const struct touch_map *map) {
@@ -26,6 +27,7 @@ static void free_map(struct touch_map *map) {
         return;
     if (map->has_own_table)
         heap_free_table(map->table, table_bytes(map));
+    heap_free_table(map->slots, entries_of(map) * sizeof *map->slots);
     ARRAY_FREE(map->touched);
     free(map);
 }
@@ -74,7 +76,8 @@ void touch_maps_prefault(struct allocation *allocation, struct prefault *prefaul
 
 struct touch_map *touch_map_of(struct worker *worker, struct allocation *allocation) {
     struct launch *launch = worker->launch;
-    if (!speculation_covers(launch, allocation))
+    enum sharing sharing = speculation_on(launch, allocation);
+    if (sharing == SHARING_ANY)
         return NULL;
     struct touch_map **map = &maps_of(allocation)[worker - launch->workers];
     unsigned cell_shift = allocation->habits.has_narrow_elements ? 0 : DWORD_SHIFT;
@@ -85,7 +88,11 @@ struct touch_map *touch_map_of(struct worker *worker, struct allocation *allocat
     if ((*map)->generation != launch->schedule.generation) {
         (*map)->generation = launch->schedule.generation;
         (*map)->touched.count = 0;
-        touch_map_forget_owners(*map);
+        (*map)->sharing = sharing;
+    }
+    if (sharing == SHARING_OWNERS && !(*map)->slots) {
+        (*map)->owners = touch_owners_of(worker);
+        (*map)->slots = heap_table(entries_of(*map) * sizeof *(*map)->slots);
     }
     return *map;
 }
@@ -113,69 +120,10 @@ void touch_map_grow(struct touch_map *map, struct launch *launch) {
                                     sizeof *map->touched.items);
 }
 
-/* Owners */
-
-void touch_map_forget_owners(struct touch_map *map) {
-    for (unsigned i = 0; i < OWNED_ROWS; i++)
-        map->rows[i].lanes = 0;
-}
-
-/* Where each lane's element begins in its part of the row, if that is the same for all. */
-static bool find_in_row(const struct owned_row *row, const struct wave *wave,
-                        const struct elements *elements, int64_t *at) {
-    unsigned first = (unsigned)__builtin_ctzll(elements->lanes);
-    *at = (int64_t)(elements->base + elements->offsets[first] - row->base - row->offsets[first]);
-    if (*at < -(int64_t)elements->bytes || *at > (int64_t)row->bytes ||
-        elements->lanes & ~row->lanes || row->wave != wave || row->block != wave->block->number)
-        return false;
-    uint32_t differs[LANES], distance = elements->offsets[first] - row->offsets[first];
-    EACH_LANE(lane)
-        differs[lane] = -(uint32_t)(elements->offsets[lane] - row->offsets[lane] != distance);
-    return !(lanes_to_mask(differs) & elements->lanes);
-}
-
-/* The members of a struct make one row, however they are loaded and stored. */
-static void take_ownership(struct touch_map *map, const struct wave *wave,
-                           const struct elements *elements) {
-    struct owned_row *row = &map->rows[(map->next_row - 1) % OWNED_ROWS];
-    int64_t at;
-    if (row->lanes == elements->lanes && find_in_row(row, wave, elements, &at) &&
-        (at == -(int64_t)elements->bytes || at == (int64_t)row->bytes)) {
-        row->base += (uint64_t)LESSER(at, 0);
-        row->bytes += elements->bytes;
-        row->low = LESSER(row->low, elements->low);
-        row->end = GREATER(row->end, elements->end);
-        return;
-    }
-    row = &map->rows[map->next_row++ % OWNED_ROWS];
-    row->wave = wave;
-    row->block = wave->block->number;
-    row->base = elements->base;
-    row->low = elements->low;
-    row->end = elements->end;
-    row->lanes = elements->lanes;
-    row->bytes = elements->bytes;
-    memcpy(row->offsets, elements->offsets, sizeof row->offsets);
-}
-
-bool touch_map_follow_owners(const struct marking *marking, const struct wave *wave,
-                             const struct elements *elements) {
-    struct touch_map *map = marking->map;
-    if (!marking->clashes && !marking->repeats) {
-        take_ownership(map, wave, elements);
-        return true;
-    }
-    for (unsigned age = 1; age <= OWNED_ROWS; age++) {
-        const struct owned_row *row = &map->rows[(map->next_row - age) % OWNED_ROWS];
-        int64_t at;
-        if (find_in_row(row, wave, elements, &at) && at >= 0 &&
-            (uint64_t)at + elements->bytes <= row->bytes)
-            return true;
-    }
-    for (struct owned_row *row = map->rows; row < map->rows + OWNED_ROWS; row++)
-        if (row->low < elements->end && elements->low < row->end)
-            row->lanes = 0;
-    return !marking->clashes;
+void touch_map_fail(const struct touch_map *map, struct launch *launch, enum mark mark) {
+    speculation_fail(launch, map->allocation,
+                     map->sharing == SHARING_OWNERS || mark == MARK_ATOMIC ? LESSON_SHARED
+                                                                           : LESSON_OWNERS);
 }
 
 /* All workers together */
@@ -203,10 +151,8 @@ static bool maps_clash(const struct touch_map *one, const struct touch_map *othe
 
 static void move_marks(struct launch *launch, struct touch_map *to, struct touch_map *from) {
     ARRAY_EACH(index, from->touched) {
-        struct touched_cells *entry = &to->table[*index];
+        struct touched_cells *entry = touch_map_entry(to, launch, *index);
         const struct touched_cells *more = &from->table[*index];
-        if (entry->generation != to->generation)
-            touch_map_begin_entry(to, launch, *index);
         for (enum mark mark = 0; mark < MARKS; mark++)
             entry->marks[mark] |= more->marks[mark];
         for (unsigned i = 0; i < 2; i++)

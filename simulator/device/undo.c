@@ -51,7 +51,7 @@ void undo_note_use(const struct launch *launch, struct allocation *allocation) {
                      allocation->size <= LARGEST_RESET;
     uint32_t unused = 0;
     atomic_compare_exchange_strong(&allocation->fresh_in, &unused,
-                                   may_reset && speculation_covers(launch, allocation)
+                                   may_reset && speculation_on(launch, allocation) != SHARING_ANY
                                        ? launch->schedule.generation
                                        : NO_LONGER_FRESH);
 }

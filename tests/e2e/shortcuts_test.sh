@@ -34,7 +34,7 @@ compile() { hip_compile -w -gline-tables-only "${@:2}" "$ROOT/tests/simulator/pr
 
 compile_strictly() {
     local checks=array-bounds,signed-integer-overflow,shift-exponent,integer-divide-by-zero
-    compile "$1" -O0 -Xarch_device -g -include "$ROOT/grader/harness/marks.h" \
+    compile "$@" -O0 -Xarch_device -g -include "$ROOT/grader/harness/marks.h" \
         -Xclang -fsanitize=$checks -Xclang -fsanitize-recover=$checks
 }
 
@@ -63,6 +63,27 @@ test_the_strict_build() {
 test_the_portable_build() {
     compile random_accesses -O2
     HIPTUTOR_CPU_LEVEL=x86-64 accesses_agree plain
+}
+
+# sharing_agrees BUILD
+sharing_agrees() {
+    play_seeds "\"build\":\"$1\",\"shortcuts\":false,\"threads\":1" >full &
+    play_seeds "\"build\":\"$1\",\"warm_up\":1,\"threads\":3" >quick
+    wait $!
+    expect_same full quick
+    expect_variety race wave-synchronous uninitialized
+}
+
+test_work_in_place() {
+    local seeds=400
+    compile random_sharing -O2 -std=c++17
+    sharing_agrees plain
+}
+
+test_work_in_place_in_the_strict_build() {
+    local seeds=100
+    compile_strictly random_sharing -std=c++17
+    sharing_agrees strict
 }
 
 test_idioms() {

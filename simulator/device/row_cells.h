@@ -1,0 +1,27 @@
+/* The cells that the lanes of a row touch, as words of a bitmap. Touch maps and the written bits
+ * are both such bitmaps, and take far less time by the word than by the lane. */
+#ifndef SIMULATOR_DEVICE_ROW_CELLS_H
+#define SIMULATOR_DEVICE_ROW_CELLS_H
+
+#include "simulator/device/observer.h"
+
+/* An element may lie in two words. */
+enum { WORD_CELLS = 64, MOST_ROW_WORDS = 2 * LANES };
+
+/* A word may be listed more than once. */
+struct row_cells {
+    unsigned count;
+    bool overlap; /* two lanes have one cell, and it is listed for both at once */
+    uint64_t indices[MOST_ROW_WORDS], words[MOST_ROW_WORDS];
+};
+
+/* A word with `count` cells from `first` on. */
+static inline uint64_t row_cells_word(unsigned first, unsigned count) {
+    return UINT64_MAX >> (WORD_CELLS - count) << first;
+}
+
+/* A cell is 1 << shift bytes, and the elements of the plan's row are made of whole ones. */
+void row_cells_find(struct row_cells *cells, const struct global_plan *plan, lane_mask lanes,
+                    unsigned bytes, unsigned shift);
+
+#endif
