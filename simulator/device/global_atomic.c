@@ -58,8 +58,7 @@ bool global_memory_try_atomic(struct access *access, lane_mask lanes) {
     event.site = wave_site(wave, op);
     event.lanes = lanes;
     event.updated = access->updated & lanes;
-    mark_row(buffer, wave, event.site, TOUCH_ATOMIC, &plan,
-             plan.end - plan.low > access->bytes ? lanes : 1, access->bytes);
+    mark_row(buffer, &plan, &event, TOUCH_ATOMIC, plan.end - plan.low > access->bytes ? lanes : 1);
     note_row(buffer, &plan, access->touch, lanes, access->bytes);
     plan_finish(&plan, &event);
     access_note_polling(access, plan.low);

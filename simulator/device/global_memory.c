@@ -117,9 +117,12 @@ static void mark_runs(const struct access_event *event, enum touch touch) {
         const struct buffer_use *buffer = event->outside >> part->run.lane & 1
                                               ? NULL
                                               : &event->wave->worker->buffers.items[part->buffer];
-        if (buffer && buffer->touches &&
-            plan_may_mark(launch, buffer, touch, (uint64_t)part->offset | event->bytes))
-            plan_mark_run(buffer->touches, event->wave, event->site, touch, part, event->bytes);
+        if (!buffer || !buffer->touches ||
+            !plan_may_mark(launch, buffer, touch, (uint64_t)part->offset | event->bytes))
+            continue;
+        plan_mark_run(buffer->touches, event->wave, event->site, touch, part, event->bytes);
+        /* This way does not compare what is stored. */
+        buffer->touches->stored.varies |= touch == TOUCH_WRITE;
     }
 }
 

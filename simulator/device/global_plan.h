@@ -33,8 +33,7 @@ ALWAYS_INLINE void plan_mark_run(struct touch_map *map, struct wave *wave, const
     else
         touch_map_mark(&marking, mark_of(touch), (uint64_t)part->offset,
                        run_bytes(part->run, bytes));
-    if (RARELY(marking.clashes))
-        touch_map_fail(map, wave->launch, mark_of(touch));
+    touch_map_end(&marking, mark_of(touch));
 }
 
 /* Moves the data of one run, and keeps what it overwrites. `full` is NULL on the quick way, where

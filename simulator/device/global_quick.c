@@ -4,7 +4,13 @@
 
 #include "simulator/device/turn.h"
 
-enum { MOST_RUNS = 8 };
+/* Whether it is quicker lane by lane. */
+static inline bool is_scattered(struct runs runs) {
+    enum { MOST_RUNS = 8, MOST_SINGLE_LANES = 2 };
+    lane_mask following = runs.continuing | runs.repeating;
+    return __builtin_popcountll(runs.left & ~following) >
+           (following ? MOST_RUNS : MOST_SINGLE_LANES);
+}
 
 /* Whether each lane's element directly follows that of the lane before. */
 ALWAYS_INLINE bool is_dense(const uint32_t *distances, unsigned bytes) {
@@ -23,6 +29,41 @@ ALWAYS_INLINE struct access_event event_for(struct wave *wave, struct site *site
                                  .bytes = (uint8_t)bytes,
                                  .lanes = lanes,
                                  .values = at->rows};
+}
+
+/* Lane by lane */
+
+enum attempt { ATTEMPT_DONE, ATTEMPT_NEEDS_RUNS, ATTEMPT_NEEDS_FULL_WAY };
+
+ALWAYS_INLINE enum attempt try_lanes(struct wave *wave, struct decoded_op *op, enum touch touch,
+                                     lane_mask lanes, const struct quick_access *at,
+                                     uint64_t base) {
+    unsigned bytes = op->instruction.memory.bytes;
+    struct global_plan plan;
+    struct buffer_use *buffer = plan_row(&plan, wave, op, at->low, base, lanes);
+    if (!buffer)
+        return ATTEMPT_NEEDS_RUNS;
+    struct site *site = wave_site(wave, op);
+    if (touch == TOUCH_READ &&
+        (speculation_reads_for_swap(wave->launch, site) || !lanes_are_written(&plan, lanes, bytes)))
+        return ATTEMPT_NEEDS_FULL_WAY;
+    struct access_event event = event_for(wave, site, touch, lanes, at, bytes);
+    if (touch == TOUCH_WRITE)
+        keep_lanes(wave->launch, &plan, lanes, bytes);
+    else
+        load_lanes(&plan, at->rows, lanes, bytes);
+    mark_row(buffer, &plan, &event, touch, lanes);
+    if (touch == TOUCH_WRITE)
+        store_lanes(&plan, at->rows, lanes, bytes);
+    note_row(buffer, &plan, touch, lanes, bytes);
+    plan_finish(&plan, &event);
+    return ATTEMPT_DONE;
+}
+
+__attribute__((noinline)) static enum attempt
+try_storing_lanes(struct wave *wave, struct decoded_op *op, lane_mask lanes,
+                  const struct quick_access *at, uint64_t base) {
+    return try_lanes(wave, op, TOUCH_WRITE, lanes, at, base);
 }
 
 /* Runs */
@@ -45,6 +86,9 @@ ALWAYS_INLINE bool try_runs(struct wave *wave, struct decoded_op *op, enum touch
     if (!buffer || (touch == TOUCH_READ && speculation_reads_for_swap(wave->launch, site)) ||
         (!buffer->touches && !turn_take_if_fenced(wave)))
         return false;
+    if (touch == TOUCH_WRITE && buffer->touches &&
+        RARELY(buffer->touches->sharing == SHARING_SAME_STORES))
+        return try_storing_lanes(wave, op, lanes, at, base) == ATTEMPT_DONE;
     uint64_t bits = bytes;
     for (struct global_run *part = runs; part < runs + count; part++) {
         part->allocation = plan->row.allocation;
@@ -107,33 +151,6 @@ __attribute__((noinline)) static bool try_listed_runs(struct wave *wave, struct 
                           op->instruction.memory.bytes);
 }
 
-/* Lane by lane */
-
-ALWAYS_INLINE bool try_lanes(struct wave *wave, struct decoded_op *op, enum touch touch,
-                             const struct quick_access *at, uint64_t base, struct runs runs) {
-    lane_mask lanes = runs.left;
-    unsigned bytes = op->instruction.memory.bytes;
-    struct global_plan plan;
-    struct buffer_use *buffer = plan_row(&plan, wave, op, at->low, base, lanes);
-    if (!buffer)
-        return try_listed_runs(wave, op, at, base, runs);
-    struct site *site = wave_site(wave, op);
-    if (touch == TOUCH_READ &&
-        (speculation_reads_for_swap(wave->launch, site) || !lanes_are_written(&plan, lanes, bytes)))
-        return false;
-    if (touch == TOUCH_WRITE) {
-        keep_lanes(wave->launch, &plan, lanes, bytes);
-        store_lanes(&plan, at->rows, lanes, bytes);
-    } else {
-        load_lanes(&plan, at->rows, lanes, bytes);
-    }
-    mark_row(buffer, wave, site, touch, &plan, lanes, bytes);
-    note_row(buffer, &plan, touch, lanes, bytes);
-    struct access_event event = event_for(wave, site, touch, lanes, at, bytes);
-    plan_finish(&plan, &event);
-    return true;
-}
-
 __attribute__((noinline)) static bool try_any_pattern(struct wave *wave, struct decoded_op *op,
                                                       lane_mask lanes,
                                                       const struct quick_access *at,
@@ -141,10 +158,12 @@ __attribute__((noinline)) static bool try_any_pattern(struct wave *wave, struct 
     enum touch touch = op->instruction.action == ACTION_STORE ? TOUCH_WRITE : TOUCH_READ;
     struct runs runs =
         runs_find(at->low, (uint32_t)base, NULL, lanes, op->instruction.memory.bytes, touch);
-    if (__builtin_popcountll(lanes & ~runs.continuing & ~runs.repeating) <= MOST_RUNS)
-        return try_listed_runs(wave, op, at, base, runs);
-    return touch == TOUCH_WRITE ? try_lanes(wave, op, TOUCH_WRITE, at, base, runs)
-                                : try_lanes(wave, op, TOUCH_READ, at, base, runs);
+    enum attempt attempt = ATTEMPT_NEEDS_RUNS;
+    if (is_scattered(runs))
+        attempt = touch == TOUCH_WRITE ? try_storing_lanes(wave, op, lanes, at, base)
+                                       : try_lanes(wave, op, TOUCH_READ, lanes, at, base);
+    return attempt == ATTEMPT_NEEDS_RUNS ? try_listed_runs(wave, op, at, base, runs)
+                                         : attempt == ATTEMPT_DONE;
 }
 
 __attribute__((noinline)) static bool try_one_element(struct wave *wave, struct decoded_op *op,

@@ -4,6 +4,7 @@
 #define SIMULATOR_DEVICE_GLOBAL_ROW_H
 
 #include "simulator/device/global_plan.h"
+#include "simulator/device/same_stores.h"
 
 /* Adds the upper half of the lanes' addresses to the base. False if the lanes differ in it. */
 ALWAYS_INLINE bool add_upper_half(const uint32_t *high, lane_mask lanes, uint64_t *base) {
@@ -121,25 +122,23 @@ ALWAYS_INLINE bool is_marked_already(const struct marking *marking, enum mark ma
     return true;
 }
 
-ALWAYS_INLINE void mark_row(const struct buffer_use *buffer, struct wave *wave,
-                            const struct site *site, enum touch touch,
-                            const struct global_plan *plan, lane_mask lanes, unsigned bytes) {
+/* Of a store, it comes after keep_lanes() and before store_lanes(). */
+ALWAYS_INLINE void mark_row(const struct buffer_use *buffer, const struct global_plan *plan,
+                            const struct access_event *event, enum touch touch, lane_mask lanes) {
+    struct wave *wave = event->wave;
     if (!plan_may_mark(wave->launch, buffer, touch, plan->bits))
         return;
     struct touch_map *map = buffer->touches;
-    struct marking marking = touch_map_begin(map, wave->launch, site);
+    struct marking marking = touch_map_begin(map, wave->launch, event->site);
     const enum mark mark = mark_of(touch);
-    if (map->sharing == SHARING_OWNERS && touch != TOUCH_ATOMIC) {
-        marking.clashes = touch_owners_mark_lanes(map, wave, site, touch, plan, lanes, bytes);
-    } else if (touch == TOUCH_WRITE || !is_marked_already(&marking, mark, plan)) {
-        struct row_cells cells;
-        row_cells_find(&cells, plan, lanes, bytes, map->cell_shift);
-        marking.clashes = touch == TOUCH_WRITE && cells.overlap;
-        for (unsigned i = 0; i < cells.count; i++)
-            touch_map_mark_cells(&marking, mark, cells.indices[i], cells.words[i]);
-    }
-    if (RARELY(marking.clashes))
-        touch_map_fail(map, wave->launch, mark);
+    if (map->sharing == SHARING_OWNERS && touch != TOUCH_ATOMIC)
+        marking.clashes =
+            touch_owners_mark_lanes(map, wave, event->site, touch, plan, lanes, event->bytes);
+    else if (map->sharing == SHARING_SAME_STORES && touch == TOUCH_WRITE)
+        same_stores_mark(&marking, plan, event->values, lanes, event->bytes);
+    else if (touch == TOUCH_WRITE || !is_marked_already(&marking, mark, plan))
+        touch_map_mark_row(&marking, mark, plan, lanes, event->bytes);
+    touch_map_end(&marking, mark);
 }
 
 ALWAYS_INLINE void keep_lanes(struct launch *launch, const struct global_plan *plan,

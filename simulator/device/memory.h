@@ -11,9 +11,10 @@ enum { MOST_OBSERVERS = 16 };
 
 /* How a kernel's threads share a buffer. Each way costs more to check than the one before. */
 enum __attribute__((packed)) sharing {
-    SHARING_NONE,   /* a cell is only read, or only updated by atomics, or written once */
-    SHARING_OWNERS, /* or one block keeps it, and one thread of it between two barriers */
-    SHARING_ANY,    /* only the race checker's shadow can tell */
+    SHARING_NONE,        /* a cell is only read, or only updated by atomics, or written once */
+    SHARING_SAME_STORES, /* or written again and again, but never with another value */
+    SHARING_OWNERS,      /* or else one block keeps it, and one thread of it between two barriers */
+    SHARING_ANY,         /* only the race checker's shadow can tell */
 };
 
 enum { REMEMBERED_SHARERS = 8 };

@@ -17,13 +17,14 @@ enum halt { HALT_NONE, HALT_LAUNCH, HALT_PROGRAM };
 
 /* Why a speculation has failed. */
 enum lesson {
-    LESSON_OWNERS,    /* the buffer needs SHARING_OWNERS */
-    LESSON_SHARED,    /* it needs SHARING_ANY */
-    LESSON_NARROW,    /* it has elements of less than a dword */
-    LESSON_SWAPS,     /* the program has compare-and-swap loops */
-    LESSON_FENCES,    /* the kernel has fences */
-    LESSON_FORGOTTEN, /* an observer needs something that it did not keep */
-    LESSON_NEVER,     /* the kernel does what cannot be undone */
+    LESSON_SAME_STORES, /* the buffer needs SHARING_SAME_STORES at least */
+    LESSON_OWNERS,      /* it needs SHARING_OWNERS */
+    LESSON_SHARED,      /* it needs SHARING_ANY */
+    LESSON_NARROW,      /* it has elements of less than a dword */
+    LESSON_SWAPS,       /* the program has compare-and-swap loops */
+    LESSON_FENCES,      /* the kernel has fences */
+    LESSON_FORGOTTEN,   /* an observer needs something that it did not keep */
+    LESSON_NEVER,       /* the kernel does what cannot be undone */
 };
 
 struct failure {

@@ -100,6 +100,7 @@ static void learn(struct launch *launch, struct failure failure) {
     case LESSON_FENCES: launch->entry->has_fences = true; break;
     case LESSON_SWAPS: launch->device->has_swapped = true; break;
     case LESSON_NARROW: habits->has_narrow_elements = true; break;
+    case LESSON_SAME_STORES: note_sharer(habits, kernel, SHARING_SAME_STORES); break;
     case LESSON_OWNERS: note_sharer(habits, kernel, SHARING_OWNERS); break;
     case LESSON_SHARED: note_sharer(habits, kernel, SHARING_ANY); break;
     }

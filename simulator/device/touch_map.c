@@ -2,6 +2,7 @@
 #include "simulator/device/touch_map.h"
 
 #include "simulator/device/buffer_use.h"
+#include "simulator/device/same_stores.h"
 #include "simulator/device/speculation.h"
 #include "simulator/device/touch_owners.h"
 
@@ -89,6 +90,7 @@ struct touch_map *touch_map_of(struct worker *worker, struct allocation *allocat
         (*map)->generation = launch->schedule.generation;
         (*map)->touched.count = 0;
         (*map)->sharing = sharing;
+        (*map)->stored = (struct stored_value){.varies = sharing != SHARING_SAME_STORES};
     }
     if (sharing == SHARING_OWNERS && !(*map)->slots) {
         (*map)->owners = touch_owners_of(worker);
@@ -120,10 +122,14 @@ void touch_map_grow(struct touch_map *map, struct launch *launch) {
                                     sizeof *map->touched.items);
 }
 
-void touch_map_fail(const struct touch_map *map, struct launch *launch, enum mark mark) {
-    speculation_fail(launch, map->allocation,
-                     map->sharing == SHARING_OWNERS || mark == MARK_ATOMIC ? LESSON_SHARED
-                                                                           : LESSON_OWNERS);
+void touch_map_fail(const struct touch_map *map, struct launch *launch, enum mark mark,
+                    bool only_rewrites) {
+    enum lesson lesson = LESSON_OWNERS;
+    if (map->sharing == SHARING_OWNERS || mark == MARK_ATOMIC)
+        lesson = LESSON_SHARED;
+    else if (map->sharing == SHARING_NONE && only_rewrites)
+        lesson = LESSON_SAME_STORES;
+    speculation_fail(launch, map->allocation, lesson);
 }
 
 /* All workers together */
@@ -134,17 +140,19 @@ static struct touch_map *used_map(const struct launch *launch, const struct allo
     return map && map->generation == launch->schedule.generation ? map : NULL;
 }
 
-static bool clash(const struct touched_cells *one, const struct touched_cells *other) {
+static bool clash(const struct touched_cells *one, const struct touched_cells *other,
+                  bool stores_agree) {
     const uint64_t *a = one->marks, *b = other->marks;
-    return (a[MARK_WRITE] & (b[MARK_READ] | b[MARK_ATOMIC] | b[MARK_WRITE])) |
+    return (a[MARK_WRITE] & (b[MARK_READ] | b[MARK_ATOMIC] | (stores_agree ? 0 : b[MARK_WRITE]))) |
            (a[MARK_READ] & (b[MARK_ATOMIC] | b[MARK_WRITE])) |
            (a[MARK_ATOMIC] & (b[MARK_READ] | b[MARK_WRITE]));
 }
 
 static bool maps_clash(const struct touch_map *one, const struct touch_map *other) {
+    const bool stores_agree = same_stores_agree(&one->stored, &other->stored);
     ARRAY_EACH(index, other->touched)
         if (one->table[*index].generation == one->generation &&
-            clash(&one->table[*index], &other->table[*index]))
+            clash(&one->table[*index], &other->table[*index], stores_agree))
             return true;
     return false;
 }
@@ -158,6 +166,7 @@ static void move_marks(struct launch *launch, struct touch_map *to, struct touch
         for (unsigned i = 0; i < 2; i++)
             entry->sites[i] = LESSER(entry->sites[i], more->sites[i]);
     }
+    same_stores_add(&to->stored, &from->stored);
     from->touched.count = 0;
 }
 

@@ -23,6 +23,13 @@ struct touched_cells {
     uint16_t sites[2]; /* the lowest number among the sites that read, and those that changed */
 };
 
+/* What a worker has stored to a buffer, while that is always one value. All zeros is nothing. */
+struct stored_value {
+    uint32_t dwords[WIDEST_ACCESS / DWORD_BYTES];
+    unsigned bytes;
+    bool varies;
+};
+
 struct touch_map {
     alignas(64) struct allocation *allocation;
     struct touched_cells *table;
@@ -30,7 +37,8 @@ struct touch_map {
     unsigned cell_shift;
     bool has_own_table;
     enum sharing sharing;
-    ARRAY(uint32_t) touched; /* the entries of this generation */
+    ARRAY(uint32_t) touched;    /* the entries of this generation */
+    struct stored_value stored; /* with SHARING_SAME_STORES */
     /* With SHARING_OWNERS: the worker's table, and where in it each entry's owners may be. */
     struct owner_table *owners;
     uint16_t *slots;
@@ -64,12 +72,13 @@ struct marking {
     struct touch_map *map;
     struct launch *launch;
     uint16_t site;
-    uint64_t clashes; /* not 0 if a cell had been written, or touched in another way */
+    uint64_t clashes;  /* not 0 if a cell had been touched in another way */
+    uint64_t rewrites; /* not 0 if a store has met another */
 };
 
 ALWAYS_INLINE struct marking touch_map_begin(struct touch_map *map, struct launch *launch,
                                              const struct site *site) {
-    return (struct marking){map, launch, (uint16_t)LESSER(site->number, UINT16_MAX), 0};
+    return (struct marking){map, launch, (uint16_t)LESSER(site->number, UINT16_MAX), 0, 0};
 }
 
 ALWAYS_INLINE void touch_map_add(const struct marking *marking, struct touched_cells *entry,
@@ -82,9 +91,9 @@ ALWAYS_INLINE void touch_map_add(const struct marking *marking, struct touched_c
 ALWAYS_INLINE void touch_map_mark_cells(struct marking *marking, enum mark mark, uint64_t index,
                                         uint64_t cells) {
     struct touched_cells *entry = touch_map_entry(marking->map, marking->launch, index);
-    marking->clashes |=
-        cells & (entry->marks[MARK_WRITE] | (mark == MARK_READ ? 0 : entry->marks[MARK_READ]) |
-                 (mark == MARK_ATOMIC ? 0 : entry->marks[MARK_ATOMIC]));
+    for (enum mark other = 0; other < MARKS; other++)
+        marking->clashes |= other == mark ? 0 : cells & entry->marks[other];
+    marking->rewrites |= mark == MARK_WRITE ? cells & entry->marks[MARK_WRITE] : 0;
     touch_map_add(marking, entry, mark, cells);
 }
 
@@ -102,13 +111,30 @@ ALWAYS_INLINE void touch_map_mark(struct marking *marking, enum mark mark, uint6
                          cells & UINT64_MAX >> (WORD_CELLS - 1 - last % WORD_CELLS));
 }
 
+/* For the plan's row. */
+ALWAYS_INLINE void touch_map_mark_row(struct marking *marking, enum mark mark,
+                                      const struct global_plan *plan, lane_mask lanes,
+                                      unsigned bytes) {
+    struct row_cells cells;
+    row_cells_find(&cells, plan, lanes, bytes, marking->map->cell_shift);
+    marking->rewrites |= mark == MARK_WRITE && cells.overlap;
+    for (unsigned i = 0; i < cells.count; i++)
+        touch_map_mark_cells(marking, mark, cells.indices[i], cells.words[i]);
+}
+
 /* `bits` is an access's size and all its offsets, ORed together. */
 static inline bool touch_map_fits(const struct touch_map *map, uint64_t bits) {
     return !(bits & ((1u << map->cell_shift) - 1));
 }
 
-/* After a clash: fails the speculation, so that the next attempt allows for more. */
-void touch_map_fail(const struct touch_map *map, struct launch *launch, enum mark mark);
+/* Fails the speculation, so that the next attempt allows for more. */
+void touch_map_fail(const struct touch_map *map, struct launch *launch, enum mark mark,
+                    bool only_rewrites);
+
+ALWAYS_INLINE void touch_map_end(const struct marking *marking, enum mark mark) {
+    if (RARELY(marking->clashes | marking->rewrites))
+        touch_map_fail(marking->map, marking->launch, mark, !marking->clashes);
+}
 
 /* Once no block is running: fails the speculation if two workers' marks clash. */
 void touch_maps_compare(struct launch *launch);
