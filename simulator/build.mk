@@ -23,7 +23,7 @@ LEVEL_FLAGS_x86-64-v4 := $(LEVEL_FLAGS_x86-64-v3) -mavx512f -mavx512bw -mavx512c
 # Files whose loops run over lanes are compiled once for each kind of CPU.
 LANE_SOURCES := $(wildcard simulator/isa/vector_*.c \
 	$(patsubst %,simulator/device/%.c,access access_quick atomic banks block bounds builtin execute float_result global_memory \
-		global_atomic global_quick idiom novelty pattern region row_cells runs same_stores scalar_load scratch shared_memory shortcut shuffle superblock_run \
+		global_atomic global_quick global_unwritten idiom novelty pattern region row_cells runs same_stores scalar_load scratch shared_memory shortcut shuffle superblock_run \
 		swap_loop touch_map touch_owners undefined undo written) \
 	$(patsubst %,simulator/check/%.c,counts not_a_number race race_log race_owners race_shadow) simulator/timing/listener.c)
 # GCC clears small structures with `rep stos`, which takes longer to start than a wavefront does.

@@ -41,13 +41,9 @@ static bool read_guesses(struct access *access, const struct global_plan *plan, 
 bool global_memory_try_atomic(struct access *access, lane_mask lanes) {
     struct wave *wave = access->wave;
     struct decoded_op *op = access->op;
-    uint64_t base = 0;
     struct global_plan plan;
-    struct buffer_use *buffer = op->instruction.action != ACTION_STORE &&
-                                        op->instruction.memory.bytes == access->bytes &&
-                                        add_upper_half(access->high, lanes, &base)
-                                    ? plan_row(&plan, wave, op, access->low, base, lanes)
-                                    : NULL;
+    struct buffer_use *buffer =
+        op->instruction.action != ACTION_STORE ? plan_row_of_access(&plan, access, lanes) : NULL;
     if (!buffer || plan.bits & (access->bytes - 1) ||
         access_may_await_host(access, buffer->allocation) ||
         !lanes_are_written(&plan, lanes, access->bytes))

@@ -96,9 +96,8 @@ static inline bool plan_run(struct access_event *event, struct access *access, s
             return true;
         worker->launch->schedule.may_await_host = true;
     }
-    if (access->tainted && access->touch == TOUCH_WRITE && !allocation->leftovers &&
-        taint_whole(&access->taints[0]) & run_lanes(run))
-        allocation->leftovers = access->taints[0].site;
+    if (access->touch == TOUCH_WRITE)
+        plan_note_leftovers(allocation, access, run_lanes(run));
     struct global_plan *plan = event->global;
     event->lanes |= run_lanes(run);
     plan->low = LESSER(plan->low, address);
@@ -167,6 +166,8 @@ void global_memory_access(struct access *access, lane_mask lanes) {
     bool is_atomic = access->touch == TOUCH_ATOMIC ||
                      (access->touch == TOUCH_READ &&
                       speculation_reads_for_swap(wave->launch, wave_site(wave, access->op)));
-    if (!is_atomic || !global_memory_try_atomic(access, lanes))
+    if (is_atomic
+            ? !global_memory_try_atomic(access, lanes)
+            : access->touch == TOUCH_COHERENT_READ || !global_memory_try_unwritten(access, lanes))
         access_runs(access, lanes);
 }

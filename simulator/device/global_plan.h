@@ -114,9 +114,18 @@ static inline bool access_may_await_host(const struct access *access,
            !access_is_swap_of_addition(access);
 }
 
+/* Before these lanes store to the allocation. */
+static inline void plan_note_leftovers(struct allocation *allocation, const struct access *access,
+                                       lane_mask lanes) {
+    if (access->tainted && !allocation->leftovers && taint_whole(&access->taints[0]) & lanes)
+        allocation->leftovers = access->taints[0].site;
+}
+
 /* The quick way for an atomic of the full way, or for the read that begins its loop of swaps.
  * False, with nothing changed, unless all lanes lie in one buffer that the launch speculates on,
  * and their cells have been written. */
 bool global_memory_try_atomic(struct access *access, lane_mask lanes);
+/* Likewise for a plain load, or a store of undefined bytes, whatever has been written. */
+bool global_memory_try_unwritten(struct access *access, lane_mask lanes);
 
 #endif

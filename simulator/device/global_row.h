@@ -91,16 +91,39 @@ ALWAYS_INLINE struct buffer_use *plan_row(struct global_plan *plan, struct wave 
     return buffer && buffer->touches ? buffer : NULL;
 }
 
+/* Likewise, for a whole vector instruction on the full way. */
+static inline struct buffer_use *plan_row_of_access(struct global_plan *plan,
+                                                    const struct access *access, lane_mask lanes) {
+    const struct instruction *instruction = &access->op->instruction;
+    uint64_t base = 0;
+    return instruction->action != ACTION_SCALAR_LOAD &&
+                   instruction->memory.bytes == access->bytes &&
+                   add_upper_half(access->high, lanes, &base)
+               ? plan_row(plan, access->wave, access->op, access->low, base, lanes)
+               : NULL;
+}
+
+static_assert((int)WRITTEN_WORD_BITS == WORD_CELLS,
+              "the written bits are found as cells of a byte");
+
 static inline bool lanes_are_written(const struct global_plan *plan, lane_mask lanes,
                                      unsigned bytes) {
-    if (is_all_written(plan->row.allocation))
+    const struct allocation *allocation = plan->row.allocation;
+    if (is_all_written(allocation))
         return true;
     if (plan->end - plan->low == bytes)
         lanes &= -lanes;
-    EACH_LANE_IN(lane, lanes)
-        if (!is_written(plan->row.allocation, plan->row.base + plan->row.offsets[lane], bytes))
-            return false;
-    return true;
+    uint64_t gaps = 0;
+    if (allocation->kind == MEMORY_MANAGED) {
+        EACH_LANE_IN(lane, lanes)
+            gaps |= may_hold_poison(allocation, plan->row.base + plan->row.offsets[lane], bytes);
+        return !gaps;
+    }
+    struct row_cells cells;
+    row_cells_find(&cells, plan, lanes, bytes, 0);
+    for (unsigned i = 0; i < cells.count; i++)
+        gaps |= cells.words[i] & ~written_word(allocation->written, cells.indices[i]);
+    return !gaps;
 }
 
 /* Whether every cell between the lanes bears this mark, from this site or a lower one. A small
@@ -190,17 +213,26 @@ static inline void load_lanes(const struct global_plan *plan, uint32_t (*rows)[L
         lanes_merge(rows[dword], all[dword], lanes);
 }
 
-static inline void store_lanes(const struct global_plan *plan, uint32_t (*rows)[LANES],
-                               lane_mask lanes, unsigned bytes) {
+static inline void scatter_lanes(const struct global_plan *plan, uint32_t (*rows)[LANES],
+                                 lane_mask lanes, unsigned bytes) {
     switch (bytes) {
 #define X(size) \
     case size: scatter(bytes_at_base(plan), rows, plan->row.offsets, lanes, size); break;
         EACH_ACCESS_SIZE(X)
 #undef X
     }
+}
+
+static inline void store_lanes(const struct global_plan *plan, uint32_t (*rows)[LANES],
+                               lane_mask lanes, unsigned bytes) {
+    scatter_lanes(plan, rows, lanes, bytes);
     struct written_map *written = plan->row.allocation->written;
-    EACH_LANE_IN(lane, written_is_whole(written) ? 0 : lanes)
-        written_mark_bits(written, plan->row.base + plan->row.offsets[lane], bytes);
+    if (written_is_whole(written))
+        return;
+    struct row_cells cells;
+    row_cells_find(&cells, plan, lanes, bytes, 0);
+    for (unsigned i = 0; i < cells.count; i++)
+        written_mark_word(written, cells.indices[i], cells.words[i]);
 }
 
 ALWAYS_INLINE void note_row(struct buffer_use *buffer, const struct global_plan *plan,

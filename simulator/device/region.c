@@ -27,20 +27,28 @@ static struct taint unwritten_taint(const struct region *region, const struct ac
                           .origin = region->allocation ? ORIGIN_GLOBAL : ORIGIN_SHARED};
 }
 
-void region_check_written(const struct region *region, struct access *access, lane_mask lanes,
-                          uint64_t offset) {
+void region_note_unwritten(const struct region *region, struct access *access, lane_mask lanes,
+                           uint32_t bytes) {
     /* Optimised code packs padding bytes together with shifts, which would look like arithmetic. */
-    if (is_written(region, offset, access->bytes) ||
-        (access->bytes < DWORD_BYTES && !access->wave->launch->strict))
+    if (access->bytes < DWORD_BYTES && !access->wave->launch->strict)
         return;
-    for (unsigned byte = 0; byte < access->bytes; byte++) {
+    EACH_LANE_IN(byte, bytes) {
         struct taint *taint = &access_taints(access)[byte / DWORD_BYTES];
-        if (is_written(region, offset + byte, 1))
-            continue;
         if (!taint_any(taint))
             *taint = unwritten_taint(region, access);
         taint->undefined[byte % DWORD_BYTES] |= lanes;
     }
+}
+
+void region_check_written(const struct region *region, struct access *access, lane_mask lanes,
+                          uint64_t offset) {
+    uint32_t bytes = 0;
+    if (!region->allocation || region->allocation->kind != MEMORY_MANAGED)
+        bytes = written_gaps(region->written, offset, access->bytes);
+    else
+        for (unsigned byte = 0; byte < access->bytes; byte++)
+            bytes |= (uint32_t)still_holds_poison(region, offset + byte) << byte;
+    region_note_unwritten(region, access, lanes, bytes);
 }
 
 static void load(const struct region *region, struct access *access, struct run run,

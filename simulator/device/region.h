@@ -20,5 +20,8 @@ void region_access(const struct region *region, struct access *access, struct ru
  * nothing had written. */
 void region_check_written(const struct region *region, struct access *access, lane_mask lanes,
                           uint64_t offset);
+/* Likewise, where `bytes` has a bit for each unwritten byte of their elements. */
+void region_note_unwritten(const struct region *region, struct access *access, lane_mask lanes,
+                           uint32_t bytes);
 
 #endif

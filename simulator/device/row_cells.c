@@ -1,17 +1,17 @@
 /* Gathering the cells of a row's lanes into words. */
 #include "simulator/device/row_cells.h"
 
-/* `size` cells every `stride`, from `first` up to `end`. */
-static void find_evenly_spaced(struct row_cells *cells, uint64_t first, uint64_t end, unsigned size,
+/* The cells of `part` every `stride`, from `first` up to `end`. */
+static void find_evenly_spaced(struct row_cells *cells, uint64_t first, uint64_t end, uint64_t part,
                                unsigned stride) {
-    uint64_t comb = row_cells_word(0, size);
+    uint64_t comb = part;
     for (unsigned width = stride; width < WORD_CELLS; width *= 2)
         comb |= comb << width;
     const unsigned drift = WORD_CELLS % stride,
                    count = (unsigned)((end - 1) / WORD_CELLS - first / WORD_CELLS + 1);
     for (unsigned i = 0, start = (unsigned)(first % WORD_CELLS) % stride; i < count; i++) {
         cells->indices[i] = first / WORD_CELLS + i;
-        cells->words[i] = comb << start | row_cells_word(0, size) >> (stride - start);
+        cells->words[i] = comb << start | part >> (stride - start);
         start += start < drift ? stride - drift : -drift;
     }
     cells->words[0] &= UINT64_MAX << first % WORD_CELLS;
@@ -20,25 +20,27 @@ static void find_evenly_spaced(struct row_cells *cells, uint64_t first, uint64_t
     cells->overlap = false;
 }
 
-void row_cells_find(struct row_cells *cells, const struct global_plan *plan, lane_mask lanes,
-                    unsigned bytes, unsigned shift) {
+void row_cells_find_part(struct row_cells *cells, const struct global_plan *plan, lane_mask lanes,
+                         unsigned bytes, unsigned shift, uint64_t part) {
     const uint32_t *offsets = plan->row.offsets;
-    const uint64_t base = plan->row.base, start = plan->row.allocation->address,
-                   stride =
-                       lanes & (lanes + (lanes & -lanes)) ? 0 : (uint64_t)labs(plan->row.stride);
+    const uint64_t base = plan->row.base, stride = lanes & (lanes + (lanes & -lanes))
+                                                       ? 0
+                                                       : (uint64_t)labs(plan->row.stride);
     const unsigned size = bytes >> shift;
     /* The lanes must also follow one another. */
     if (stride >= bytes && stride >> shift < WORD_CELLS) {
-        find_evenly_spaced(cells, (plan->low - start) >> shift, (plan->end - start) >> shift, size,
+        const uint32_t one = offsets[__builtin_ctzll(lanes)],
+                       other = offsets[LANES - 1 - __builtin_clzll(lanes)];
+        find_evenly_spaced(cells, (base + LESSER(one, other)) >> shift,
+                           (base + GREATER(one, other) + bytes) >> shift, part,
                            (unsigned)stride >> shift);
         return;
     }
     /* No branch depends on where the words change, since that is seldom regular. */
-    const uint64_t element = row_cells_word(0, size);
     uint64_t index = UINT64_MAX, word = 0, twice = 0;
     unsigned count = 0;
     EACH_LANE_IN(lane, lanes) {
-        uint64_t cell = (base + offsets[lane]) >> shift, more = element << cell % WORD_CELLS;
+        uint64_t cell = (base + offsets[lane]) >> shift, more = part << cell % WORD_CELLS;
         bool goes_on = cell / WORD_CELLS == index;
         word &= -(uint64_t)goes_on;
         twice |= word & more;
@@ -47,7 +49,7 @@ void row_cells_find(struct row_cells *cells, const struct global_plan *plan, lan
         cells->words[count - 1] = word |= more;
         if (RARELY(cell % WORD_CELLS + size > WORD_CELLS)) {
             cells->indices[count] = ++index;
-            cells->words[count++] = word = element >> (WORD_CELLS - cell % WORD_CELLS);
+            cells->words[count++] = word = part >> (WORD_CELLS - cell % WORD_CELLS);
         }
     }
     cells->count = count;

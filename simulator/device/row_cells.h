@@ -20,8 +20,14 @@ static inline uint64_t row_cells_word(unsigned first, unsigned count) {
     return UINT64_MAX >> (WORD_CELLS - count) << first;
 }
 
-/* A cell is 1 << shift bytes, and the elements of the plan's row are made of whole ones. */
-void row_cells_find(struct row_cells *cells, const struct global_plan *plan, lane_mask lanes,
-                    unsigned bytes, unsigned shift);
+/* A cell is 1 << shift bytes, and the elements of the plan's row are made of whole ones. `part` has
+ * a bit for each cell of an element that counts. The `indices` do not depend on it. */
+void row_cells_find_part(struct row_cells *cells, const struct global_plan *plan, lane_mask lanes,
+                         unsigned bytes, unsigned shift, uint64_t part);
+
+static inline void row_cells_find(struct row_cells *cells, const struct global_plan *plan,
+                                  lane_mask lanes, unsigned bytes, unsigned shift) {
+    row_cells_find_part(cells, plan, lanes, bytes, shift, row_cells_word(0, bytes >> shift));
+}
 
 #endif

@@ -43,14 +43,8 @@ void written_mark_bits(struct written_map *map, uint64_t offset, uint64_t size) 
         atomic_store_explicit(&map->whole, true, memory_order_release);
         return;
     }
-    for (uint64_t end = offset + size; offset < end; offset = (offset | (WORD_BITS - 1)) + 1) {
-        _Atomic uint64_t *word = &map->words[offset / WORD_BITS];
-        uint64_t bits = bits_in_word(offset, end);
-        if (bits == UINT64_MAX)
-            atomic_store_explicit(word, bits, memory_order_relaxed);
-        else if (~atomic_load_explicit(word, memory_order_relaxed) & bits)
-            atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
-    }
+    for (uint64_t end = offset + size; offset < end; offset = (offset | (WORD_BITS - 1)) + 1)
+        written_mark_word(map, offset / WORD_BITS, bits_in_word(offset, end));
 }
 
 static void expand(struct written_map *map) {
@@ -62,14 +56,17 @@ static void expand(struct written_map *map) {
     pthread_mutex_unlock(&map->lock);
 }
 
-void written_unmark(struct written_map *map, uint64_t offset, uint64_t size) {
-    if (!map)
+void written_unmark_word(struct written_map *map, uint64_t index, uint64_t bits) {
+    if (!map || !(bits & written_word(map, index)))
         return;
     if (written_is_whole(map))
         expand(map);
+    atomic_fetch_and_explicit(&map->words[index], ~bits, memory_order_relaxed);
+}
+
+void written_unmark(struct written_map *map, uint64_t offset, uint64_t size) {
     for (uint64_t end = offset + size; offset < end; offset = (offset | (WORD_BITS - 1)) + 1)
-        atomic_fetch_and_explicit(&map->words[offset / WORD_BITS], ~bits_in_word(offset, end),
-                                  memory_order_relaxed);
+        written_unmark_word(map, offset / WORD_BITS, bits_in_word(offset, end));
 }
 
 uint64_t written_run(const struct written_map *map, uint64_t offset, uint64_t size, bool written) {

@@ -37,6 +37,27 @@ static inline uint64_t written_word(const struct written_map *map, uint64_t inde
                                  : atomic_load_explicit(&map->words[index], memory_order_relaxed);
 }
 
+/* A bit for each of up to 32 bytes, which is set if that byte is unwritten. */
+static inline uint32_t written_gaps(const struct written_map *map, uint64_t offset, unsigned size) {
+    const unsigned first = offset % WRITTEN_WORD_BITS;
+    uint64_t gaps = ~written_word(map, offset / WRITTEN_WORD_BITS) >> first;
+    if (first + size > WRITTEN_WORD_BITS)
+        gaps |= ~written_word(map, offset / WRITTEN_WORD_BITS + 1) << (WRITTEN_WORD_BITS - first);
+    return (uint32_t)(gaps & ((UINT64_C(1) << size) - 1));
+}
+
+/* These two take some of the bits of written_word(). */
+static inline void written_mark_word(struct written_map *map, uint64_t index, uint64_t bits) {
+    if (!(bits & ~written_word(map, index)))
+        return;
+    if (bits == UINT64_MAX)
+        atomic_store_explicit(&map->words[index], bits, memory_order_relaxed);
+    else
+        atomic_fetch_or_explicit(&map->words[index], bits, memory_order_relaxed);
+}
+
+void written_unmark_word(struct written_map *map, uint64_t index, uint64_t bits);
+
 void written_mark_bits(struct written_map *map, uint64_t offset, uint64_t size);
 
 static inline void written_mark(struct written_map *map, uint64_t offset, uint64_t size) {
