@@ -32,7 +32,7 @@ static bool is_conflict(const struct incident *incident) {
     return incident->type == INCIDENT_RACE || incident->type == INCIDENT_LOCK_STEP;
 }
 
-static bool in_library(const struct site *site) {
+static bool in_library(struct site *site) {
     return site && site_is_in_library(site);
 }
 

@@ -53,8 +53,7 @@ const char *names_global_at(const struct site *site, int64_t offset, int64_t *st
     return name_of_symbol(symbol->name);
 }
 
-enum value_kind names_kind_in(const struct site *site, const char *name, int64_t offset,
-                              unsigned size) {
+enum value_kind names_kind_in(struct site *site, const char *name, int64_t offset, unsigned size) {
     while (site->caller && !site_is_learners(site))
         site = site->caller;
     return name && offset >= 0 ? variables_kind_in(object_of(site->op), site->op->offset, name,

@@ -29,7 +29,6 @@ size_t names_extern_array_used(struct site *site, const char *const *names, size
 
 /* The kind of `size` bytes at `offset` in the array of this name, or behind the pointer, as the
  * learner's code sees the name at that site. A NULL name has none. */
-enum value_kind names_kind_in(const struct site *site, const char *name, int64_t offset,
-                              unsigned size);
+enum value_kind names_kind_in(struct site *site, const char *name, int64_t offset, unsigned size);
 
 #endif

@@ -129,13 +129,17 @@ const char *site_indexed_argument(struct site *site) {
     return site->indexed_argument;
 }
 
-bool site_is_learners(const struct site *site) {
-    struct frames frames;
-    frames_of(site, &frames);
-    return frames.count > 0 && is_in_learners_file(site, frames.items[0].file);
+bool site_is_learners(struct site *site) {
+    if (site->is_learners == KNOWN_NOT_YET) {
+        struct frames frames;
+        frames_of(site, &frames);
+        bool is_learners = frames.count > 0 && is_in_learners_file(site, frames.items[0].file);
+        site->is_learners = is_learners ? KNOWN_YES : KNOWN_NO;
+    }
+    return site->is_learners == KNOWN_YES;
 }
 
-bool site_is_in_library(const struct site *site) {
+static bool has_librarys_frame(const struct site *site) {
     struct frames frames;
     frames_of(site, &frames);
     if (code_object_is_library(module_object(site->op->module)))
@@ -144,6 +148,12 @@ bool site_is_in_library(const struct site *site) {
         if (is_library_file(frames.items[i].file))
             return true;
     return false;
+}
+
+bool site_is_in_library(struct site *site) {
+    if (site->is_in_library == KNOWN_NOT_YET)
+        site->is_in_library = has_librarys_frame(site) ? KNOWN_YES : KNOWN_NO;
+    return site->is_in_library == KNOWN_YES;
 }
 
 bool site_is_in_librarys_kernel(struct site *site) {

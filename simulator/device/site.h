@@ -19,7 +19,7 @@ struct site {
     _Atomic uint8_t parameter, extern_array; /* counting from 1: see check/names.h */
     const char *_Atomic indexed_argument;
     _Atomic enum fate fate; /* check/result_fate.c works it out when it is first needed */
-    _Atomic enum known is_in_atomic_function, is_in_atomic_add;
+    _Atomic enum known is_learners, is_in_library, is_in_atomic_function, is_in_atomic_add;
     _Atomic enum known result_is_unused; /* see unused_result.h */
     atomic_bool is_placed;
     struct place place;
@@ -41,9 +41,9 @@ struct site *site_of_learners_line(struct site *site);
 /* For a call such as `atomicAdd(&a[i], 1)` or `atomicAdd(a + i, 1)`, the name `a`; else "". */
 const char *site_indexed_argument(struct site *site);
 /* Whether the instruction itself is on a line of the learner's. */
-bool site_is_learners(const struct site *site);
+bool site_is_learners(struct site *site);
 /* Whether it lies in a library other than HIP's own headers, such as rocPRIM. */
-bool site_is_in_library(const struct site *site);
+bool site_is_in_library(struct site *site);
 /* Whether it does, and no line of the learner's led to it: it is in the library's own kernel. */
 bool site_is_in_librarys_kernel(struct site *site);
 /* Whether the kernel is in no source of the learner's, or has no lines that could tell. */
