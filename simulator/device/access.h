@@ -33,6 +33,10 @@ bool access_execute(struct wave *wave, struct decoded_op *op);
 void scalar_load_execute(struct wave *wave, struct decoded_op *op);
 /* A permute or a swizzle, which go through the LDS hardware but touch no memory. */
 void shuffle_execute(struct wave *wave, struct decoded_op *op);
+/* Likewise, for rows that hold no undefined value. It writes every lane of the result, which must
+ * be another row. False, with nothing changed, if a lane would read an idle one. */
+bool shuffle_try_quickly(struct wave *wave, struct decoded_op *op, const uint32_t *addresses,
+                         const uint32_t *data, uint32_t *result);
 
 void global_memory_access(struct access *access, lane_mask lanes);
 void shared_memory_access(struct access *access, lane_mask lanes);

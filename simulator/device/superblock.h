@@ -58,8 +58,6 @@ enum __attribute__((packed)) move_kind {
     MOVE_TO_SCC,
 };
 
-enum { ALL_BYTES = (1 << DWORD_BYTES) - 1 };
-
 struct move {
     enum move_kind kind;
     uint8_t defines; /* a bit for each byte of scratch */
@@ -100,6 +98,7 @@ enum __attribute__((packed)) step_kind {
     STEP_SUM,      /* see `enum sum_slot` */
     STEP_ARGUMENT, /* from the address in[0], in[1] */
     STEP_ACCESS,   /* at the address in[0], in[1], of the data in[2] or to out[0] */
+    STEP_SHUFFLE,  /* by the addresses in[0], of the data in[1], to out[0] */
     STEP_EXIT,
 };
 

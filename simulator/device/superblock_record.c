@@ -199,6 +199,25 @@ static bool record_argument(struct recorder *recorder) {
     return true;
 }
 
+static bool record_shuffle(struct recorder *recorder) {
+    struct decoded_op *op = recorder->before.op;
+    const struct instruction *instruction = &op->instruction;
+    const unsigned result = instruction->dst.index;
+    value_id addresses, data;
+    if (record_lanes_on(recorder) != LANES_ACTIVE ||
+        taint_any(&recorder->wave->taints[result]) & recorder->active ||
+        !(addresses = row_read(recorder, instruction->src[0].index)) ||
+        !(data = row_read(recorder, instruction->src[1].index)) ||
+        !rows_can_be_written(recorder, result, 1))
+        return false;
+    struct step step = {STEP_SHUFFLE, .op = op, .out = {values_new_temporary(recorder, true, 1)}};
+    step.in[0] = value_as_row(recorder, addresses);
+    step.in[1] = value_as_row(recorder, data);
+    values_add_guard(recorder, step);
+    row_write(recorder, result, value_result(recorder, step.out[0], 0));
+    return true;
+}
+
 /* Control */
 
 static void write_address(struct recorder *recorder, const struct operand *dst) {
@@ -319,6 +338,7 @@ static bool record(struct recorder *recorder, bool was_quick) {
     case ACTION_SCALAR_LOAD: return was_quick && record_argument(recorder);
     case ACTION_LOAD:
     case ACTION_STORE: return was_quick && record_access(recorder);
+    case ACTION_BACK_PERMUTE: return record_shuffle(recorder);
     default: return false;
     }
 }

@@ -233,6 +233,9 @@ ALWAYS_INLINE bool passes(const struct machine *machine, const struct step *step
     case STEP_SUM: return sum_stays_inside(machine, step);
     case STEP_ARGUMENT: return load_argument(machine, step);
     case STEP_ACCESS: return try_access(machine, step);
+    case STEP_SHUFFLE:
+        return shuffle_try_quickly(machine->wave, step->op, at(machine, step->in[0]),
+                                   at(machine, step->in[1]), at(machine, step->out[0]));
     default: return false;
     }
 }

@@ -5,7 +5,7 @@
 
 #include "simulator/device/incident.h"
 
-enum { DWORD_BYTES = 4 };
+enum { DWORD_BYTES = 4, ALL_BYTES = (1 << DWORD_BYTES) - 1 };
 
 /* The state of one register, or one dword of scratch, in all lanes. All zeros is a defined value.
  */
