@@ -41,12 +41,17 @@ ALWAYS_INLINE bool mark(const struct logged_access *access, uint32_t bias, enum 
         block->generation << OWNER_GENERATION_SHIFT | access->wave->wave->first_thread;
     uint32_t clashes = 0;
     lane_mask lanes = access->lanes;
-    if (lanes == ALL_LANES && access->bytes == DWORD_BYTES &&
+    enum { FEW_LANES = 8 };
+    if (__builtin_popcountll(lanes) > FEW_LANES && access->bytes == DWORD_BYTES &&
         pattern_is_dense(pattern, DWORD_BYTES) && (pattern->low + bias) % DWORD_BYTES == 0) {
         uint32_t *cells = &block->owners[(pattern->low + bias) / DWORD_BYTES];
-        EACH_LANE(lane)
-            cells[lane] = next_owner(cells[lane], first + lane, touch, &clashes);
-        return clashes;
+        alignas(64) uint32_t next[LANES], clash[LANES] = {0};
+        EACH_LANE(lane) {
+            next[lane] = next_owner(cells[lane], first + lane, touch, &clash[lane]);
+            clash[lane] = -clash[lane];
+        }
+        lanes_merge(cells, next, lanes);
+        return lanes & lanes_to_mask(clash);
     }
     /* Of neighbours that read one element, two are enough. */
     lane_mask repeating = pattern->repeating & lanes & lanes << 1;

@@ -27,6 +27,7 @@ struct block *block_take(struct device *device) {
     block->observer_states = block->observer_tables + device->observers.sizes.block_tables;
     block->shared.bytes = heap_map_sparse(GPU_LARGEST_SHARED);
     block->shared.written = written_new(GPU_LARGEST_SHARED);
+    block->shared.written->has_one_user = true;
     return block;
 }
 

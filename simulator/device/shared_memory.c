@@ -65,14 +65,32 @@ __attribute__((noinline)) static struct pattern *plain_pattern(struct wave *wave
                       plain);
 }
 
+/* Optimised code works out addresses for idle lanes too, and those may lie anywhere. */
+__attribute__((noinline)) static struct pattern *pattern_inside(struct wave *wave, unsigned slot,
+                                                                const uint32_t *offsets,
+                                                                lane_mask lanes, unsigned bytes,
+                                                                uint32_t bias) {
+    uint32_t high = 0;
+    EACH_LANE(lane)
+        high = GREATER(high, offsets[lane] + bias);
+    if ((uint64_t)high + bytes <= wave->launch->shared_bytes)
+        return pattern_in(wave, slot, offsets);
+    alignas(64) uint32_t filled[LANES];
+    lanes_fill_idle(filled, offsets, lanes);
+    return pattern_in(wave, slot, filled);
+}
+
 ALWAYS_INLINE struct placed_pattern place_pattern(struct wave *wave, const struct decoded_op *op,
                                                   const uint32_t *offsets, lane_mask lanes,
                                                   unsigned bytes, uint32_t bias) {
-    if (!wave->launch->strict || op->instruction.memory.paired)
-        return (struct placed_pattern){pattern_in(wave, op->instruction.src[0].index, offsets),
-                                       lanes, bias};
+    const struct instruction *instruction = &op->instruction;
+    const unsigned slot = instruction->src[0].index;
+    if (instruction->memory.paired || (!wave->launch->strict && lanes == ALL_LANES))
+        return (struct placed_pattern){pattern_in(wave, slot, offsets), lanes, bias};
     uint32_t moved = bias;
-    struct pattern *pattern = plain_pattern(wave, offsets, lanes, bytes, &moved);
+    struct pattern *pattern = wave->launch->strict
+                                  ? plain_pattern(wave, offsets, lanes, bytes, &moved)
+                                  : pattern_inside(wave, slot, offsets, lanes, bytes, bias);
     return (struct placed_pattern){pattern, lanes, moved};
 }
 
@@ -122,12 +140,23 @@ ALWAYS_INLINE bool is_inside(const struct wave *wave, struct placed_pattern at, 
     return (uint64_t)at.pattern->high + at.bias + bytes <= wave->launch->shared_bytes;
 }
 
+/* A tile may have columns or corners that nothing writes or reads. */
+__attribute__((noinline)) static bool lanes_are_written(const struct written_map *written,
+                                                        const uint32_t *offsets, uint32_t bias,
+                                                        lane_mask lanes, unsigned bytes) {
+    uint32_t gaps = 0;
+    EACH_LANE_IN(lane, lanes)
+        gaps |= written_gaps(written, offsets[lane] + bias, bytes);
+    return !gaps;
+}
+
 ALWAYS_INLINE bool is_written(const struct wave *wave, struct placed_pattern at, unsigned bytes) {
     const struct written_map *written = wave->block->shared.written;
     if (written_is_whole(written) || !wave->launch->checks)
         return true;
     struct extent extent = pattern_extent(at, bytes);
-    return written_covers(written, extent.low, extent.end - extent.low);
+    return written_covers(written, extent.low, extent.end - extent.low) ||
+           lanes_are_written(written, at.pattern->offsets, at.bias, at.lanes, bytes);
 }
 
 /* The data has moved. Completes the event, which comes with its wavefront, touch and values. */
@@ -215,10 +244,11 @@ bool shared_memory_try_quick_load(struct wave *wave, struct decoded_op *op, lane
 __attribute__((noinline)) static void store_runs(struct wave *wave, struct placed_pattern at,
                                                  unsigned bytes, uint32_t (*rows)[LANES],
                                                  uint8_t *previous) {
-    enum { MANY_RUNS = 16 };
+    enum { LANES_FOR_A_RUN = 4 };
     struct shared_memory *shared = &wave->block->shared;
-    if (bytes != DWORD_BYTES || !is_written(wave, at, bytes) || !wave->launch->checks ||
-        __builtin_popcountll(at.lanes & ~pattern_continuing(at.pattern, bytes)) < MANY_RUNS) {
+    if (bytes != DWORD_BYTES || (at.pattern->bits | at.bias) % DWORD_BYTES ||
+        __builtin_popcountll(at.lanes & ~pattern_continuing(at.pattern, bytes)) * LANES_FOR_A_RUN <
+            __builtin_popcountll(at.lanes)) {
         change_runs(wave, at, TOUCH_WRITE, bytes, rows, previous, NULL);
         return;
     }
@@ -226,6 +256,11 @@ __attribute__((noinline)) static void store_runs(struct wave *wave, struct place
         uint8_t *cell = shared->bytes + at.pattern->offsets[lane] + at.bias;
         memcpy(previous + lane * DWORD_BYTES, cell, DWORD_BYTES);
         memcpy(cell, &rows[0][lane], DWORD_BYTES);
+    }
+    EACH_LANE_IN(lane, written_is_whole(shared->written) ? 0 : at.lanes) {
+        const uint32_t offset = at.pattern->offsets[lane] + at.bias;
+        written_mark_word(shared->written, offset / WRITTEN_WORD_BITS,
+                          (uint64_t)ALL_BYTES << offset % WRITTEN_WORD_BITS);
     }
 }
 

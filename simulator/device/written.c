@@ -61,7 +61,11 @@ void written_unmark_word(struct written_map *map, uint64_t index, uint64_t bits)
         return;
     if (written_is_whole(map))
         expand(map);
-    atomic_fetch_and_explicit(&map->words[index], ~bits, memory_order_relaxed);
+    if (map->has_one_user)
+        atomic_store_explicit(&map->words[index], written_word(map, index) & ~bits,
+                              memory_order_relaxed);
+    else
+        atomic_fetch_and_explicit(&map->words[index], ~bits, memory_order_relaxed);
 }
 
 void written_unmark(struct written_map *map, uint64_t offset, uint64_t size) {

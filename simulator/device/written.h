@@ -13,6 +13,7 @@ struct written_map {
     _Atomic uint64_t *words;
     uint64_t size;
     pthread_mutex_t lock; /* held while `whole` is turned into bits */
+    bool has_one_user;    /* so marking needs no atomic instruction */
     atomic_bool whole;    /* everything is written, whatever `words` says */
 };
 
@@ -48,10 +49,11 @@ static inline uint32_t written_gaps(const struct written_map *map, uint64_t offs
 
 /* These two take some of the bits of written_word(). */
 static inline void written_mark_word(struct written_map *map, uint64_t index, uint64_t bits) {
-    if (!(bits & ~written_word(map, index)))
+    const uint64_t old = written_word(map, index);
+    if (!(bits & ~old))
         return;
-    if (bits == UINT64_MAX)
-        atomic_store_explicit(&map->words[index], bits, memory_order_relaxed);
+    if (bits == UINT64_MAX || map->has_one_user)
+        atomic_store_explicit(&map->words[index], old | bits, memory_order_relaxed);
     else
         atomic_fetch_or_explicit(&map->words[index], bits, memory_order_relaxed);
 }
