@@ -20,6 +20,28 @@ static void find_evenly_spaced(struct row_cells *cells, uint64_t first, uint64_t
     cells->overlap = false;
 }
 
+/* A word for each lane, whose element must lie in one. False if many are their neighbours' too. */
+static bool find_scattered(struct row_cells *restrict cells, const uint32_t *restrict offsets,
+                           uint64_t base, unsigned shift, uint64_t part) {
+    enum { FEW_SHARED = LANES / 2 };
+    alignas(64) uint32_t before[LANES];
+    lanes_shift_up(before, offsets);
+    unsigned shared = 0;
+    EACH_LANE(lane)
+        shared += ((offsets[lane] + (uint32_t)base) ^ (before[lane] + (uint32_t)base)) <
+                  (uint32_t)WORD_CELLS << shift;
+    if (shared > FEW_SHARED)
+        return false;
+    EACH_LANE(lane) {
+        const uint64_t cell = (base + offsets[lane]) >> shift;
+        cells->indices[lane] = cell / WORD_CELLS;
+        cells->words[lane] = part << cell % WORD_CELLS;
+    }
+    cells->count = LANES;
+    cells->overlap = false;
+    return true;
+}
+
 void row_cells_find_part(struct row_cells *cells, const struct global_plan *plan, lane_mask lanes,
                          unsigned bytes, unsigned shift, uint64_t part) {
     const uint32_t *offsets = plan->row.offsets;
@@ -36,6 +58,9 @@ void row_cells_find_part(struct row_cells *cells, const struct global_plan *plan
                            (unsigned)stride >> shift);
         return;
     }
+    if (lanes == ALL_LANES && !(plan->bits & (bytes - 1)) &&
+        find_scattered(cells, offsets, base, shift, part))
+        return;
     /* No branch depends on where the words change, since that is seldom regular. */
     uint64_t index = UINT64_MAX, word = 0, twice = 0;
     unsigned count = 0;

@@ -12,7 +12,7 @@ enum { WORD_CELLS = 64, MOST_ROW_WORDS = 2 * LANES };
 struct row_cells {
     unsigned count;
     bool overlap; /* two lanes have one cell, and it is listed for both at once */
-    uint64_t indices[MOST_ROW_WORDS], words[MOST_ROW_WORDS];
+    alignas(64) uint64_t indices[MOST_ROW_WORDS], words[MOST_ROW_WORDS];
 };
 
 /* A word with `count` cells from `first` on. */

@@ -56,6 +56,9 @@ void same_stores_mark(struct marking *marking, const struct global_plan *plan,
         marking->rewrites = 0;
         return;
     }
+    if (plan->end - plan->low == bytes && bytes <= sizeof(uint64_t) &&
+        lanes_are_alike(rows[0], lanes) && lanes_are_alike(rows[bytes > DWORD_BYTES], lanes))
+        lanes &= -lanes;
     switch (bytes) {
 #define X(size) \
     case size: marking->rewrites = compare_lanes(marking, plan, rows, lanes, size); break;

@@ -28,8 +28,12 @@ struct owner_table *touch_owners_of(const struct worker *worker) {
         device->owner_tables = heap_zeroed(device->options.threads, sizeof(struct owner_table *));
     pthread_mutex_unlock(&device->lock);
     struct owner_table **table = &device->owner_tables[worker - worker->launch->workers];
-    if (!*table)
-        *table = heap_map_sparse(sizeof **table);
+    if (*table)
+        return *table;
+    /* Most blocks need only its first few pages. */
+    *table = heap_map_sparse(sizeof **table);
+    size_t rest = sizeof **table - HEAP_HUGE_PAGE;
+    heap_use_huge_pages((uint8_t *)*table + HEAP_HUGE_PAGE, rest, rest);
     return *table;
 }
 
