@@ -91,13 +91,11 @@ ALWAYS_INLINE struct buffer_use *plan_row(struct global_plan *plan, struct wave 
     return buffer && buffer->touches ? buffer : NULL;
 }
 
-/* Likewise, for a whole vector instruction on the full way. */
+/* Likewise, for a whole instruction on the full way. */
 static inline struct buffer_use *plan_row_of_access(struct global_plan *plan,
                                                     const struct access *access, lane_mask lanes) {
-    const struct instruction *instruction = &access->op->instruction;
     uint64_t base = 0;
-    return instruction->action != ACTION_SCALAR_LOAD &&
-                   instruction->memory.bytes == access->bytes &&
+    return access->op->instruction.memory.bytes == access->bytes &&
                    add_upper_half(access->high, lanes, &base)
                ? plan_row(plan, access->wave, access->op, access->low, base, lanes)
                : NULL;
