@@ -55,7 +55,16 @@ ALWAYS_INLINE bool mark(const struct logged_access *access, uint32_t bias, enum 
     }
     /* Of neighbours that read one element, two are enough. */
     lane_mask repeating = pattern->repeating & lanes & lanes << 1;
-    EACH_LANE_IN(lane, touch < TOUCH_ATOMIC ? lanes & ~(repeating & repeating << 1) : lanes) {
+    if (touch < TOUCH_ATOMIC)
+        lanes &= ~(repeating & repeating << 1);
+    if (access->bytes == DWORD_BYTES && (pattern->bits | bias) % DWORD_BYTES == 0) {
+        EACH_LANE_IN(lane, lanes) {
+            uint32_t *cell = &block->owners[(pattern->offsets[lane] + bias) / DWORD_BYTES];
+            *cell = next_owner(*cell, first + (uint32_t)lane, touch, &clashes);
+        }
+        return clashes;
+    }
+    EACH_LANE_IN(lane, lanes) {
         uint32_t offset = pattern->offsets[lane] + bias;
         for (uint32_t *cell = &block->owners[offset / DWORD_BYTES],
                       *last = &block->owners[(offset + access->bytes - 1) / DWORD_BYTES];
