@@ -86,6 +86,20 @@ test_work_in_place_in_the_strict_build() {
     sharing_agrees strict
 }
 
+# Which worker gets a block is chance, so several blocks make the mistake in turn.
+test_one_wrong_access_among_harmless_ones() {
+    local name block
+    compile narrow_misses -O2
+    for name in $(LD_LIBRARY_PATH=$SIMULATOR ./program); do
+        expect_no_finding ./program "$name" -1
+        for block in 1 20 35 50 65 80; do
+            simulate '"threads":3' ./program "$name" $block
+            jq -e 'any(.kind | IN("race", "wave-synchronous"))' records >/dev/null ||
+                fail "$name: no race in block $block"
+        done
+    done
+}
+
 test_idioms() {
     local seeds=60
     compile idioms -O2
