@@ -36,7 +36,12 @@ static inline lane_mask lanes_holding(const uint32_t *row, uint32_t value) {
 }
 
 static inline bool lanes_equal(const uint32_t *one, const uint32_t *other) {
-#if defined(__AVX2__)
+#if defined(__AVX512F__)
+    __m512i differences = _mm512_setzero_si512();
+    for (unsigned at = 0; at < LANES; at += 16)
+        differences |= _mm512_loadu_si512(one + at) ^ _mm512_loadu_si512(other + at);
+    return !_mm512_test_epi32_mask(differences, differences);
+#elif defined(__AVX2__)
     __m256i differences = _mm256_setzero_si256();
     for (unsigned at = 0; at < LANES; at += 8)
         differences |= _mm256_loadu_si256((const __m256i *)(one + at)) ^
@@ -63,15 +68,20 @@ static inline bool lanes_are_alike(const uint32_t *row, lane_mask lanes) {
 /* Like memmove for places that are the same or apart, and with no call for a whole row or a
  * quarter. */
 static inline void lanes_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
+    /* A load that is wider than the stores before it would stall. */
+#if defined(__AVX512F__)
+    typedef uint8_t piece __attribute__((vector_size(64), aligned(1)));
+#else
     typedef uint8_t piece __attribute__((vector_size(32), aligned(1)));
+#endif
     enum { PIECES = LANES * sizeof(uint32_t) / sizeof(piece) };
     if (bytes == PIECES * sizeof(piece)) {
 #pragma GCC unroll 8
         for (unsigned i = 0; i < PIECES; i++)
             ((piece *)to)[i] = ((const piece *)from)[i];
-    } else if (bytes == 2 * sizeof(piece)) {
-        ((piece *)to)[0] = ((const piece *)from)[0];
-        ((piece *)to)[1] = ((const piece *)from)[1];
+    } else if (bytes == PIECES / 4 * sizeof(piece)) {
+        for (unsigned i = 0; i < PIECES / 4; i++)
+            ((piece *)to)[i] = ((const piece *)from)[i];
     } else {
         memmove(to, from, bytes);
     }
@@ -80,7 +90,14 @@ static inline void lanes_copy(uint8_t *to, const uint8_t *from, size_t bytes) {
 /* Gives each lane the value of the lane before it; lane 0 keeps its own. Loading a row one lane
  * askew would stall on the stores that have just made it. */
 static inline void lanes_shift_up(uint32_t *restrict to, const uint32_t *restrict from) {
-#if defined(__AVX2__)
+#if defined(__AVX512F__)
+    __m512i before = _mm512_set1_epi32((int)from[0]);
+    for (unsigned at = 0; at < LANES; at += 16) {
+        __m512i own = _mm512_loadu_si512(from + at);
+        _mm512_storeu_si512(to + at, _mm512_alignr_epi32(own, before, 15));
+        before = own;
+    }
+#elif defined(__AVX2__)
     const __m256i rotation = _mm256_setr_epi32(7, 0, 1, 2, 3, 4, 5, 6);
     __m256i carried = _mm256_set1_epi32((int)from[0]);
     for (unsigned at = 0; at < LANES; at += 8) {
@@ -99,7 +116,8 @@ static inline void lanes_shift_up(uint32_t *restrict to, const uint32_t *restric
 static inline void lanes_merge(uint32_t *to, const uint32_t *from, lane_mask mask) {
 #if defined(__AVX512F__)
     for (unsigned at = 0; at < LANES; at += 16)
-        _mm512_mask_storeu_epi32(to + at, (__mmask16)(mask >> at), _mm512_loadu_si512(from + at));
+        _mm512_storeu_si512(to + at, _mm512_mask_loadu_epi32(_mm512_loadu_si512(to + at),
+                                                             (__mmask16)(mask >> at), from + at));
 #elif defined(__AVX2__)
     const __m256i to_top = _mm256_setr_epi32(7, 6, 5, 4, 3, 2, 1, 0);
 #pragma GCC unroll 2
