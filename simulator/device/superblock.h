@@ -50,12 +50,12 @@ struct superblock_registers {
     uint32_t staged[STAGED_ROWS][LANES];
 };
 
-/* A dword is copied to every lane of a row. */
+/* An exit makes its moves in this order. A dword is copied to every lane of a row. */
 enum __attribute__((packed)) move_kind {
-    MOVE_DWORD,
     MOVE_ROW,
     MOVE_ACTIVE_LANES,
     MOVE_TO_SCC,
+    MOVE_DWORD,
 };
 
 struct move {

@@ -91,25 +91,30 @@ ALWAYS_INLINE const uint32_t *as_row(const struct machine *machine, struct slot_
 
 /* Exits */
 
-ALWAYS_INLINE void make_move(const struct machine *machine, const struct move *move) {
+ALWAYS_INLINE void move_row(const struct machine *machine, const struct move *move,
+                            lane_mask lanes) {
     uint32_t *to = at(machine, move->to);
-    if (move->kind == MOVE_DWORD) {
-        *to = *at(machine, move->from);
-        return;
-    }
-    if (move->kind == MOVE_TO_SCC) {
-        machine->wave->registers.scc = *at(machine, move->from);
-        return;
-    }
-    lane_mask lanes = move->kind == MOVE_ROW ? ALL_LANES : machine->active;
     alignas(64) uint32_t spare[LANES];
     if (lanes == ALL_LANES)
         copy_row(machine, to, move->from);
     else
         lanes_merge(to, as_row(machine, move->from, spare), lanes);
-    for (unsigned byte = 0; move->defines && byte < DWORD_BYTES; byte++)
-        machine->wave->scratch.taints[move->to.offset / LANES].undefined[byte] &=
-            ~(lanes & -(lane_mask)(move->defines >> byte & 1));
+    if (!move->defines)
+        return;
+    lane_mask *undefined = machine->wave->scratch.taints[move->to.offset / LANES].undefined;
+    const unsigned defines = move->defines;
+    for (unsigned byte = 0; byte < DWORD_BYTES; byte++)
+        undefined[byte] &= ~(lanes & -(lane_mask)(defines >> byte & 1));
+}
+
+ALWAYS_INLINE void make_moves(const struct machine *machine, const struct move *move,
+                              const struct move *end) {
+    for (; move < end && move->kind < MOVE_TO_SCC; move++)
+        move_row(machine, move, move->kind == MOVE_ROW ? ALL_LANES : machine->active);
+    if (move < end && move->kind == MOVE_TO_SCC)
+        machine->wave->registers.scc = *at(machine, move++->from);
+    for (; move < end; move++)
+        *at(machine, move->to) = *at(machine, move->from);
 }
 
 __attribute__((noinline)) static void
@@ -127,14 +132,12 @@ static void leave(struct machine *machine, const struct superblock *superblock,
                   const struct superblock_exit *exit) {
     struct wave *wave = machine->wave;
     const struct move *moves = superblock->moves.items;
-    for (uint32_t move = exit->first_move; move < exit->first_store; move++)
-        make_move(machine, &moves[move]);
+    make_moves(machine, moves + exit->first_move, moves + exit->first_store);
     wave->scratch.used = LESSER(wave->scratch.used, exit->rows_kept);
     if (exit->rows_needed > wave->scratch.used)
         scratch_extend(&wave->scratch, exit->rows_needed);
     machine->bases[BASE_SCRATCH] = (uint32_t *)wave->scratch.rows;
-    for (uint32_t move = exit->first_store; move < exit->end_move; move++)
-        make_move(machine, &moves[move]);
+    make_moves(machine, moves + exit->first_store, moves + exit->end_move);
     if (RARELY(wave->history.tainted))
         define_registers(machine, moves + exit->first_store, moves + exit->end_move);
     if (exit->lower)

@@ -337,7 +337,16 @@ static void store_row(struct exit_maker *maker, unsigned place) {
     }
 }
 
+static int by_kind(const void *a, const void *b) {
+    const struct move *one = a, *other = b;
+    return one->kind != other->kind
+               ? (int)one->kind - (int)other->kind
+               : (one->to.offset > other->to.offset) - (one->to.offset < other->to.offset);
+}
+
 static void store_all(struct recorder *recorder, bool is_staging) {
+    struct superblock *superblock = recorder->superblock;
+    const size_t first = superblock->moves.count;
     struct exit_maker maker = {recorder, is_staging, 0, 0};
     ARRAY_EACH(place, recorder->written_scalars) {
         value_id id = resolved(recorder, recorder->scalars[*place]);
@@ -351,6 +360,9 @@ static void store_all(struct recorder *recorder, bool is_staging) {
     ARRAY_EACH(place, recorder->written_rows)
         if (*place < ROW_ADDEND || recorder->lower)
             store_row(&maker, *place);
+    if (superblock->moves.count > first)
+        qsort(superblock->moves.items + first, superblock->moves.count - first,
+              sizeof *superblock->moves.items, by_kind);
 }
 
 static void add_exit(struct recorder *recorder) {
