@@ -14,6 +14,7 @@
  *   superblock_record.c   turns each instruction into steps
  *   superblock_scalar.c   does that for scalar instructions, and follows EXEC
  *   superblock_vector.c   for vector arithmetic
+ *   superblock_index.c    for that of indices, which seldom overflows
  *   superblock_pointer.c  for the checks of additions to pointers
  *   superblock_values.c   what each register and variable holds, and the exits that store it
  *   superblock_finish.c   drops the steps that nothing needs, and gives out registers
@@ -95,6 +96,7 @@ enum __attribute__((packed)) step_kind {
     STEP_FINITE,   /* the exponent in[0] lacks a bit of `number` */
     STEP_DEFINED,  /* the `bytes` of row `number` of scratch are */
     STEP_LOOP,     /* the wavefront's turn is not over */
+    STEP_EXACT,    /* the `enum exact` in `number`, of in[0] and in[1], to out[0] */
     STEP_SUM,      /* see `enum sum_slot` */
     STEP_ARGUMENT, /* from the address in[0], in[1] */
     STEP_ACCESS,   /* at the address in[0], in[1], of the data in[2] or to out[0] */

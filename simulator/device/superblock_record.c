@@ -387,6 +387,8 @@ void superblock_before(struct recorder *recorder) {
         for (unsigned dword = 0; dword < LESSER(wave->op->instruction.src[i].dwords, 2); dword++)
             before->sources[i][dword] =
                 operand_in_lane(registers, &wave->op->instruction.src[i], dword, recorder->lane);
+    for (unsigned i = 0; i < 2 && wave->op->instruction.action == ACTION_VECTOR; i++)
+        operand_read_row(before->rows[i], registers, &wave->op->instruction.src[i], 0);
     before->first_argument = registers->vgpr[0][recorder->lane];
     before->depth = wave->calls.count;
     before->frame = wave_frame(wave);

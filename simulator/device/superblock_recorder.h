@@ -2,6 +2,7 @@
 #ifndef SIMULATOR_DEVICE_SUPERBLOCK_RECORDER_H
 #define SIMULATOR_DEVICE_SUPERBLOCK_RECORDER_H
 
+#include "simulator/device/exact.h"
 #include "simulator/device/superblock.h"
 
 /* The number of a value, or 0 for none. A vector register may hold a value that is no row, and then
@@ -34,6 +35,7 @@ enum __attribute__((packed)) value_kind {
 struct value {
     enum value_kind kind;
     bool is_within_active; /* it is half of a mask that has no idle lane */
+    bool is_small_index;   /* in the active lanes, as exact.h has it */
     value_id same_as;      /* in the active lanes, as a guard has shown */
     uint32_t number;       /* the constant, or the place; for a lane, place * LANES + lane */
     struct slot_at slot;
@@ -67,12 +69,23 @@ struct temporary {
  */
 enum lanes_on { LANES_UNKNOWN, LANES_NONE, LANES_ACTIVE, LANES_ALL };
 
-/* What the wavefront held before the instruction. Rows are given by their first active lane. */
+/* What the wavefront held before the instruction. `sources` are those of its first active lane. */
 struct before {
     struct decoded_op *op;
     uint32_t sgpr[SCALAR_REGISTERS], sources[3][2], first_argument;
+    uint32_t rows[2][LANES]; /* the lower dwords of a vector instruction's first two sources */
     size_t depth;
     uint32_t frame;
+};
+
+/* What a vector instruction gives, in the active lanes. */
+struct vector_outcome {
+    struct value_pair result, mask;
+};
+
+struct exact_result {
+    enum exact kind;
+    value_id a, b, result;
 };
 
 enum { INTERNED_VALUES = 1 << 13 };
@@ -99,6 +112,8 @@ struct recorder {
     enum lanes_on clean[ROW_PLACES]; /* the lanes that must be, or LANES_UNKNOWN */
     ARRAY(struct written_lanes) lanes;
     uint32_t rows_kept; /* of scratch, by the returns so far */
+
+    struct exact_result last_exact;
 
     /* A 64-bit sum whose lower half has been made, and an OR with the shared aperture. */
     const struct instruction *lower;
@@ -192,11 +207,20 @@ enum lanes_on record_lanes_in(struct recorder *recorder, struct value_pair mask)
 void record_condition(struct recorder *recorder, enum condition condition);
 bool record_scalar(struct recorder *recorder);
 bool record_vector(struct recorder *recorder);
-/* Steps of the recorder's own, for a variable that is a part of a dword. */
+/* An instruction of the recorder's own, on dwords. `c` is 0 if it has only two sources. */
+struct vector_outcome record_own_step(struct recorder *recorder, unsigned number, value_id a,
+                                      value_id b, value_id c);
+/* Such steps, for a variable that is a part of a dword. */
 value_id record_field(struct recorder *recorder, value_id dword, unsigned shift, unsigned width,
                       bool is_signed);
 value_id record_with_field(struct recorder *recorder, value_id dword, unsigned shift,
                            unsigned width, value_id field);
+
+/* superblock_index.c */
+
+/* False if it knows no shorter way than the instruction itself. */
+bool record_index_arithmetic(struct recorder *recorder, const struct instruction *instruction,
+                             const struct value_pair sources[4], struct vector_outcome *outcome);
 
 /* superblock_pointer.c */
 

@@ -5,6 +5,7 @@
 #include "simulator/device/bounds.h"
 #include "simulator/device/builtin.h"
 #include "simulator/device/dispatch.h"
+#include "simulator/device/exact.h"
 
 struct machine {
     struct wave *wave;
@@ -173,6 +174,13 @@ ALWAYS_INLINE bool is_finite(const struct machine *machine, const struct step *s
     return !any || !(lanes_to_mask(beyond) & machine->active);
 }
 
+ALWAYS_INLINE bool is_exact(const struct machine *machine, const struct step *step) {
+    alignas(64) uint32_t a[LANES], b[LANES];
+    return !(machine->active & exact_compute(step->number, as_row(machine, step->in[0], a),
+                                             as_row(machine, step->in[1], b),
+                                             at(machine, step->out[0])));
+}
+
 __attribute__((noinline)) static bool side_stays_inside(const struct machine *machine,
                                                         const struct step *step,
                                                         const struct slot_at *side) {
@@ -233,6 +241,7 @@ ALWAYS_INLINE bool passes(const struct machine *machine, const struct step *step
     case STEP_FINITE: return is_finite(machine, step);
     case STEP_DEFINED: return is_defined(machine, step);
     case STEP_LOOP: return machine->wave->history.work + step->number <= slice_end;
+    case STEP_EXACT: return is_exact(machine, step);
     case STEP_SUM: return sum_stays_inside(machine, step);
     case STEP_ARGUMENT: return load_argument(machine, step);
     case STEP_ACCESS: return try_access(machine, step);

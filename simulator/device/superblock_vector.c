@@ -30,11 +30,6 @@ static bool can_be_recorded(const struct instruction *instruction) {
            !(modifiers->modified_result && modifiers->dst_unused == UNUSED_PRESERVE);
 }
 
-/* What an instruction gives, in the active lanes. */
-struct outcome {
-    struct value_pair result, mask;
-};
-
 static bool is_same_in_all_lanes(struct recorder *recorder, const struct instruction *instruction,
                                  const struct value_pair sources[4]) {
     for (unsigned i = 0; i <= STEP_IMPLICIT; i++) {
@@ -46,10 +41,11 @@ static bool is_same_in_all_lanes(struct recorder *recorder, const struct instruc
     return !strstr(instruction->name, "mbcnt");
 }
 
-static struct outcome folded(struct recorder *recorder, const struct instruction *instruction) {
+static struct vector_outcome folded(struct recorder *recorder,
+                                    const struct instruction *instruction) {
     const struct registers *registers = &recorder->wave->registers;
     const uint32_t(*rows)[LANES] = &registers->vgpr[instruction->dst.index];
-    struct outcome outcome = {0};
+    struct vector_outcome outcome = {0};
     if (instruction->dst.dwords > 0)
         outcome.result.low = value_constant(recorder, rows[0][recorder->lane]);
     if (instruction->dst.dwords > 1)
@@ -61,8 +57,9 @@ static struct outcome folded(struct recorder *recorder, const struct instruction
     return outcome;
 }
 
-static struct outcome add_step(struct recorder *recorder, const struct instruction *instruction,
-                               const struct value_pair sources[4]) {
+static struct vector_outcome add_step(struct recorder *recorder,
+                                      const struct instruction *instruction,
+                                      const struct value_pair sources[4]) {
     struct step step = {STEP_VECTOR, .instruction = HEAP_NEW(struct instruction)};
     struct instruction *copy = step.instruction;
     *copy = *instruction;
@@ -77,7 +74,7 @@ static struct outcome add_step(struct recorder *recorder, const struct instructi
             false);
     if (copy->execute != vector_execute_modified && copy->execute != vector_execute_signed)
         copy->execute = vector_plain_handler(copy);
-    struct outcome outcome = {0};
+    struct vector_outcome outcome = {0};
     if (copy->dst.dwords) {
         step.out[0] = values_new_temporary(recorder, true, copy->dst.dwords);
         outcome.result.low = value_result(recorder, step.out[0], 0);
@@ -100,19 +97,23 @@ static bool takes_upper_half(struct recorder *recorder, const struct instruction
            sources[0].low == value_constant(recorder, 32);
 }
 
-static struct outcome compute(struct recorder *recorder, const struct instruction *instruction,
-                              const struct value_pair sources[4]) {
+static struct vector_outcome compute(struct recorder *recorder,
+                                     const struct instruction *instruction,
+                                     const struct value_pair sources[4]) {
     unsigned chosen = instruction->modifiers.op_sel;
     if (instruction->flow == FLOW_COPY)
-        return (struct outcome){.result = sources[0]};
+        return (struct vector_outcome){.result = sources[0]};
     if (instruction->flow == FLOW_PACKED_COPY)
-        return (struct outcome){.result = {chosen & 1 ? sources[0].high : sources[0].low,
-                                           chosen & 2 ? sources[1].high : sources[1].low}};
+        return (struct vector_outcome){.result = {chosen & 1 ? sources[0].high : sources[0].low,
+                                                  chosen & 2 ? sources[1].high : sources[1].low}};
     if (is_same_in_all_lanes(recorder, instruction, sources))
         return folded(recorder, instruction);
     if (takes_upper_half(recorder, instruction, sources))
-        return (struct outcome){.result = {sources[1].high, value_constant(recorder, 0)}};
-    return add_step(recorder, instruction, sources);
+        return (struct vector_outcome){.result = {sources[1].high, value_constant(recorder, 0)}};
+    struct vector_outcome outcome;
+    return record_index_arithmetic(recorder, instruction, sources, &outcome)
+               ? outcome
+               : add_step(recorder, instruction, sources);
 }
 
 /* A NaN or an infinity is left to the full way, which tells the observers. */
@@ -147,7 +148,7 @@ static bool record_in_active_lanes(struct recorder *recorder) {
         sources[STEP_IMPLICIT] = scalar_read_pair(recorder, SGPR_VCC);
     if (!rows_can_be_written(recorder, instruction->dst.index, instruction->dst.dwords))
         return false;
-    struct outcome outcome = compute(recorder, instruction, sources);
+    struct vector_outcome outcome = compute(recorder, instruction, sources);
     if ((op->result_is_watched && !require_finite(recorder, outcome.result)) ||
         (op->role && !record_pointer_role(recorder, outcome.result.low)))
         return false;
@@ -183,21 +184,28 @@ bool record_vector(struct recorder *recorder) {
     }
 }
 
-/* Fields */
-
-enum { OPCODE_SHIFT_LEFT = VOP2(18), OPCODE_FIELD = VOP3(456), OPCODE_SIGNED_FIELD, OPCODE_INSERT };
-
-static value_id add_own_step(struct recorder *recorder, unsigned number, value_id a, value_id b,
-                             value_id c) {
+struct vector_outcome record_own_step(struct recorder *recorder, unsigned number, value_id a,
+                                      value_id b, value_id c) {
     const struct opcode *opcode = opcode_find(ENCODING_VOP3, number);
-    const struct operand row = {.kind = OPERAND_VECTOR, .dwords = 1}, none = {.kind = OPERAND_NONE};
+    const struct operand row = {.kind = OPERAND_VECTOR, .dwords = 1}, none = {.kind = OPERAND_NONE},
+                         mask = {.kind = OPERAND_SCALAR, .dwords = 2};
+    const bool compares = opcode->result == TYPE_NONE;
     const struct instruction instruction = {.action = ACTION_VECTOR,
-                                            .dst = row,
+                                            .dst = compares ? none : row,
+                                            .mask_dst = compares ? mask : none,
                                             .src = {row, row, c ? row : none},
                                             .modifiers = {.opcode = opcode},
                                             .name = opcode->name};
-    return add_step(recorder, &instruction, (struct value_pair[]){{a, 0}, {b, 0}, {c, 0}, {0, 0}})
-        .result.low;
+    return add_step(recorder, &instruction, (struct value_pair[]){{a, 0}, {b, 0}, {c, 0}, {0, 0}});
+}
+
+/* Fields */
+
+enum { OPCODE_FIELD = VOP3(456), OPCODE_SIGNED_FIELD, OPCODE_INSERT };
+
+static value_id add_own_step(struct recorder *recorder, unsigned number, value_id a, value_id b,
+                             value_id c) {
+    return record_own_step(recorder, number, a, b, c).result.low;
 }
 
 value_id record_field(struct recorder *recorder, value_id dword, unsigned shift, unsigned width,

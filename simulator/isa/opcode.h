@@ -19,10 +19,11 @@ enum {
 #define VOP3(number) (number)
 #define VOP3P(number) (FIRST_VOP3P + (number))
 
-/* The rows that address arithmetic is made of. vector_usual.c has quicker handlers for them. */
+/* The rows that address arithmetic is made of. vector_usual.c has quicker handlers for most. */
 enum {
     OPCODE_MOVE = VOP1(1),
     OPCODE_SHIFT_RIGHT_SIGNED = VOP2(17),
+    OPCODE_SHIFT_LEFT = VOP2(18),
     OPCODE_ADD_CARRY_OUT = VOP2(25),
     OPCODE_ADD_CARRY_IN = VOP2(28),
     OPCODE_SHIFT_LEFT_64 = VOP3(655),
