@@ -133,4 +133,14 @@ test_superblocks() {
     expect_variety out-of-bounds uninitialized index-overflow
 }
 
+test_indices_that_leave_their_range() {
+    local seeds=200
+    compile_strictly random_indices
+    play_seeds '"build":"strict","shortcuts":false' >full &
+    play_seeds '"build":"strict","warm_up":1' >quick
+    wait $!
+    expect_same full quick
+    expect_variety index-overflow
+}
+
 run_tests "$@"
