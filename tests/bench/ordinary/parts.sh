@@ -21,7 +21,7 @@ geometric_mean() { awk '{ sum += log($1) } END { print exp(sum / NR) }' "$1"; }
 bench_ordinary() {
     printf '\n%-18s %11s %19s %19s\n' kernel serial -O2 strict
     local file name wanted serial plain strict
-    for file in "$ORDINARY"/{regular,irregular}.cpp; do
+    for file in "$ORDINARY"/{regular,irregular,in_place}.cpp; do
         "${CXX:-c++}" -O2 -DSERIAL "$file" -o serial
         for name in $(./serial); do
             rm -f serial.times plain.times strict.times
