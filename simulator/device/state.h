@@ -29,8 +29,8 @@
  *
  * A worker that stores to global memory while others run holds the locks of those granules until
  * the observers have heard of the store. So they hear the stores to any one byte in the order in
- * which those were made. A buffer that the launch speculates on needs no locks, since two stores to
- * one byte of it end the attempt (speculation.h).
+ * which those were made. A buffer that the launch speculates on needs no locks, since two workers
+ * that store different values to one byte of it end the attempt (speculation.h).
  *
  * Generations
  *
