@@ -70,10 +70,13 @@ __attribute__((noinline)) static struct pattern *pattern_inside(struct wave *wav
                                                                 const uint32_t *offsets,
                                                                 lane_mask lanes, unsigned bytes,
                                                                 uint32_t bias) {
-    uint32_t high = 0;
+    const uint32_t room = wave->launch->shared_bytes, fitting = room < bytes ? 0 : room - bytes + 1;
+    uint32_t is_outside[LANES];
     EACH_LANE(lane)
-        high = GREATER(high, offsets[lane] + bias);
-    if ((uint64_t)high + bytes <= wave->launch->shared_bytes)
+        is_outside[lane] = -(uint32_t)(offsets[lane] + bias >= fitting);
+    /* A stray lane is judged by all the addresses: see pattern_may_be_invented(). */
+    const lane_mask outside = lanes_to_mask(is_outside);
+    if (!outside || outside & lanes)
         return pattern_in(wave, slot, offsets);
     alignas(64) uint32_t filled[LANES];
     lanes_fill_idle(filled, offsets, lanes);

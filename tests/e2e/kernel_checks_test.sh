@@ -40,6 +40,27 @@ test_optimised_idioms_have_no_error() {
     expect_clean_run -O2 "$CASES/idioms.cpp"
 }
 
+test_one_lane_that_reads_past_shared_memory_is_an_error_when_optimised() {
+    cat >last.cpp <<'SOURCE'
+#include <hip/hip_runtime.h>
+__global__ void next_of_last(int *out, int last) {
+    __shared__ int row[256];
+    row[threadIdx.x] = threadIdx.x;
+    __syncthreads();
+    if (threadIdx.x >= last)
+        *out = row[threadIdx.x + 1]; // <- here
+}
+int main() {
+    int *out;
+    (void)hipMalloc(&out, sizeof *out);
+    next_of_last<<<1, 256>>>(out, 255);
+    return hipFree(out);
+}
+SOURCE
+    expect_status 1 hiptutor run -O2 last.cpp --report report.json
+    expect_marked_finding report.json last.cpp "<- here" out-of-bounds
+}
+
 test_the_portable_build_agrees() {
     export HIPTUTOR_CPU_LEVEL=x86-64
     test_idioms_have_no_finding
