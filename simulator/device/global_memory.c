@@ -121,7 +121,8 @@ static void mark_runs(const struct access_event *event, enum touch touch) {
             continue;
         plan_mark_run(buffer->touches, event->wave, event->site, touch, part, event->bytes);
         /* This way does not compare what is stored. */
-        buffer->touches->stored.varies |= touch == TOUCH_WRITE;
+        if (touch == TOUCH_WRITE && buffer->touches->sharing == SHARING_SAME_STORES)
+            speculation_fail(launch, part->allocation, LESSON_OWNERS);
     }
 }
 

@@ -9,10 +9,12 @@ bool same_stores_agree(const struct stored_value *one, const struct stored_value
 }
 
 void same_stores_add(struct stored_value *to, const struct stored_value *more) {
-    if (!to->bytes && !to->varies)
+    if (!to->bytes) {
         *to = *more;
-    else if (more->bytes || more->varies)
+    } else if (more->bytes) {
         to->varies = !same_stores_agree(to, more);
+        to->has_several_sites |= more->has_several_sites || more->site != to->site;
+    }
 }
 
 /* Elements that are not aligned could overlap in part. */
@@ -49,8 +51,12 @@ ALWAYS_INLINE uint64_t compare_lanes(struct marking *marking, const struct globa
 void same_stores_mark(struct marking *marking, const struct global_plan *plan,
                       uint32_t (*rows)[LANES], lane_mask lanes, unsigned bytes) {
     struct stored_value *stored = &marking->map->stored;
+    if (!stored->bytes)
+        stored->site = marking->site;
+    stored->has_several_sites |= stored->site != marking->site;
     if (!stored->varies)
         note_value(stored, plan, rows, lanes, bytes);
+    marking->clashes |= same_stores_need_shadow(stored);
     if (!stored->varies) {
         touch_map_mark_row(marking, MARK_WRITE, plan, lanes, bytes);
         marking->rewrites = 0;

@@ -166,7 +166,6 @@ static void move_marks(struct launch *launch, struct touch_map *to, struct touch
         for (unsigned i = 0; i < 2; i++)
             entry->sites[i] = LESSER(entry->sites[i], more->sites[i]);
     }
-    same_stores_add(&to->stored, &from->stored);
     from->touched.count = 0;
 }
 
@@ -176,11 +175,13 @@ static bool workers_clash(struct launch *launch, const struct allocation *alloca
         struct touch_map *map = used_map(launch, allocation, worker);
         if (map && all && maps_clash(all, map))
             return true;
+        if (map && all)
+            same_stores_add(&all->stored, &map->stored);
         if (map && all && worker + 1 < launch->worker_count)
             move_marks(launch, all, map);
         all = all ? all : map;
     }
-    return false;
+    return all && same_stores_need_shadow(&all->stored);
 }
 
 void touch_maps_compare(struct launch *launch) {

@@ -23,11 +23,12 @@ struct touched_cells {
     uint16_t sites[2]; /* the lowest number among the sites that read, and those that changed */
 };
 
-/* What a worker has stored to a buffer, while that is always one value. All zeros is nothing. */
+/* What a worker has stored to a buffer: one value, until it `varies`. No `bytes` is nothing. */
 struct stored_value {
     uint32_t dwords[WIDEST_ACCESS / DWORD_BYTES];
     unsigned bytes;
-    bool varies;
+    bool varies, has_several_sites;
+    uint16_t site; /* of the first store */
 };
 
 struct touch_map {

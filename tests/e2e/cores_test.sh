@@ -24,4 +24,30 @@ test_late_mistakes_look_the_same() {
     [[ -s alone ]]
 }
 
+test_a_race_between_streams_names_the_same_store() {
+    local threads
+    cat >streams.cpp <<'SOURCE'
+#include <hip/hip_runtime.h>
+__global__ void number(int *x) {
+    if (threadIdx.x >= 32)
+        x[threadIdx.x] = threadIdx.x;
+    if (threadIdx.x < 32)
+        x[threadIdx.x] = threadIdx.x;
+}
+__global__ void copy(const int *x, int *y) { y[threadIdx.x] = x[threadIdx.x]; }
+int main() {
+    int *x, *y;
+    hipStream_t one, other;
+    hipMalloc(&x, 1024), hipMalloc(&y, 1024), hipStreamCreate(&one), hipStreamCreate(&other);
+    number<<<20000, 256, 0, one>>>(x);
+    copy<<<1, 32, 0, other>>>(x, y);
+    return hipDeviceSynchronize();
+}
+SOURCE
+    for threads in 1 2 3; do
+        expect_status 1 hiptutor run streams.cpp --threads $threads --report report.json
+        expect_json report.json '.findings[0].related | any(.line == 6) and all(.line != 4)'
+    done
+}
+
 run_tests "$@"
