@@ -167,11 +167,14 @@ ALWAYS_INLINE void keep_lanes(struct launch *launch, const struct global_plan *p
     enum { FEW_GRANULES = 8 };
     struct allocation *allocation = plan->row.allocation;
     uint64_t low = plan->low - allocation->address, size = plan->end - plan->low;
-    if (size <= FEW_GRANULES * GRANULE_BYTES ||
-        (plan->row.stride && size <= (uint64_t)__builtin_popcountll(lanes) * GRANULE_BYTES)) {
+    const uint64_t spacing = row_spacing(plan, lanes);
+    /* A granule that no lane stores to may be the host's to change. */
+    if (size <= GRANULE_BYTES || (spacing && spacing <= GRANULE_BYTES)) {
         undo_before_unlocked_store(launch, allocation, low, size);
         return;
     }
+    if (size <= FEW_GRANULES * GRANULE_BYTES && undo_has_kept(launch, allocation, low, size))
+        return;
     EACH_LANE_IN(lane, lanes)
         undo_before_unlocked_store(launch, allocation, plan->row.base + plan->row.offsets[lane],
                                    bytes);

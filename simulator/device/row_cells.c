@@ -45,11 +45,8 @@ static bool find_scattered(struct row_cells *restrict cells, const uint32_t *res
 void row_cells_find_part(struct row_cells *cells, const struct global_plan *plan, lane_mask lanes,
                          unsigned bytes, unsigned shift, uint64_t part) {
     const uint32_t *offsets = plan->row.offsets;
-    const uint64_t base = plan->row.base, stride = lanes & (lanes + (lanes & -lanes))
-                                                       ? 0
-                                                       : (uint64_t)labs(plan->row.stride);
+    const uint64_t base = plan->row.base, stride = row_spacing(plan, lanes);
     const unsigned size = bytes >> shift;
-    /* The lanes must also follow one another. */
     if (stride >= bytes && stride >> shift < WORD_CELLS) {
         const uint32_t one = offsets[__builtin_ctzll(lanes)],
                        other = offsets[LANES - 1 - __builtin_clzll(lanes)];

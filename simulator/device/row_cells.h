@@ -5,6 +5,8 @@
 
 #include "simulator/device/observer.h"
 
+#include <stdlib.h>
+
 /* An element may lie in two words. */
 enum { WORD_CELLS = 64, MOST_ROW_WORDS = 2 * LANES };
 
@@ -14,6 +16,11 @@ struct row_cells {
     bool overlap; /* two lanes have one cell, and it is listed for both at once */
     alignas(64) uint64_t indices[MOST_ROW_WORDS], words[MOST_ROW_WORDS];
 };
+
+/* Between the elements of these lanes of the plan's row, if they follow one another; else 0. */
+static inline uint64_t row_spacing(const struct global_plan *plan, lane_mask lanes) {
+    return lanes & (lanes + (lanes & -lanes)) ? 0 : (uint64_t)labs(plan->row.stride);
+}
 
 /* A word with `count` cells from `first` on. */
 static inline uint64_t row_cells_word(unsigned first, unsigned count) {
