@@ -16,7 +16,7 @@ enum exact {
     EXACT_DIFFERENCE, /* likewise */
     EXACT_PRODUCT,    /* of signed numbers, which is a small index */
     EXACT_ADDRESS,    /* a sum of unsigned numbers, without carry */
-    EXACT_INDEX,      /* `a` is a small index. There is no `b`, and no result. */
+    EXACT_INDEX,      /* `a` is a small index; `b` and the result do not count */
 };
 
 /* Returns the lanes that are not exact. */
