@@ -71,8 +71,10 @@ bool record_pointer_role(struct recorder *recorder, value_id result) {
     struct value_pair sides[2];
     switch (op->role) {
     case ROLE_ADDS_LOW:
+        /* The full way looks at a scalar sum in every lane. */
         for (unsigned side = 0; side < 2; side++)
-            row_write(recorder, ROW_ADDEND + side, operand_value(recorder, &sources[side], 0));
+            (op->instruction.action == ACTION_SCALAR ? row_write_whole : row_write)(
+                recorder, ROW_ADDEND + side, operand_value(recorder, &sources[side], 0));
         recorder->lower = &op->instruction;
         recorder->lower_sum = result;
         return true;

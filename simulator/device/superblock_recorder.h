@@ -174,6 +174,7 @@ void row_write(struct recorder *recorder, unsigned place, value_id id);
 /* Likewise, where only these bytes are new. */
 void row_write_bytes(struct recorder *recorder, unsigned place, value_id id, uint8_t bytes);
 /* With every lane on. */
+void row_write_whole(struct recorder *recorder, unsigned place, value_id id);
 void row_copy_whole(struct recorder *recorder, unsigned to, unsigned from);
 /* 0 if the value is not known. */
 value_id row_read_lane(struct recorder *recorder, unsigned place, unsigned lane);

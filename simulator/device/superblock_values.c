@@ -209,6 +209,14 @@ void row_write(struct recorder *recorder, unsigned place, value_id id) {
     row_write_bytes(recorder, place, id, ALL_BYTES);
 }
 
+void row_write_whole(struct recorder *recorder, unsigned place, value_id id) {
+    struct row *row = row_to_write(recorder, place);
+    assert(id && !row->lanes && place >= ROW_ADDEND);
+    row->origin = ROW_REPLACED;
+    row->whole = id;
+    row->active = 0;
+}
+
 static uint16_t copy_lanes(struct recorder *recorder, uint16_t lanes) {
     struct written_lanes copy =
         lanes ? recorder->lanes.items[lanes - 1] : (struct written_lanes){0};
