@@ -2,6 +2,7 @@
 #include "simulator/device/access.h"
 
 #include "simulator/device/bounds.h"
+#include "simulator/device/hostcall.h"
 #include "simulator/device/novelty.h"
 #include "simulator/device/speculation.h"
 #include "simulator/device/swap_loop.h"
@@ -298,6 +299,14 @@ static bool may_communicate(struct wave *wave, struct decoded_op *op, struct add
     const struct instruction *instruction = &op->instruction;
     bool is_atomic = instruction->action == ACTION_ATOMIC,
          swaps = is_atomic && instruction->memory.atomic == ATOMIC_COMPARE_SWAP;
+    unsigned lane = (unsigned)__builtin_ctzll(at->global);
+    if (RARELY(hostcall_buffer_holds(wave->launch->device,
+                                     (uint64_t)at->high[lane] << 32 | at->low[lane]))) {
+        if (!hostcall_may_run(wave->launch))
+            return false;
+        wave_charge_runs(wave, RUNS_FOR_TALK);
+        return true;
+    }
     if (schedule->parallel && !schedule->takes_turns)
         return false;
     /* A block that may be polling needs to know whether its atomics change anything. */

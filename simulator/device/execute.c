@@ -140,8 +140,9 @@ enum stop execute_barrier(struct wave *wave, struct decoded_op *op) {
     return STOP_STATE;
 }
 
+enum { RUNS_FOR_FENCE = 64 };
+
 enum stop execute_fence(struct wave *wave, enum scope scope) {
-    enum { RUNS_FOR_FENCE = 64 };
     const struct block_schedule *schedule = &wave->launch->schedule;
     if (schedule->parallel && !(schedule->has_fences && turn_take(wave->worker)))
         return STOP_NEEDS_ORDER;
@@ -166,30 +167,21 @@ static enum stop arrive_at_grid_barrier(struct wave *wave) {
     return STOP_STATE;
 }
 
-/* As __threadfence_system does. So does printf, but the program cannot build on that. */
-static bool releases_to_host(const struct decoded_op *op) {
-    if (!op->instruction.memory.writes_back)
-        return false;
-    const struct code_symbol *function =
-        code_object_symbol_at(module_object(op->module), op->offset);
-    return !function || strncmp(function->name, "__ockl_", strlen("__ockl_")) != 0;
-}
-
 /* What affects other blocks. */
 static enum stop communicate(struct wave *wave, struct decoded_op *op) {
     enum action action = op->instruction.action;
-    bool lasts = action == ACTION_CACHE ? releases_to_host(op) : action != ACTION_TRAP;
+    if (action == ACTION_CACHE && wave->history.hostcall != HOSTCALL_NONE) {
+        wave_charge_runs(wave, RUNS_FOR_FENCE);
+        return STOP_NONE;
+    }
+    /* __threadfence_system() writes the cache back, for the host to see. */
+    bool lasts = action == ACTION_CACHE ? op->instruction.memory.writes_back : action != ACTION_TRAP;
     if (wave->launch->schedule.parallel && (lasts || action != ACTION_CACHE))
         return STOP_NEEDS_ORDER;
     if (lasts && wave->launch->schedule.speculates && !speculation_allows_lasting_effect(wave))
         return STOP_HALTED;
     switch (action) {
     case ACTION_GRID_BARRIER: return arrive_at_grid_barrier(wave);
-    case ACTION_MESSAGE:
-        return hostcall_serve(wave->launch)
-                   ? STOP_NONE
-                   : execute_halt(wave, op, INCIDENT_UNSUPPORTED,
-                                  "a call from a kernel to the host other than printf");
     case ACTION_TRAP: return execute_halt(wave, op, INCIDENT_TRAP, wave->launch->assert_message);
     default:
         if (lasts)
@@ -240,8 +232,8 @@ static inline enum stop control(struct wave *wave, struct decoded_op *op, uint64
     case ACTION_SWIZZLE: shuffle_execute(wave, op); return STOP_NONE;
     case ACTION_BARRIER: return execute_barrier(wave, op);
     case ACTION_END: wave->history.state = WAVE_ENDED; return STOP_STATE;
+    case ACTION_MESSAGE: return hostcall_serve(wave, op);
     case ACTION_CACHE:
-    case ACTION_MESSAGE:
     case ACTION_GRID_BARRIER:
     case ACTION_TRAP: return communicate(wave, op);
     case ACTION_SLEEP: wave->block->stall.has_slept = true; return STOP_NONE;

@@ -2,6 +2,7 @@
 #include "simulator/device/global_plan.h"
 
 #include "simulator/device/dispatch.h"
+#include "simulator/device/hostcall.h"
 #include "simulator/device/turn.h"
 
 /* Hardware notices nothing until an access leaves the mapped pages. */
@@ -70,6 +71,10 @@ __attribute__((cold)) static void plan_miss(struct access_event *event, struct a
 static void access_internal(struct access *access, struct run run,
                             const struct allocation *allocation, uint64_t address) {
     if (access->touch != TOUCH_READ) {
+        if (hostcall_buffer_holds(access->wave->launch->device, address)) {
+            hostcall_access(access, run, address);
+            return;
+        }
         if (!speculation_allows_lasting_effect(access->wave))
             return;
         dispatch_note_touch(access->wave, address, access->touch,

@@ -1,6 +1,10 @@
 /* The host's side of ROCm's hostcall protocol: two stacks of packets, and a doorbell. */
 #include "simulator/device/hostcall.h"
 
+#include "simulator/device/execute.h"
+#include "simulator/device/region.h"
+#include "simulator/device/speculation.h"
+
 /* More than the wavefronts that can be resident, since a wavefront does not wait for a free one. */
 enum { PACKETS = 4096, PACKET_WORDS = 8, SERVICE_PRINTF = 2, CONTROL_READY = 1 };
 
@@ -41,7 +45,16 @@ struct message {
 struct hostcalls {
     const struct allocation *allocation; /* holds the `struct buffer` */
     ARRAY(struct message) messages;
+    unsigned unfinished; /* calls and messages */
 };
+
+static void free_all_packets(struct buffer *buffer) {
+    buffer->ready_stack = 0;
+    /* Zero ends a stack, so packet 0 is left out. */
+    buffer->free_stack = 1;
+    for (uint64_t index = 1; index < PACKETS; index++)
+        buffer->headers[index].next = (index + 1) % PACKETS;
+}
 
 uint64_t hostcall_buffer(struct device *device) {
     if (device->hostcalls)
@@ -60,10 +73,7 @@ uint64_t hostcall_buffer(struct device *device) {
     buffer->doorbell =
         (struct signal){.kind = 1, .mailbox = base + offsetof(struct buffer, mailbox), .event = 1};
     buffer->index_mask = PACKETS - 1;
-    /* Zero ends a stack, so packet 0 is left out. */
-    buffer->free_stack = 1;
-    for (uint64_t index = 1; index + 1 < PACKETS; index++)
-        buffer->headers[index].next = index + 1;
+    free_all_packets(buffer);
     return base;
 }
 
@@ -77,6 +87,61 @@ void hostcall_free(struct device *device) {
     free(calls);
 }
 
+bool hostcall_buffer_holds(const struct device *device, uint64_t address) {
+    return device->hostcalls && memory_holds(device->hostcalls->allocation, address, 1);
+}
+
+bool hostcall_may_run(struct launch *launch) {
+    if (launch->schedule.speculates && launch->schedule.ran_ahead)
+        speculation_fail(launch, NULL, LESSON_ORDER);
+    return !launch->schedule.parallel;
+}
+
+/* False if the wavefront has been stopped instead. */
+static bool may_go_on(struct wave *wave) {
+    struct block_schedule *schedule = &wave->launch->schedule;
+    /* Undoing empties the buffer, in which a launch that waits may have left a call. */
+    if (schedule->speculates && !schedule->parallel && !schedule->has_had_residents &&
+        (schedule->owns_hostcalls || !wave->launch->device->hostcalls->unfinished)) {
+        schedule->owns_hostcalls = true;
+        return true;
+    }
+    schedule->needs_order = true;
+    return speculation_allows_lasting_effect(wave);
+}
+
+/* A call begins with a look at the free packets. It takes one with a swap, and ends with the swap
+ * that gives it back. */
+void hostcall_access(struct access *access, struct run run, uint64_t address) {
+    if (!may_go_on(access->wave))
+        return;
+    struct hostcalls *calls = access->wave->launch->device->hostcalls;
+    const struct allocation *allocation = calls->allocation;
+    uint64_t offset = address - allocation->address;
+    region_access(&(struct region){allocation->bytes, allocation->written, allocation}, access, run,
+                  offset);
+    if (offset != offsetof(struct buffer, free_stack) || access->touch == TOUCH_WRITE)
+        return;
+    enum hostcall_stage *stage = &access->wave->history.hostcall;
+    if (*stage == HOSTCALL_NONE) {
+        *stage = HOSTCALL_SEEKS_PACKET;
+        calls->unfinished++;
+    } else if (access->updated) {
+        *stage = *stage == HOSTCALL_SEEKS_PACKET ? HOSTCALL_HAS_PACKET : HOSTCALL_NONE;
+        calls->unfinished -= *stage == HOSTCALL_NONE;
+    }
+}
+
+void hostcall_undo(const struct launch *launch) {
+    if (!launch->schedule.owns_hostcalls)
+        return;
+    struct hostcalls *calls = launch->device->hostcalls;
+    free_all_packets((struct buffer *)calls->allocation->bytes);
+    ARRAY_EACH(message, calls->messages)
+        message->open = false;
+    calls->unfinished = 0;
+}
+
 static uint64_t print_message(struct launch *launch, const struct message *message) {
     char *text = NULL;
     size_t length = 0;
@@ -88,7 +153,10 @@ static uint64_t print_message(struct launch *launch, const struct message *messa
     fclose(stream);
     bool is_error = message->words.count > 0 && message->words.items[0] & 1;
     struct device_sink *sink = launch->device->sink;
-    sink->print(sink, is_error ? DEVICE_STDERR : DEVICE_STDOUT, text, length);
+    if (++launch->schedule.messages > launch->messages_printed) {
+        launch->messages_printed++;
+        sink->print(sink, is_error ? DEVICE_STDERR : DEVICE_STDOUT, text, length);
+    }
     if (is_error && !launch->assert_message)
         launch->assert_message = text;
     else
@@ -103,6 +171,7 @@ static uint64_t open_message(struct hostcalls *calls) {
     if (id == calls->messages.count)
         ARRAY_PUSH(calls->messages, (struct message){0});
     calls->messages.items[id].open = true;
+    calls->unfinished++;
     calls->messages.items[id].words.count = 0;
     return id;
 }
@@ -112,30 +181,40 @@ static void serve_printf(struct launch *launch, uint64_t payload[PACKET_WORDS]) 
     uint64_t descriptor = payload[0];
     uint64_t id =
         descriptor & MESSAGE_BEGINS ? open_message(calls) : descriptor >> MESSAGE_ID_SHIFT;
-    if (id >= calls->messages.count)
+    if (id >= calls->messages.count || !calls->messages.items[id].open)
         return;
     struct message *message = &calls->messages.items[id];
     for (unsigned i = 1; i <= (descriptor >> MESSAGE_LENGTH_SHIFT & MESSAGE_LENGTH_MASK); i++)
         ARRAY_PUSH(message->words, payload[i]);
     message->open = !(descriptor & MESSAGE_ENDS);
+    calls->unfinished -= !message->open;
     payload[0] = message->open ? id << MESSAGE_ID_SHIFT : print_message(launch, message);
 }
 
-bool hostcall_serve(struct launch *launch) {
+enum stop hostcall_serve(struct wave *wave, struct decoded_op *op) {
+    struct launch *launch = wave->launch;
     const struct hostcalls *calls = launch->device->hostcalls;
     if (!calls)
-        return true;
+        return STOP_NONE;
+    if (!hostcall_may_run(launch))
+        return STOP_NEEDS_ORDER;
+    if (launch->schedule.has_failed || !may_go_on(wave))
+        return STOP_HALTED;
+    /* Later blocks are then likely to print too. */
+    if (wave->block->number > 0)
+        launch->schedule.needs_order = true;
     struct buffer *buffer = (struct buffer *)calls->allocation->bytes;
     uint64_t next = buffer->ready_stack;
     buffer->ready_stack = 0;
     for (unsigned served = 0; next && served < PACKETS; served++) {
         struct header *header = &buffer->headers[next % PACKETS];
         if (header->service != SERVICE_PRINTF)
-            return false;
+            return execute_halt(wave, op, INCIDENT_UNSUPPORTED,
+                                "a call from a kernel to the host other than printf");
         EACH_LANE_IN(lane, header->lanes)
             serve_printf(launch, buffer->payloads[next % PACKETS][lane]);
         header->control &= ~(uint32_t)CONTROL_READY;
         next = header->next;
     }
-    return true;
+    return STOP_NONE;
 }

@@ -24,6 +24,7 @@ enum lesson {
     LESSON_SWAPS,       /* the program has compare-and-swap loops */
     LESSON_FENCES,      /* the kernel has fences */
     LESSON_FORGOTTEN,   /* an observer needs something that it did not keep */
+    LESSON_ORDER,       /* the launch prints in blocks that ran side by side */
     LESSON_NEVER,       /* the kernel does what cannot be undone */
 };
 
@@ -70,6 +71,7 @@ struct block_schedule {
     uint64_t work_in_turn;               /* of the blocks that have run in order */
     ARRAY(struct block_range) unstarted; /* the next is last */
     ARRAY(struct block *) resident;      /* started, and waiting for their next turn */
+    bool has_had_residents;
     _Atomic uint64_t blocks_done;
     struct priority priority;
     struct stall stall;
@@ -79,6 +81,9 @@ struct block_schedule {
     bool may_await_host;     /* it has polled memory that the host can write */
     bool communicates;       /* as one of its blocks does */
     atomic_bool clears_bits; /* it has run an atomicAnd */
+    /* hostcall.c owns these. */
+    bool owns_hostcalls; /* all that are unfinished are this attempt's */
+    uint64_t messages;
     /* turn.c owns these. `turn` is the first block that has not finished. */
     bool takes_turns;
     bool needs_guesses; /* it has run a loop of swaps that was not one addition: see swap_loop.h */

@@ -6,6 +6,7 @@
 
 #include "simulator/device/block.h"
 #include "simulator/device/headway.h"
+#include "simulator/device/hostcall.h"
 #include "simulator/device/livelock.h"
 #include "simulator/device/priority.h"
 #include "simulator/device/speculation.h"
@@ -153,6 +154,7 @@ static bool is_worth_all_cores(const struct launch *launch) {
     const struct worker *worker = &launch->workers[0];
     uint64_t done = launch->schedule.blocks_done, left = launch->blocks - done;
     return launch->worker_count > 1 && !launch->schedule.needs_order &&
+           launch->schedule.messages == launch->messages_printed &&
            2 * launch->schedule.work_in_turn < worker->work && !launch->schedule.resident.count &&
            !worker->incidents.count && done >= LEAST_BLOCKS && left >= LEAST_BLOCKS &&
            worker->work >= THREAD_WORK &&
@@ -210,8 +212,10 @@ static bool give_turn(struct launch *launch, struct block *block, bool *advanced
     schedule->communicates |= block->communicates || launch->workers[0].atomics;
     if (schedule->communicates && (!schedule->speculates || outcome != BLOCK_DONE))
         schedule->needs_order = true;
-    if (outcome != BLOCK_DONE)
+    if (outcome != BLOCK_DONE) {
+        schedule->has_had_residents = true;
         return true;
+    }
     if (block->needs_turn)
         schedule->work_in_turn += block_work_of_waves(block) - block->work_before_turn;
     launch->schedule.blocks_done++;
@@ -314,6 +318,7 @@ static void review_attempt(struct launch *launch) {
     /* The next attempt need not wait as long again. */
     uint64_t stalled = livelock_is_watching(launch) ? schedule->stall.work : 0;
     undo_launch(launch);
+    hostcall_undo(launch);
     scheduler_release(launch);
     scheduler_prepare(launch);
     schedule->stall.work = stalled;

@@ -96,6 +96,7 @@ static void learn(struct launch *launch, struct failure failure) {
     struct buffer_habits *habits = failure.allocation ? &failure.allocation->habits : NULL;
     switch (failure.lesson) {
     case LESSON_NEVER: launch->entry->defeats_speculation = true; break;
+    case LESSON_ORDER: launch->needs_one_worker = true; break;
     case LESSON_FORGOTTEN: launch->entry->needs_full_history = true; break;
     case LESSON_FENCES: launch->entry->has_fences = true; break;
     case LESSON_SWAPS: launch->device->has_swapped = true; break;

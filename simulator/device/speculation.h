@@ -6,7 +6,7 @@
  * launch is undone and run again with more allowed in that buffer (`enum sharing`), and in the end
  * the observers get its accesses in order. The buffer remembers this for the kernel's next
  * launches. A launch can speculate only while it can be undone, so before anything that cannot be,
- * such as printf, it starts again without speculating.
+ * such as malloc, it starts again without speculating.
  */
 #ifndef SIMULATOR_DEVICE_SPECULATION_H
 #define SIMULATOR_DEVICE_SPECULATION_H

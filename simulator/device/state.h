@@ -134,6 +134,8 @@ struct scratch {
 
 enum wave_state { WAVE_READY, WAVE_AT_BARRIER, WAVE_AT_GRID_BARRIER, WAVE_ENDED };
 
+enum hostcall_stage { HOSTCALL_NONE, HOSTCALL_SEEKS_PACKET, HOSTCALL_HAS_PACKET };
+
 enum { REMEMBERED_POLLS = 4, REMEMBERED_PATTERNS = 8, RECENT_AREAS = 2 };
 
 /* What an atomic or a coherent read last saw. */
@@ -160,6 +162,7 @@ struct wave_history {
     bool has_addends;     /* `float_addends` are for its next compare-and-swap */
     bool has_stale_guess; /* it has read that swap's cell out of turn */
     bool retries_swap;    /* lanes of its atomicAdd() have to try again */
+    enum hostcall_stage hostcall;
     struct undefined_choice choice;
     struct poll polls[REMEMBERED_POLLS];
     struct area recent_areas[RECENT_AREAS]; /* that its pointers were in, outside the stack */
@@ -343,6 +346,7 @@ struct launch {
     /* What its earlier attempts have shown. */
     bool needs_one_worker;
     unsigned failures, late_failures;
+    uint64_t messages_printed;
 
     /* observer.c owns these. */
     struct listeners listeners;

@@ -28,6 +28,14 @@ KERNEL(races_after_atomics) {
     if (B >= LATE && T == 0) atomicAdd(part, 1);
     if (B > LATE + 5) fresh[I] = full[I - THREADS];
 }
+KERNEL(prints_first) {
+    if (I == 0) printf("%d\n", full[0]);
+    full[I] += B >= LATE && B + 150 < BLOCKS ? full[I + 150 * THREADS] : 1;
+}
+KERNEL(prints_what_races) {
+    full[I] += B >= LATE ? full[I - 70 * THREADS] : B;
+    if (I == 0 || (B > LATE + 100 && I % 99999 == 0)) printf("%d\n", full[I]);
+}
 KERNEL(hangs_first) {
     full[I] += 1;
     while (B == LATE) __builtin_amdgcn_s_sleep(1);
@@ -43,7 +51,8 @@ int main(int, char **argv) {
 #define NAMED(kernel) {#kernel, kernel}
     const struct { const char *name; decltype(&counts) kernel; } kernels[] = {
         NAMED(reads_ahead), NAMED(reads_behind), NAMED(reads_fresh_ahead), NAMED(reads_stripes_ahead),
-        NAMED(counts), NAMED(races_after_atomics), NAMED(hangs_first), NAMED(asserts_first)};
+        NAMED(counts), NAMED(races_after_atomics), NAMED(prints_first), NAMED(prints_what_races),
+        NAMED(hangs_first), NAMED(asserts_first)};
     int *buffers[3];
     for (int *&buffer : buffers) hipMalloc(&buffer, CELLS * sizeof(int));
     hipMemset(buffers[0], 1, CELLS * sizeof(int));

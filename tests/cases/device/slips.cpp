@@ -166,6 +166,16 @@ __global__ void no_fence(int *x, int *y) {
 }
 RUN(no_fence, 3, 64, 64)
 
+__global__ void printf_for_fence(int *x, int *y) {
+    if (T > 0) return;
+    x[blockIdx.x] = 1; // <- printf_for_fence: race
+    printf("stored\n");
+    if (atomicAdd(y, 1) < gridDim.x - 1) return;
+    printf("last\n");
+    y[1] = x[0] + x[1]; // <- printf_for_fence: race
+}
+RUN(printf_for_fence, 3, 64, 64)
+
 __global__ void barrier_for_all_blocks(int *x, int *y) {
     x[I] = 1; // <- barrier_for_all_blocks: race
     __threadfence();

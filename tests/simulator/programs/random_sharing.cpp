@@ -1,6 +1,7 @@
 // random_sharing SEED: one launch whose threads work in place in global memory. Each has a record
 // of its own between two barriers, or all store to a common table. Most seeds are right, or only
-// just wrong. It prints a digest of the memory and of all that the kernel loaded.
+// just wrong, and some print on the way. It prints a digest of the memory and of all that the
+// kernel loaded.
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
@@ -24,6 +25,7 @@ struct Step {
 struct Plan {
     int record_bytes, records, block_bytes;
     Step steps[STEPS];
+    unsigned printing_steps, printing_blocks; // a bit for each
 };
 
 template <int COUNT> struct Dwords { unsigned parts[COUNT]; };
@@ -55,6 +57,8 @@ __global__ void play(char *bytes, unsigned *sums, const Plan *__restrict__ plan)
     unsigned sum = 0;
     for (int i = 0; i < STEPS; i++) {
         const Step step = plan->steps[i];
+        if (plan->printing_steps >> i & plan->printing_blocks >> block & 1 && thread % 45 == 0)
+            printf("step %d of thread %u in block %u has %x\n", i, thread, block, sum);
         if (step.action == BARRIER)
             __syncthreads();
         if (step.action == NOTHING || step.action == BARRIER || !(step.lanes >> thread % 64 & 1) ||
@@ -187,6 +191,10 @@ int main(int, char **argv) {
         plan_table(plan, blocks, may_be_narrow);
     else
         plan_records(plan, blocks, may_be_narrow, gaps && once_in(2));
+    if (once_in(3)) {
+        plan.printing_steps = one_of({1, 0x11, 0x208, 0x200});
+        plan.printing_blocks = one_of({1u, 1u, 3u, 8u, 1u << (blocks - 1), 0x401u, ~0u});
+    }
 
     const int size = 2 * MARGIN + blocks * MOST_THREADS * plan.record_bytes;
     char *bytes;
