@@ -175,7 +175,8 @@ static enum stop communicate(struct wave *wave, struct decoded_op *op) {
         return STOP_NONE;
     }
     /* __threadfence_system() writes the cache back, for the host to see. */
-    bool lasts = action == ACTION_CACHE ? op->instruction.memory.writes_back : action != ACTION_TRAP;
+    bool lasts =
+        action == ACTION_CACHE ? op->instruction.memory.writes_back : action != ACTION_TRAP;
     if (wave->launch->schedule.parallel && (lasts || action != ACTION_CACHE))
         return STOP_NEEDS_ORDER;
     if (lasts && wave->launch->schedule.speculates && !speculation_allows_lasting_effect(wave))
@@ -199,9 +200,11 @@ static enum stop after_access(struct wave *wave) {
     return STOP_POLLING;
 }
 
-/* Another wavefront's atomicAdd() would spoil the next try of this one's. */
+/* Another wavefront's atomicAdd() would spoil the next try of this one's. A call to the host had
+ * better not be interrupted either. */
 static inline bool has_had_slice(const struct wave *wave, uint64_t slice_end) {
-    return wave->history.work > slice_end + (wave->history.retries_swap ? SLICE : 0);
+    bool is_midway = wave->history.retries_swap || wave->history.hostcall != HOSTCALL_NONE;
+    return wave->history.work > slice_end + (is_midway ? SLICE : 0);
 }
 
 /* Anything but arithmetic. wave->op is already the one after it. */

@@ -45,7 +45,7 @@ struct message {
 struct hostcalls {
     const struct allocation *allocation; /* holds the `struct buffer` */
     ARRAY(struct message) messages;
-    unsigned unfinished; /* calls and messages */
+    unsigned open_calls, open_messages;
 };
 
 static void free_all_packets(struct buffer *buffer) {
@@ -100,9 +100,10 @@ bool hostcall_may_run(struct launch *launch) {
 /* False if the wavefront has been stopped instead. */
 static bool may_go_on(struct wave *wave) {
     struct block_schedule *schedule = &wave->launch->schedule;
+    const struct hostcalls *calls = wave->launch->device->hostcalls;
     /* Undoing empties the buffer, in which a launch that waits may have left a call. */
     if (schedule->speculates && !schedule->parallel && !schedule->has_had_residents &&
-        (schedule->owns_hostcalls || !wave->launch->device->hostcalls->unfinished)) {
+        (schedule->owns_hostcalls || calls->open_calls + calls->open_messages == 0)) {
         schedule->owns_hostcalls = true;
         return true;
     }
@@ -125,10 +126,15 @@ void hostcall_access(struct access *access, struct run run, uint64_t address) {
     enum hostcall_stage *stage = &access->wave->history.hostcall;
     if (*stage == HOSTCALL_NONE) {
         *stage = HOSTCALL_SEEKS_PACKET;
-        calls->unfinished++;
+        calls->open_calls++;
+    } else if (access->updated && *stage == HOSTCALL_SEEKS_PACKET) {
+        *stage = HOSTCALL_HAS_PACKET;
     } else if (access->updated) {
-        *stage = *stage == HOSTCALL_SEEKS_PACKET ? HOSTCALL_HAS_PACKET : HOSTCALL_NONE;
-        calls->unfinished -= *stage == HOSTCALL_NONE;
+        *stage = HOSTCALL_NONE;
+        /* The upper bits count a packet's uses, to tell calls that overlap apart. They would make
+         * a loop that prints look as if it came to ever new values. */
+        if (--calls->open_calls == 0)
+            ((struct buffer *)allocation->bytes)->free_stack %= PACKETS;
     }
 }
 
@@ -139,7 +145,7 @@ void hostcall_undo(const struct launch *launch) {
     free_all_packets((struct buffer *)calls->allocation->bytes);
     ARRAY_EACH(message, calls->messages)
         message->open = false;
-    calls->unfinished = 0;
+    calls->open_calls = calls->open_messages = 0;
 }
 
 static uint64_t print_message(struct launch *launch, const struct message *message) {
@@ -171,7 +177,7 @@ static uint64_t open_message(struct hostcalls *calls) {
     if (id == calls->messages.count)
         ARRAY_PUSH(calls->messages, (struct message){0});
     calls->messages.items[id].open = true;
-    calls->unfinished++;
+    calls->open_messages++;
     calls->messages.items[id].words.count = 0;
     return id;
 }
@@ -187,7 +193,7 @@ static void serve_printf(struct launch *launch, uint64_t payload[PACKET_WORDS]) 
     for (unsigned i = 1; i <= (descriptor >> MESSAGE_LENGTH_SHIFT & MESSAGE_LENGTH_MASK); i++)
         ARRAY_PUSH(message->words, payload[i]);
     message->open = !(descriptor & MESSAGE_ENDS);
-    calls->unfinished -= !message->open;
+    calls->open_messages -= !message->open;
     payload[0] = message->open ? id << MESSAGE_ID_SHIFT : print_message(launch, message);
 }
 

@@ -47,6 +47,23 @@ test_a_busy_wait_lets_another_stream_run() {
     expect_equal "$(<stdout)" ok
 }
 
+test_launches_that_print_while_they_wait() {
+    local level
+    for level in -O0 -O2; do
+        hip_compile -w $level "$CASES/printing_and_waiting.cpp" -o program
+        simulate '"shortcuts":false' ./program backwards
+        mv stdout at_first_attempt
+        expect_no_finding ./program backwards
+        diff at_first_attempt stdout
+        expect_equal "$(sort -u stdout | wc -l)" 24
+        expect_no_finding ./program beside_another
+        expect_equal "$(sort -u stdout)" $'a line that takes several calls is still waiting\nin place'
+        expect_equal "$(grep -c place stdout)" 1
+        simulate '"budget":0.1' ./program in_vain
+        expect_json records 'any(.kind == "hang" and (.message | test("repeats itself")))'
+    done
+}
+
 test_atomics_come_in_one_order_on_any_number_of_cores() {
     local flags threads
     for flags in --budget=1 -O2; do

@@ -1,4 +1,4 @@
-// printing_and_waiting NAME: correct launches that print, and that the simulator runs more than once.
+// printing_and_waiting NAME: launches that print, and that the simulator runs more than once.
 #include <hip/hip_runtime.h>
 #include <cstdio>
 #include <string>
@@ -18,7 +18,7 @@ __global__ void backwards(int *turn, int *x) {
     atomicAdd(turn, 1);
 }
 
-__global__ void wait_for_host(volatile int *flag) {
+__global__ void wait_for_flag(volatile int *flag) {
     while (!*flag) printf("%s is %s\n", "a line that takes several calls", "still waiting");
 }
 
@@ -36,8 +36,10 @@ int main(int, char **argv) {
     *flag = 0;
     if (argv[1] == std::string("backwards")) {
         backwards<<<BLOCKS, THREADS>>>(x, x + THREADS);
+    } else if (argv[1] == std::string("in_vain")) {
+        wait_for_flag<<<BLOCKS, 1>>>(x);
     } else {
-        wait_for_host<<<1, 1, 0, one>>>(flag);
+        wait_for_flag<<<1, 1, 0, one>>>(flag);
         hipStreamQuery(one);
         in_place<<<BLOCKS, THREADS, 0, other>>>(x);
         hipStreamSynchronize(other);
