@@ -38,6 +38,8 @@ ENDLESS(block_polls, if (t == 0) own[0] = *(volatile int *)x; __syncthreads(); i
         __syncthreads())
 ENDLESS(fences, x[id] += 1; __threadfence())
 ENDLESS(polls_itself, volatile int *cell = x + id; if (*cell < 0) break; *cell = *cell ^ 1)
+ENDLESS(prints, if (t) break; printf("%d\n", i))
+ENDLESS(polls_and_prints, if (*(volatile int *)x) break; if (!t) printf("%d\n", i))
 ENDLESS(holds_lock, if (t) break; while (atomicCAS(x, 0, 1)) continue; __threadfence(); x[1] ^= 1;
         __threadfence(); atomicExch(x, 0))
 
@@ -64,6 +66,8 @@ int main(int argc, char **argv) {
                    ROW(block_polls),
                    ROW(fences),
                    ROW(polls_itself),
+                   ROW(prints),
+                   ROW(polls_and_prints),
                    ROW(holds_lock)};
     int blocks = argc > 2 ? atoi(argv[2]) : 1000;
     int *x;

@@ -54,6 +54,14 @@ __global__ void histogram_kernel(const unsigned *x, unsigned *bins, int n) {
         atomicAdd(&bins[x[i] % BINS], 1u);
 }
 
+__global__ void printing_kernel(const unsigned *x, unsigned *bins, int n) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i == 0)
+        printf("%d numbers, from %u on\n", n, x[0]);
+    if (i < n)
+        atomicAdd(&bins[x[i] % BINS], 1u);
+}
+
 __global__ void shared_histogram_kernel(const unsigned *x, unsigned *bins, int n) {
     __shared__ unsigned own[BINS];
     own[threadIdx.x] = 0;
@@ -194,6 +202,15 @@ static void histogram(int n) {
     });
 }
 
+// The same, with the line that a learner adds to see what is going on.
+static void printing(int n) {
+    Array<unsigned> x(n, scramble), bins(BINS);
+    measure(bins, [&] {
+        LAUNCH(printing_kernel, n / BLOCK, BLOCK, x.get(), bins.get(), n);
+        ON_HOST(for (int i = 0; i < n; i++) bins[x[i] % BINS]++);
+    });
+}
+
 static void shared_histogram(int n) {
     Array<unsigned> x(n, scramble), bins(BINS);
     measure(bins, [&] {
@@ -267,6 +284,7 @@ int main(int argc, char **argv) {
                    {"search", search, 1 << 18},
                    {"bitonic", bitonic, 1 << 16},
                    {"histogram", histogram, 1 << 22},
+                   {"printing", printing, 1 << 22},
                    {"shared_histogram", shared_histogram, 1 << 22},
                    {"float_sum", float_sum, 1 << 22},
                    {"select", select_some, 1 << 22},

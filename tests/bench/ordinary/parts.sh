@@ -7,7 +7,7 @@ ORDINARY=$ROOT/tests/bench/ordinary
 timed_work() {
     local taken sum
     "${@:2}" >printed 2>said || { cat said >&2 && return 1; }
-    read -r taken sum <printed
+    read -r taken sum < <(tail -n 1 printed)
     echo "$taken" >>"$1"
     echo "$sum" >sum
 }
