@@ -57,7 +57,7 @@ test_launches_that_print_while_they_wait() {
         diff at_first_attempt stdout
         expect_equal "$(sort -u stdout | wc -l)" 24
         expect_no_finding ./program beside_another
-        expect_equal "$(sort -u stdout)" $'a line that takes several calls is still waiting\nin place'
+        grep -v 'in place' stdout | diff - <(seq -f '%g takes several calls' "$(grep -c calls stdout)")
         expect_equal "$(grep -c place stdout)" 1
         simulate '"budget":0.1' ./program in_vain
         expect_json records 'any(.kind == "hang" and (.message | test("repeats itself")))'

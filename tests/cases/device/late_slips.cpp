@@ -33,8 +33,10 @@ KERNEL(prints_first) {
     full[I] += B >= LATE && B + 150 < BLOCKS ? full[I + 150 * THREADS] : 1;
 }
 KERNEL(prints_what_races) {
-    full[I] += B >= LATE ? full[I - 70 * THREADS] : B;
-    if (I == 0 || (B > LATE + 100 && I % 99999 == 0)) printf("%d\n", full[I]);
+    full[I] = B;
+    if (I != LATE * THREADS) return;
+    for (int i = 0; i < 500000; i++) asm volatile("s_sleep 1" ::: "memory");
+    printf("%d\n", full[I + 400 * THREADS]);
 }
 KERNEL(hangs_first) {
     full[I] += 1;

@@ -19,7 +19,9 @@ __global__ void backwards(int *turn, int *x) {
 }
 
 __global__ void wait_for_flag(volatile int *flag) {
-    while (!*flag) printf("%s is %s\n", "a line that takes several calls", "still waiting");
+    int line = 1;
+    while (!*flag) printf("%d %s %s %s\n", line++, "takes", "several", "calls");
+    printf("%d takes several calls\n", line);
 }
 
 __global__ void in_place(int *x) {
