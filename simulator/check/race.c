@@ -139,7 +139,11 @@ ALWAYS_INLINE void remember(const struct observer *self, struct race_wave *wave,
     if (touch == TOUCH_WRITE) {
         wave->last_writers = registers_exec(&event->wave->registers);
     } else if (race_listens(event->wave->launch, event->site)) {
-        if (touch == TOUCH_ATOMIC && low >> 32 != APERTURE_SHARED) {
+        bool is_global = low >> 32 != APERTURE_SHARED;
+        if (is_global && wave->block->launch->has_fences &&
+            event->wave->launch->schedule.speculates)
+            speculation_meet_signal(event->wave->worker, low, end);
+        if (is_global && touch == TOUCH_ATOMIC) {
             struct site_notes *notes = notes_on(self, event->wave, event->site);
             notes->low = notes->end ? LESSER(notes->low, low) : low;
             notes->end = GREATER(notes->end, end);

@@ -143,13 +143,14 @@ enum stop execute_barrier(struct wave *wave, struct decoded_op *op) {
 enum { RUNS_FOR_FENCE = 64 };
 
 enum stop execute_fence(struct wave *wave, enum scope scope) {
-    const struct block_schedule *schedule = &wave->launch->schedule;
+    struct block_schedule *schedule = &wave->launch->schedule;
     if (schedule->parallel && !(schedule->has_fences && turn_take(wave->worker)))
         return STOP_NEEDS_ORDER;
     wave_charge_runs(wave, RUNS_FOR_FENCE);
     block_note_talk(wave->block);
     wave->block->may_be_waiting = true;
-    speculation_meet_fence(wave->launch);
+    if (!schedule->parallel)
+        schedule->has_fences = true;
     NOTIFY(wave->listeners, fence, wave, scope);
     return STOP_NONE;
 }

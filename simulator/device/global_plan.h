@@ -16,8 +16,7 @@
  * `bits` is its size and all its offsets, ORed together. */
 ALWAYS_INLINE bool plan_may_mark(struct launch *launch, const struct buffer_use *buffer,
                                  enum touch touch, uint64_t bits) {
-    bool may_order = touch == TOUCH_COHERENT_READ ||
-                     (touch != TOUCH_READ && RARELY(launch->schedule.has_fences));
+    bool may_order = touch == TOUCH_COHERENT_READ;
     if (USUALLY(!may_order && touch_map_fits(buffer->touches, bits)))
         return true;
     speculation_fail(launch, buffer->allocation, may_order ? LESSON_SHARED : LESSON_NARROW);

@@ -90,7 +90,7 @@ struct decoded_op {
     bool suits_opening;     /* see shortcut.h */
     bool may_feed_swap;     /* see swap_loop.h */
     /* What speculation.c has learnt about the kernel that begins here. */
-    bool defeats_speculation, needs_full_history, has_fences;
+    bool defeats_speculation, needs_full_history, has_signals;
     bool narrows_exec; /* it switches lanes off, as an `if` or a loop's test does */
     _Atomic enum known is_ballot;
     _Atomic enum compilers_test test;

@@ -22,7 +22,7 @@ enum lesson {
     LESSON_SHARED,      /* it needs SHARING_ANY */
     LESSON_NARROW,      /* it has elements of less than a dword */
     LESSON_SWAPS,       /* the program has compare-and-swap loops */
-    LESSON_FENCES,      /* the kernel has fences */
+    LESSON_SIGNALS,     /* threads of the kernel hear of each other's fences */
     LESSON_FORGOTTEN,   /* an observer needs something that it did not keep */
     LESSON_ORDER,       /* the launch prints in blocks that ran side by side */
     LESSON_NEVER,       /* the kernel does what cannot be undone */
@@ -65,7 +65,7 @@ struct block_schedule {
     atomic_bool undoable;    /* it has changed nothing but memory, and that has been kept */
     _Atomic enum halt halt;
     /* speculation.c owns these. */
-    bool speculates, expects_swaps, has_fences;
+    bool speculates, expects_swaps;
     atomic_bool has_failed;
     ARRAY(struct failure) failures;
     uint64_t work_in_turn;               /* of the blocks that have run in order */
@@ -77,7 +77,7 @@ struct block_schedule {
     struct stall stall;
     uint64_t waited; /* since the last pause, or since any block did more than wait */
     uint64_t grid_round, grid_arrivals;
-    bool released_to_host;
+    bool has_fences, released_to_host;
     bool may_await_host;     /* it has polled memory that the host can write */
     bool communicates;       /* as one of its blocks does */
     atomic_bool clears_bits; /* it has run an atomicAnd */

@@ -28,8 +28,8 @@ enum sharing speculation_on(const struct launch *launch, const struct allocation
     if (!launch->schedule.speculates || allocation->kind == MEMORY_INTERNAL ||
         allocation->kind == MEMORY_REGISTERED || allocation->size / WORD_CELLS > UINT32_MAX)
         return SHARING_ANY;
-    /* It is likely to be a counter, or a total that only the last block writes. */
-    if (launch->entry->has_fences && allocation->size <= FEW_BYTES)
+    /* It is likely to be a total, which only the last block works on. */
+    if (launch->entry->has_signals && allocation->size <= FEW_BYTES)
         return SHARING_ANY;
     unsigned sharer = find_sharer(&allocation->habits, launch->request.kernel);
     return sharer < REMEMBERED_SHARERS ? allocation->habits.sharings[sharer] : SHARING_NONE;
@@ -62,17 +62,19 @@ bool speculation_allows_lasting_effect(struct wave *wave) {
     return false;
 }
 
-void speculation_meet_fence(struct launch *launch) {
-    if (launch->schedule.has_fences)
-        return;
-    launch->schedule.has_fences = true;
-    if (launch->schedule.speculates && !launch->entry->has_fences)
-        speculation_fail(launch, NULL, LESSON_FENCES);
-    for (const struct worker *each = launch->workers; each < launch->workers + launch->worker_count;
-         each++)
-        ARRAY_EACH(buffer, each->buffers)
-            if (buffer->touches && buffer->store_bytes)
-                speculation_fail(launch, buffer->allocation, LESSON_SHARED);
+void speculation_meet_signal(struct worker *worker, uint64_t low, uint64_t end) {
+    struct launch *launch = worker->launch;
+    if (!launch->entry->has_signals)
+        speculation_fail(launch, NULL, LESSON_SIGNALS);
+    ARRAY_EACH(buffer, worker->buffers) {
+        struct allocation *allocation = buffer->allocation;
+        /* Such a buffer is likely to hold the blocks' results, which would fail only at the end. */
+        bool is_handed_on =
+            buffer->store_bytes && allocation->size < launch->blocks * launch->block_size;
+        if (buffer->touches && (is_handed_on || (allocation->address < end &&
+                                                 low < allocation->address + allocation->size)))
+            speculation_fail(launch, allocation, LESSON_SHARED);
+    }
 }
 
 void speculation_meet_swap(struct launch *launch) {
@@ -98,7 +100,7 @@ static void learn(struct launch *launch, struct failure failure) {
     case LESSON_NEVER: launch->entry->defeats_speculation = true; break;
     case LESSON_ORDER: launch->needs_one_worker = true; break;
     case LESSON_FORGOTTEN: launch->entry->needs_full_history = true; break;
-    case LESSON_FENCES: launch->entry->has_fences = true; break;
+    case LESSON_SIGNALS: launch->entry->has_signals = true; break;
     case LESSON_SWAPS: launch->device->has_swapped = true; break;
     case LESSON_NARROW: habits->has_narrow_elements = true; break;
     case LESSON_SAME_STORES: note_sharer(habits, kernel, SHARING_SAME_STORES); break;

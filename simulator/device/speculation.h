@@ -26,8 +26,9 @@ void speculation_give_up(struct launch *launch);
 /* Before something that cannot be undone. If this returns false, it must not be done, and the
  * wavefront has been stopped. */
 bool speculation_allows_lasting_effect(struct wave *wave);
-/* At a fence. Stores that it may order need the race checker. */
-void speculation_meet_fence(struct launch *launch);
+/* After an access to these addresses by which a thread may hear of a fence. Marks cannot carry
+ * that order. */
+void speculation_meet_signal(struct worker *worker, uint64_t low, uint64_t end);
 /* At a compare-and-swap in global memory. */
 void speculation_meet_swap(struct launch *launch);
 

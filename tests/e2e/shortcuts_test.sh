@@ -86,6 +86,23 @@ test_work_in_place_in_the_strict_build() {
     sharing_agrees strict
 }
 
+# signals_agree BUILD
+signals_agree() {
+    play_seeds "\"build\":\"$1\",\"shortcuts\":false,\"threads\":1" >full &
+    play_seeds "\"build\":\"$1\",\"threads\":3" >quick
+    wait $!
+    expect_same full quick
+    expect_variety race
+}
+
+test_data_behind_fences() {
+    local seeds=150
+    compile random_signals -O2 -std=c++17
+    signals_agree plain
+    compile_strictly random_signals -std=c++17
+    signals_agree strict
+}
+
 # Which worker gets a block is chance, so several blocks make the mistake in turn.
 test_one_wrong_access_among_harmless_ones() {
     local name block

@@ -25,7 +25,7 @@ struct Step {
 struct Plan {
     int record_bytes, records, block_bytes;
     Step steps[STEPS];
-    unsigned printing_steps, printing_blocks; // a bit for each
+    unsigned printing_steps, printing_blocks, fenced_steps; // a bit for each
 };
 
 template <int COUNT> struct Dwords { unsigned parts[COUNT]; };
@@ -59,6 +59,8 @@ __global__ void play(char *bytes, unsigned *sums, const Plan *__restrict__ plan)
         const Step step = plan->steps[i];
         if (plan->printing_steps >> i & plan->printing_blocks >> block & 1 && thread % 45 == 0)
             printf("step %d of thread %u in block %u has %x\n", i, thread, block, sum);
+        if (plan->fenced_steps >> i & 1)
+            __threadfence();
         if (step.action == BARRIER)
             __syncthreads();
         if (step.action == NOTHING || step.action == BARRIER || !(step.lanes >> thread % 64 & 1) ||
@@ -195,6 +197,7 @@ int main(int, char **argv) {
         plan.printing_steps = one_of({1, 0x11, 0x208, 0x200});
         plan.printing_blocks = one_of({1u, 1u, 3u, 8u, 1u << (blocks - 1), 0x401u, ~0u});
     }
+    plan.fenced_steps = once_in(4) ? one_of({1, 0x10, 0x200, 0x3ff}) : 0;
 
     const int size = 2 * MARGIN + blocks * MOST_THREADS * plan.record_bytes;
     char *bytes;
