@@ -112,6 +112,22 @@ note_update(const struct observer *self, const struct access_event *event, struc
     }
 }
 
+/* The lanes for which it is atomicAdd(flag, 0) or atomicOr(flag, 0), the usual ways to poll. */
+static lane_mask polling_lanes(const struct access_event *event) {
+    enum atomic_operation operation = event->site->op->instruction.memory.atomic;
+    if (!race_listens(event->wave->launch, event->site) ||
+        (operation != ATOMIC_ADD && operation != ATOMIC_OR))
+        return 0;
+    return lanes_holding(event->operands[0], 0) &
+           lanes_holding(event->operands[event->bytes > DWORD_BYTES], 0);
+}
+
+/* Whether a listening access needs the shadow, to hear of a fence or to be known for a poll. */
+static bool may_be_signal(const struct race_wave *wave, const struct access_event *event) {
+    return wave->block->launch->has_fences ||
+           (event->touch == TOUCH_ATOMIC && polling_lanes(event) & event->lanes);
+}
+
 /* After an access to these flat addresses. Whether a plain read may race depends on what follows
  * it, so recent reads are remembered. */
 ALWAYS_INLINE void remember(const struct observer *self, struct race_wave *wave,
@@ -140,8 +156,7 @@ ALWAYS_INLINE void remember(const struct observer *self, struct race_wave *wave,
         wave->last_writers = registers_exec(&event->wave->registers);
     } else if (race_listens(event->wave->launch, event->site)) {
         bool is_global = low >> 32 != APERTURE_SHARED;
-        if (is_global && wave->block->launch->has_fences &&
-            event->wave->launch->schedule.speculates)
+        if (is_global && event->wave->launch->schedule.speculates && may_be_signal(wave, event))
             speculation_meet_signal(event->wave->worker, low, end);
         if (is_global && touch == TOUCH_ATOMIC) {
             struct site_notes *notes = notes_on(self, event->wave, event->site);
@@ -172,16 +187,6 @@ ALWAYS_INLINE void show_values(struct race_access *race, const struct access_eve
         run_write_any((struct run){.count = LANES}, event->bytes, event->values, packed);
         race->after = packed;
     }
-}
-
-/* The lanes for which it is atomicAdd(flag, 0) or atomicOr(flag, 0), the usual ways to poll. */
-static lane_mask polling_lanes(const struct access_event *event) {
-    enum atomic_operation operation = event->site->op->instruction.memory.atomic;
-    if (!race_listens(event->wave->launch, event->site) ||
-        (operation != ATOMIC_ADD && operation != ATOMIC_OR))
-        return 0;
-    return lanes_holding(event->operands[0], 0) &
-           lanes_holding(event->operands[event->bytes > DWORD_BYTES], 0);
 }
 
 __attribute__((noinline)) static void note_reading_lanes(struct race_access race, lane_mask lanes,

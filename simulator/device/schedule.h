@@ -22,7 +22,7 @@ enum lesson {
     LESSON_SHARED,      /* it needs SHARING_ANY */
     LESSON_NARROW,      /* it has elements of less than a dword */
     LESSON_SWAPS,       /* the program has compare-and-swap loops */
-    LESSON_SIGNALS,     /* threads of the kernel hear of each other's fences */
+    LESSON_SIGNALS,     /* the kernel polls, or hears of fences */
     LESSON_FORGOTTEN,   /* an observer needs something that it did not keep */
     LESSON_ORDER,       /* the launch prints in blocks that ran side by side */
     LESSON_NEVER,       /* the kernel does what cannot be undone */

@@ -26,8 +26,8 @@ void speculation_give_up(struct launch *launch);
 /* Before something that cannot be undone. If this returns false, it must not be done, and the
  * wavefront has been stopped. */
 bool speculation_allows_lasting_effect(struct wave *wave);
-/* After an access to these addresses by which a thread may hear of a fence. Marks cannot carry
- * that order. */
+/* After an access to these addresses that polls, or by which a thread may hear of a fence. Marks
+ * cannot tell either from an update. */
 void speculation_meet_signal(struct worker *worker, uint64_t low, uint64_t end);
 /* At a compare-and-swap in global memory. */
 void speculation_meet_swap(struct launch *launch);

@@ -50,4 +50,35 @@ SOURCE
     done
 }
 
+test_a_flag_from_another_stream_is_heard_by_a_grid_of_any_size() {
+    local blocks
+    cat >flag.cpp <<'SOURCE'
+#include <hip/hip_runtime.h>
+__global__ void produce(volatile int *flag, int *data) {
+    *data = 7;
+    __threadfence();
+    *flag = 1;
+}
+__global__ void consume(int *flag, const int *data, int *out) {
+    if (threadIdx.x + blockIdx.x > 0) return;
+    while (atomicAdd(flag, 0) == 0) continue;
+    __threadfence();
+    *out = *data;
+}
+int main(int, char **argv) {
+    int *flag, *data, *out;
+    hipStream_t one, other;
+    hipMalloc(&flag, 4), hipMalloc(&data, 4), hipMalloc(&out, 4);
+    hipStreamCreate(&one), hipStreamCreate(&other);
+    hipMemset(flag, 0, 4), hipDeviceSynchronize();
+    produce<<<1, 1, 0, one>>>(flag, data);
+    consume<<<atoi(argv[1]), 64, 0, other>>>(flag, data, out);
+    return hipDeviceSynchronize();
+}
+SOURCE
+    for blocks in 1 4 1000; do
+        expect_status 0 hiptutor run flag.cpp -- $blocks
+    done
+}
+
 run_tests "$@"
