@@ -162,6 +162,7 @@ ALWAYS_INLINE void remember(const struct observer *self, struct race_wave *wave,
             struct site_notes *notes = notes_on(self, event->wave, event->site);
             notes->low = notes->end ? LESSER(notes->low, low) : low;
             notes->end = GREATER(notes->end, end);
+            notes->has_updated |= event->updated != 0;
         }
         if (touch == TOUCH_COHERENT_READ && wave->listened_at == low &&
             wave->listened != event->site)

@@ -100,6 +100,7 @@ struct site_notes {
     bool reads_a_row; /* its lanes have read several cells of volatile shared memory */
     /* Of a global atomic with a result: its cells lie between these addresses, or `end` is 0. */
     uint64_t low, end;
+    bool has_updated; /* it is not a compare-and-swap that has always failed */
 };
 
 /* The outcome does not depend on the order of the calls. */

@@ -83,14 +83,17 @@ static void search_slot(struct search *search, const struct launch *launch,
     close_range(search);
 }
 
+static stamp stamp_at(uint32_t site, enum touch touch) {
+    return STAMP_TICK | (stamp)(site >> STAMP_SITE_BITS ? 0 : site) << STAMP_SITE_SHIFT |
+           (stamp)touch << STAMP_THREAD_BITS;
+}
+
 static void search_marks(struct search *search, const struct touch_map *map, enum mark mark) {
     static const enum touch touches[] = {
         [MARK_READ] = TOUCH_READ, [MARK_ATOMIC] = TOUCH_ATOMIC, [MARK_WRITE] = TOUCH_WRITE};
     ARRAY_EACH(index, map->touched) {
         const struct touched_cells *entry = &map->table[*index];
-        uint32_t site = entry->sites[mark != MARK_READ];
-        stamp who = STAMP_TICK | (stamp)(site >> STAMP_SITE_BITS ? 0 : site) << STAMP_SITE_SHIFT |
-                    (stamp)touches[mark] << STAMP_THREAD_BITS;
+        stamp who = stamp_at(entry->sites[mark != MARK_READ], touches[mark]);
         for (uint64_t cells = entry->marks[mark]; cells;) {
             uint64_t rest = cells & (cells + (cells & -cells)),
                      first = (uint64_t)*index * WORD_CELLS + (unsigned)__builtin_ctzll(cells);
@@ -98,6 +101,35 @@ static void search_marks(struct search *search, const struct touch_map *map, enu
                       (uint64_t)__builtin_popcountll(cells ^ rest) << map->cell_shift);
             cells = rest;
         }
+    }
+    close_range(search);
+}
+
+/* What all workers have noted of a site's atomics. */
+static struct site_notes atomics_at(const struct search *search, uint32_t number) {
+    struct site_notes all = {.low = UINT64_MAX};
+    for (unsigned i = 0; i < search->launch->worker_count; i++) {
+        const struct race_worker *worker =
+            worker_state_of(search->race, &search->launch->workers[i]);
+        if (number >= worker->notes.count || !worker->notes.items[number].end)
+            continue;
+        all.low = LESSER(all.low, worker->notes.items[number].low);
+        all.end = GREATER(all.end, worker->notes.items[number].end);
+        all.has_updated |= worker->notes.items[number].has_updated;
+    }
+    return all;
+}
+
+/* A compare-and-swap that has only failed, and on one cell, is a poll. Before a launch's first
+ * fence it leaves no stamp. */
+static void search_failed_swaps(struct search *search) {
+    const struct allocation *allocation = search->allocation;
+    for (uint32_t number = 1; number <= search->launch->device->sites.count; number++) {
+        struct site_notes all = atomics_at(search, number);
+        if (all.end && !all.has_updated && all.end - all.low <= sizeof(uint64_t) &&
+            memory_holds(allocation, all.low, all.end - all.low))
+            add_range(search, stamp_at(number, TOUCH_COHERENT_READ), all.low - allocation->address,
+                      all.end - all.low);
     }
     close_range(search);
 }
@@ -110,6 +142,8 @@ static void search_buffer(struct search *search, const struct buffer_use *use) {
         search_marks(search, map, mark);
     for (enum slot slot = 0; !map && search->shadow && slot < SLOTS; slot++)
         search_slot(search, search->launch, use, slot);
+    if (search->race && search->launch->schedule.communicates)
+        search_failed_swaps(search);
 }
 
 struct footprint *launch_footprint(struct launch *launch, bool host_visible_only, size_t *count) {

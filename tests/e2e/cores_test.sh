@@ -51,7 +51,7 @@ SOURCE
 }
 
 test_a_flag_from_another_stream_is_heard_by_a_grid_of_any_size() {
-    local blocks
+    local blocks poll
     cat >flag.cpp <<'SOURCE'
 #include <hip/hip_runtime.h>
 __global__ void produce(volatile int *flag, int *data) {
@@ -61,7 +61,7 @@ __global__ void produce(volatile int *flag, int *data) {
 }
 __global__ void consume(int *flag, const int *data, int *out) {
     if (threadIdx.x + blockIdx.x > 0) return;
-    while (atomicAdd(flag, 0) == 0) continue;
+    while (POLL == 0) continue;
     __threadfence();
     *out = *data;
 }
@@ -76,8 +76,11 @@ int main(int, char **argv) {
     return hipDeviceSynchronize();
 }
 SOURCE
-    for blocks in 1 4 1000; do
-        expect_status 0 hiptutor run flag.cpp -- $blocks
+    for poll in 'atomicAdd(flag, 0)' 'atomicCAS(flag, 0, 0)'; do
+        sed "s/POLL/$poll/" flag.cpp >polls.cpp
+        for blocks in 1 4 1000; do
+            expect_status 0 hiptutor run polls.cpp -- $blocks
+        done
     done
 }
 
