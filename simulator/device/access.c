@@ -246,7 +246,7 @@ static void perform(struct wave *wave, struct decoded_op *op, enum touch touch, 
     if (at->global)
         global_memory_access(&access, at->global);
     if (at->global && touch != TOUCH_READ && touch != TOUCH_WRITE &&
-        effects == wave->history.effects)
+        effects == wave->history.effects && wave->history.hostcall == HOSTCALL_NONE)
         wave->block->may_be_waiting |= !access.is_unused && !access_is_swap_of_addition(&access);
     if (at->shared)
         shared_memory_access(&access, at->shared);

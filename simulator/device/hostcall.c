@@ -46,6 +46,7 @@ struct hostcalls {
     const struct allocation *allocation; /* holds the `struct buffer` */
     ARRAY(struct message) messages;
     unsigned open_calls, open_messages;
+    uint32_t first_messages[PACKETS]; /* of the wavefront that has the packet */
 };
 
 static void free_all_packets(struct buffer *buffer) {
@@ -111,6 +112,16 @@ static bool may_go_on(struct wave *wave) {
     return speculation_allows_lasting_effect(wave);
 }
 
+/* Each lane has a message of its own, so that a loop which prints repeats itself exactly. */
+static uint32_t first_message_of(struct wave *wave, struct hostcalls *calls) {
+    if (!wave->messages_end) {
+        EACH_LANE(lane)
+            ARRAY_PUSH(calls->messages, (struct message){0});
+        wave->messages_end = (uint32_t)calls->messages.count;
+    }
+    return wave->messages_end - LANES;
+}
+
 /* A call begins with a look at the free packets. It takes one with a swap, and ends with the swap
  * that gives it back. */
 void hostcall_access(struct access *access, struct run run, uint64_t address) {
@@ -129,6 +140,9 @@ void hostcall_access(struct access *access, struct run run, uint64_t address) {
         calls->open_calls++;
     } else if (access->updated && *stage == HOSTCALL_SEEKS_PACKET) {
         *stage = HOSTCALL_HAS_PACKET;
+        if (access->data2)
+            calls->first_messages[access->data2[0][run.lane] % PACKETS] =
+                first_message_of(access->wave, calls);
     } else if (access->updated) {
         *stage = HOSTCALL_NONE;
         /* The upper bits count a packet's uses, to tell calls that overlap apart. They would make
@@ -170,26 +184,18 @@ static uint64_t print_message(struct launch *launch, const struct message *messa
     return length;
 }
 
-static uint64_t open_message(struct hostcalls *calls) {
-    size_t id = 0;
-    while (id < calls->messages.count && calls->messages.items[id].open)
-        id++;
-    if (id == calls->messages.count)
-        ARRAY_PUSH(calls->messages, (struct message){0});
-    calls->messages.items[id].open = true;
-    calls->open_messages++;
-    calls->messages.items[id].words.count = 0;
-    return id;
-}
-
-static void serve_printf(struct launch *launch, uint64_t payload[PACKET_WORDS]) {
+static void serve_printf(struct launch *launch, uint64_t id, uint64_t payload[PACKET_WORDS]) {
     struct hostcalls *calls = launch->device->hostcalls;
     uint64_t descriptor = payload[0];
-    uint64_t id =
-        descriptor & MESSAGE_BEGINS ? open_message(calls) : descriptor >> MESSAGE_ID_SHIFT;
-    if (id >= calls->messages.count || !calls->messages.items[id].open)
+    if (id >= calls->messages.count)
         return;
     struct message *message = &calls->messages.items[id];
+    if (descriptor & MESSAGE_BEGINS) {
+        calls->open_messages += !message->open;
+        message->words.count = 0;
+    } else if (!message->open) {
+        return;
+    }
     for (unsigned i = 1; i <= (descriptor >> MESSAGE_LENGTH_SHIFT & MESSAGE_LENGTH_MASK); i++)
         ARRAY_PUSH(message->words, payload[i]);
     message->open = !(descriptor & MESSAGE_ENDS);
@@ -218,7 +224,8 @@ enum stop hostcall_serve(struct wave *wave, struct decoded_op *op) {
             return execute_halt(wave, op, INCIDENT_UNSUPPORTED,
                                 "a call from a kernel to the host other than printf");
         EACH_LANE_IN(lane, header->lanes)
-            serve_printf(launch, buffer->payloads[next % PACKETS][lane]);
+            serve_printf(launch, calls->first_messages[next % PACKETS] + (uint64_t)lane,
+                         buffer->payloads[next % PACKETS][lane]);
         header->control &= ~(uint32_t)CONTROL_READY;
         next = header->next;
     }

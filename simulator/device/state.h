@@ -186,6 +186,7 @@ struct wave {
     struct decoded_op *op; /* the next to run. The quick way does not keep it up to date. */
     unsigned first_thread;
     unsigned cleared_vgprs, cleared_agprs; /* when it last started */
+    uint32_t messages_end;                 /* hostcall.c owns it */
     lane_mask present;                     /* the lanes that have a thread */
     struct wave_history history;
     ARRAY(struct decoded_op *) calls; /* those that it is in, outermost first */
