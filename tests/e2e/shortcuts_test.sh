@@ -5,12 +5,14 @@ source "$(dirname "$0")/../lib/test.sh"
 # shellcheck source=tests/lib/simulator.sh
 source "$ROOT/tests/lib/simulator.sh"
 
-# play_seeds OPTIONS: the records and the output of every seed.
+# play_seeds OPTIONS: the records and the output of every seed. The output is held back, or a record
+# could land in the middle of one of its lines.
 play_seeds() {
-    local seed
+    local seed output
     for ((seed = 1; seed <= ${SEEDS:-$seeds}; seed++)); do
         echo "{\"seed\": $seed}"
-        LD_LIBRARY_PATH=$SIMULATOR HIPTUTOR_SIM="{\"report\":1,$1}" ./program $seed
+        { output=$(LD_LIBRARY_PATH=$SIMULATOR HIPTUTOR_SIM="{\"report\":3,$1}" ./program $seed); } 3>&1
+        echo "$output"
     done | grep -v '^{"record":"\(cpu\|progress\)"'
 }
 
