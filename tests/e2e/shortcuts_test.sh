@@ -40,14 +40,19 @@ compile_strictly() {
         -Xclang -fsanitize=$checks -Xclang -fsanitize-recover=$checks
 }
 
+# ways_agree OPTIONS QUICK_OPTIONS: ./full is the full way on one core, and the shortcuts give the same.
+ways_agree() {
+    play_seeds "$1,\"shortcuts\":false,\"threads\":1" >full &
+    play_seeds "$1,$2" >quick
+    wait $!
+    expect_same full quick
+}
+
 # accesses_agree BUILD
 accesses_agree() {
     local seeds=250 counts
     for counts in false true; do
-        play_seeds "\"build\":\"$1\",\"counts\":$counts,\"warm_up\":1,\"threads\":2" >quick &
-        play_seeds "\"build\":\"$1\",\"counts\":$counts,\"shortcuts\":false,\"threads\":1" >full
-        wait $!
-        expect_same full quick
+        ways_agree "\"build\":\"$1\",\"counts\":$counts" '"warm_up":1,"threads":2'
     done
     expect_variety race wave-synchronous out-of-bounds uninitialized
 }
@@ -67,42 +72,28 @@ test_the_portable_build() {
     HIPTUTOR_CPU_LEVEL=x86-64 accesses_agree plain
 }
 
-# sharing_agrees BUILD
-sharing_agrees() {
-    play_seeds "\"build\":\"$1\",\"shortcuts\":false,\"threads\":1" >full &
-    play_seeds "\"build\":\"$1\",\"warm_up\":1,\"threads\":3" >quick
-    wait $!
-    expect_same full quick
-    expect_variety race wave-synchronous uninitialized
-}
-
 test_work_in_place() {
     local seeds=400
     compile random_sharing -O2 -std=c++17
-    sharing_agrees plain
+    ways_agree '"build":"plain"' '"warm_up":1,"threads":3'
+    expect_variety race wave-synchronous uninitialized
 }
 
 test_work_in_place_in_the_strict_build() {
     local seeds=100
     compile_strictly random_sharing -std=c++17
-    sharing_agrees strict
-}
-
-# signals_agree BUILD
-signals_agree() {
-    play_seeds "\"build\":\"$1\",\"shortcuts\":false,\"threads\":1" >full &
-    play_seeds "\"build\":\"$1\",\"threads\":3" >quick
-    wait $!
-    expect_same full quick
-    expect_variety race
+    ways_agree '"build":"strict"' '"warm_up":1,"threads":3'
+    expect_variety race wave-synchronous uninitialized
 }
 
 test_data_behind_fences() {
     local seeds=150
     compile random_signals -O2 -std=c++17
-    signals_agree plain
+    ways_agree '"build":"plain"' '"threads":3'
+    expect_variety race
     compile_strictly random_signals -std=c++17
-    signals_agree strict
+    ways_agree '"build":"strict"' '"threads":3'
+    expect_variety race
 }
 
 # Which worker gets a block is chance, so several blocks make the mistake in turn.
@@ -144,10 +135,7 @@ test_superblocks() {
     local seeds=100 timed
     compile_strictly random_paths
     for timed in false true; do
-        play_seeds "\"build\":\"strict\",\"timed\":$timed,\"shortcuts\":false,\"threads\":1" >full &
-        play_seeds "\"build\":\"strict\",\"timed\":$timed,\"warm_up\":1,\"threads\":3" >quick
-        wait $!
-        expect_same full quick
+        ways_agree "\"build\":\"strict\",\"timed\":$timed" '"warm_up":1,"threads":3'
     done
     expect_variety out-of-bounds uninitialized index-overflow
 }
@@ -155,10 +143,7 @@ test_superblocks() {
 test_indices_that_leave_their_range() {
     local seeds=200
     compile_strictly random_indices
-    play_seeds '"build":"strict","shortcuts":false' >full &
-    play_seeds '"build":"strict","warm_up":1' >quick
-    wait $!
-    expect_same full quick
+    ways_agree '"build":"strict"' '"warm_up":1'
     expect_variety index-overflow
 }
 

@@ -1,11 +1,12 @@
 // random_accesses SEED: one launch of loads, stores, barriers and fences by random ranges of
 // threads, to shared and global memory. Some seeds race, stray or read what nothing wrote.
 // It prints a digest of all that the kernel computed.
+#include "seeded.hpp"
+
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <random>
 #include <vector>
 
 enum { STEPS = 24, CELLS = 1024, MOST_THREADS = 256, MOST_BLOCKS = 40 };
@@ -83,12 +84,6 @@ template <class T> __global__ void in_global(T *cells, unsigned *out, Plan plan)
     out[blockIdx.x * MOST_THREADS + threadIdx.x] = play(cells + blockIdx.x * plan.spacing, plan);
 }
 
-static std::mt19937 chance;
-
-static int one_of(std::initializer_list<int> values) {
-    return values.begin()[chance() % values.size()];
-}
-
 static Pattern random_pattern() {
     return {one_of({1, 1, 1, 1, 1, 2, 0, 3, -1, 17}), one_of({0, 0, 0, 0, 1, 64, 300, 512, 800}),
             one_of({1023, 1023, 1023, 511, 63, 15})};
@@ -127,10 +122,7 @@ template <class T> static unsigned launch(const Plan &plan) {
     (void)hipMemcpy(results.data(), out, results.size() * sizeof *out, hipMemcpyDeviceToHost);
     (void)hipFree(cells);
     (void)hipFree(out);
-    unsigned digest = 0;
-    for (unsigned result : results)
-        digest = digest * 31 + result;
-    return digest;
+    return digest_of(results);
 }
 
 int main(int, char **argv) {

@@ -2,11 +2,12 @@
 // the strict build makes: variables of each size, arrays, structs, calls, loops and maths. Some
 // seeds overflow, stray or use what nothing wrote. It prints a digest of all that the kernel
 // computed, and then one of its clocks.
+#include "seeded.hpp"
+
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <random>
 #include <vector>
 
 enum { STEPS = 27, CELLS = 4096, BLOCK = 128, BLOCKS = 6, THREADS = BLOCK * BLOCKS };
@@ -135,12 +136,6 @@ __global__ void play(const int *in, unsigned char *bytes, int *out, float *sums,
     clocks[id] = (unsigned)clock64();
 }
 
-static std::mt19937 chance;
-
-static int one_of(std::initializer_list<int> values) {
-    return values.begin()[chance() % values.size()];
-}
-
 template <class T> static T *random_buffer(size_t count) {
     std::vector<T> host(count);
     for (T &element : host)
@@ -155,10 +150,7 @@ static unsigned digest_and_free(void *buffer, size_t bytes) {
     std::vector<unsigned char> host(bytes);
     (void)hipMemcpy(host.data(), buffer, bytes, hipMemcpyDeviceToHost);
     (void)hipFree(buffer);
-    unsigned digest = 0;
-    for (unsigned char byte : host)
-        digest = digest * 31 + byte;
-    return digest;
+    return digest_of(host);
 }
 
 int main(int, char **argv) {

@@ -2,11 +2,12 @@
 // of its own between two barriers, or all store to a common table. Most seeds are right, or only
 // just wrong, and some print on the way. It prints a digest of the memory and of all that the
 // kernel loaded.
+#include "seeded.hpp"
+
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <random>
 #include <vector>
 
 enum { STEPS = 10, MOST_THREADS = 256, MOST_BLOCKS = 24, WIDEST_RECORD = 272, MARGIN = 64 };
@@ -94,12 +95,6 @@ __global__ void fill(char *bytes, int size, unsigned gaps) {
             bytes[i] = i % 5;
 }
 
-static std::mt19937 chance;
-
-template <class T> static T one_of(std::initializer_list<T> values) {
-    return values.begin()[chance() % values.size()];
-}
-
 static bool once_in(unsigned times) {
     return chance() % times == 0;
 }
@@ -176,10 +171,7 @@ static void plan_table(Plan &plan, int blocks, bool may_be_narrow) {
 template <class T> static unsigned digest_of(const T *values, size_t count) {
     std::vector<T> host(count);
     (void)hipMemcpy(host.data(), values, count * sizeof(T), hipMemcpyDeviceToHost);
-    unsigned digest = 0;
-    for (T value : host)
-        digest = digest * 31 + value;
-    return digest;
+    return digest_of(host);
 }
 
 int main(int, char **argv) {

@@ -1,11 +1,12 @@
 // random_signals SEED: one launch whose blocks hand data on behind fences, by tickets or by flags.
 // Many seeds lack a fence or a barrier, or read too far back. It prints a digest of the
 // memory.
+#include "seeded.hpp"
+
 #include <hip/hip_runtime.h>
 
 #include <cstdio>
 #include <cstdlib>
-#include <random>
 #include <vector>
 
 enum { THREADS = 128, MOST_BLOCKS = 150, CELLS = THREADS * MOST_BLOCKS };
@@ -66,12 +67,6 @@ __global__ void play(int *data, int *flags, int *counts, int *results, Plan plan
     }
 }
 
-static std::mt19937 chance;
-
-template <class T> static T one_of(std::initializer_list<T> values) {
-    return values.begin()[chance() % values.size()];
-}
-
 int main(int, char **argv) {
     chance.seed(atoi(argv[1]));
     const int blocks = one_of<int>({4, 40, MOST_BLOCKS});
@@ -97,8 +92,7 @@ int main(int, char **argv) {
     for (size_t i = 0; i < buffers.size(); i++) {
         std::vector<unsigned> host(sizes[i]);
         (void)hipMemcpy(host.data(), buffers[i], sizes[i] * sizeof(int), hipMemcpyDeviceToHost);
-        for (unsigned value : host)
-            digest = digest * 31 + value;
+        digest = digest_of(host, digest);
         (void)hipFree(buffers[i]);
     }
     printf("%x\n", digest);
